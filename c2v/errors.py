@@ -1,0 +1,20 @@
+"""The one exception that c2v raises on purpose, and the limits past which it does."""
+
+MAX_SENTENCE_TOKENS = 1_000
+MAX_CHARACTERS = 100_000
+MAX_BLANKS = 8
+MAX_CANDIDATES = 10_000
+MAX_MAP_POINTS = 20_000
+MAX_UPLOAD_BYTES = 100 * 2**20
+MAX_UNPACKED_BYTES = 5 * MAX_UPLOAD_BYTES  # xz packs prose about four to one
+MIN_TRAINING_TOKENS = 1_000
+
+
+class C2VError(ValueError):
+    """Something the user can put right. The message names the cause and the way out."""
+
+
+def quoted(text: str, width: int = 60) -> str:
+    """The user's text in quotes, on one line, and short enough for a message."""
+    line = " ".join(text[: 4 * width].split()).encode(errors="replace").decode()
+    return f'"{line}"' if len(line) <= width else f'"{line[: width - 1]}…"'
