@@ -1,0 +1,100 @@
+"""CSV and TSV, read as spreadsheets save them and written so that no cell runs as a formula."""
+
+import csv
+import io
+import itertools
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from c2v.errors import C2VError, quoted
+
+_DELIMITERS = "\t,;|"
+_HEAD_LINES = 50  # the header is among these, perhaps below a title
+_FORMULA = re.compile(r"'*(?:\s*[=+\-@]|[\t\r])")
+
+csv.field_size_limit(2**31 - 1)
+
+
+class Table(NamedTuple):
+    header: list[str]
+    rows: Iterator[tuple[int, list[str]]]  # numbered as a spreadsheet shows them; none is empty
+
+
+def key(heading: str) -> str:
+    """A heading without its case, spaces and punctuation: `Choice_1` and `choice 1` agree."""
+    return re.sub(r"[\W_]+", "", heading.casefold()) or heading.strip()
+
+
+def read_table(
+    name: str, lines: Iterable[str], is_header: Callable[[list[str]], bool] = lambda keys: False
+) -> Table:
+    """The table under the first row whose keys `is_header` accepts, else the likeliest row."""
+    lines = iter(lines)
+    head = list(itertools.islice(lines, _HEAD_LINES))
+    guesses = []
+    for delimiter in _DELIMITERS:
+        rows = list(_rows(name, head, delimiter))
+        widths = [len(row) for _, row in rows]
+        filled = [sum(bool(cell.strip()) for cell in row) for _, row in rows]
+        for (number, row), count in zip(rows, filled, strict=True):
+            accepted = is_header([key(cell) for cell in row])
+            # A header is as wide as most rows, and has a name in most of its cells.
+            fits = widths.count(len(row)) > len(rows) / 2 and count > max(filled) / 2
+            rank = (accepted and count > 1, accepted, fits and count > 1, fits, -number, count)
+            guesses.append((rank, delimiter, number, row))
+    if not guesses:
+        raise C2VError(f"{quoted(name)} has no rows. Choose a file with a table in it.")
+    _, delimiter, start, header = max(guesses, key=lambda guess: guess[0])
+    every_row = _rows(name, itertools.chain(head, lines), delimiter)
+    return Table([cell.strip() for cell in header], (row for row in every_row if row[0] > start))
+
+
+def _rows(name: str, lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    number = 0
+    try:
+        for number, row in enumerate(_cells(lines, delimiter), 1):
+            if any(cell.strip() for cell in row) and not (number == 1 and row[0][:4] == "sep="):
+                yield number, row
+    except csv.Error as error:
+        raise C2VError(
+            f"{quoted(name)} cannot be read past row {number}. Save it again as CSV."
+        ) from error
+
+
+def _cells(lines: Iterable[str], delimiter: str) -> Iterator[list[str]]:
+    """Like csv.reader, but a stray quotation mark stays text, and swallows no later rows."""
+    lines = iter(lines)
+    pending: list[str] = []
+    while first := pending.pop(0) if pending else next(lines, ""):
+        taken = [first]
+
+        def record(taken: list[str] = taken) -> Iterator[str]:
+            yield taken[0]
+            while line := pending.pop(0) if pending else next(lines, ""):
+                taken.append(line)
+                yield line
+
+        try:
+            yield next(csv.reader(record(), delimiter=delimiter, strict=True))
+        except csv.Error:
+            pending[:0] = taken[1:]
+            yield next(csv.reader([first], delimiter=delimiter, quoting=csv.QUOTE_NONE))
+
+
+def write_csv(rows: Sequence[Mapping[str, Any]]) -> bytes:
+    """With a BOM, so that Excel reads accents rightly."""
+    buffer = io.StringIO()
+    writer = csv.writer(buffer)
+    writer.writerow(map(defuse, rows[0] if rows else []))
+    writer.writerows(map(defuse, row.values()) for row in rows)
+    return buffer.getvalue().encode("utf-8-sig", "replace")
+
+
+def defuse(cell: Any) -> Any:
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+
+
+def as_written(cell: str) -> str:
+    """A cell without the apostrophe that `write_csv` puts before a would-be formula."""
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
