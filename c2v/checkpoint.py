@@ -1,0 +1,181 @@
+"""A model on disk: a folder of `config.json`, `vocab.txt` and `weights.safetensors`.
+
+- Word tables are int8 with a scale for each row, and the other weights are fp16.
+- The weights carry a checksum that also covers the words and the settings that give them meaning,
+  so a cut, altered or mismatched file is named rather than believed.
+- `config.json` is written last: a folder that has one is whole.
+- `baseline.safetensors`, if it is there, holds CBOW vectors for the same words.
+"""
+
+import contextlib
+import dataclasses
+import hashlib
+import json
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import safetensors
+import safetensors.torch
+import torch
+from torch import Tensor
+
+from c2v import storage, text
+from c2v.errors import C2VError, quoted
+from c2v.model import Context2Vec
+from c2v.settings import INHERITED, Settings
+from c2v.vocab import FIRST_WORD, Vocab
+
+FORMAT = 1
+CONFIG, VOCAB = "config.json", "vocab.txt"
+WEIGHTS, BASELINE = "weights.safetensors", "baseline.safetensors"
+FILES = (VOCAB, WEIGHTS, BASELINE, CONFIG)
+_TABLES = ("left.table.weight", "right.table.weight", "target.weight")
+
+Read = Callable[[Path], bytes]  # another than the default can check files that are not on disk
+
+
+class Quantised(NamedTuple):
+    rows: Tensor  # int8
+    scales: Tensor  # float32, one for each row
+
+    @classmethod
+    def of(cls, table: Tensor) -> "Quantised":
+        scales = table.abs().amax(dim=1).clamp(min=1e-30) / 127
+        return cls((table / scales[:, None]).round_().to(torch.int8), scales)
+
+    def floats(self) -> Tensor:
+        return self.rows * self.scales[:, None]
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    folder: Path
+    settings: Settings
+    origin: dict[str, Any]  # how it was trained
+    vocab: Vocab
+    net: Context2Vec
+    target: Quantised
+    checksum: str
+
+
+def save(
+    folder: Path, net: Context2Vec, vocab: Vocab, settings: Settings, origin: Mapping[str, Any]
+) -> None:
+    tensors = {}
+    for name, live in net.state_dict().items():
+        if name in _TABLES:
+            tensors[name], tensors[f"{name}.scales"] = Quantised.of(live.cpu())
+        else:
+            tensors[name] = live.cpu().clamp(-65504, 65504).half()
+    storage.write(folder / VOCAB, vocab.format())
+    _write_tensors(folder / WEIGHTS, tensors, _meaning(vocab, settings))
+    config = {
+        "format": FORMAT,
+        "tokeniser": text.VERSION,
+        "vocab_size": len(vocab.ids),
+        "settings": dataclasses.asdict(settings),
+        "origin": origin,
+    }
+    storage.write_json(folder / CONFIG, config)
+
+
+def read_config(folder: Path, read: Read = Path.read_bytes) -> dict[str, Any]:
+    with _naming(folder / CONFIG):
+        config: dict[str, Any] = json.loads(read(folder / CONFIG))
+        newer = config["format"] > FORMAT or config["tokeniser"] > text.VERSION
+        if not newer:
+            Settings(**config["settings"])
+            if not (isinstance(config["origin"], dict) and isinstance(config["vocab_size"], int)):
+                raise TypeError
+    if newer:
+        raise C2VError(
+            f"The model {quoted(folder.name)} was saved by a newer c2v (format {config['format']}, "
+            f"tokeniser {config['tokeniser']}; this one reads {FORMAT} and {text.VERSION}). "
+            "Upgrade c2v to open it."
+        )
+    return config
+
+
+def load(folder: Path, read: Read = Path.read_bytes) -> Checkpoint:
+    config = read_config(folder, read)
+    settings = Settings(**config["settings"])
+    with _naming(folder / VOCAB):
+        vocab = Vocab.parse(read(folder / VOCAB).decode("utf-8-sig"))
+        if len(vocab.ids) != config["vocab_size"] or vocab.counts[FIRST_WORD:].min() < 1:
+            raise ValueError
+    tensors, checksum = _read_tensors(folder / WEIGHTS, _meaning(vocab, settings), read)
+    with _naming(folder / WEIGHTS):
+        tables = {name: _table(tensors, name, len(vocab)) for name in _TABLES}
+        with torch.device("meta"):  # allocates nothing, so false sizes cost no memory
+            net = Context2Vec(len(vocab), settings)
+        weights = {name: tensor.float() for name, tensor in tensors.items()}
+        weights |= {name: table.floats() for name, table in tables.items()}
+        net.load_state_dict(weights, assign=True)
+    net.eval().requires_grad_(False)
+    target = tables["target.weight"]
+    return Checkpoint(folder, settings, config["origin"], vocab, net, target, checksum)
+
+
+def save_baseline(folder: Path, vectors: Tensor, vocab: Vocab) -> None:
+    rows, scales = Quantised.of(vectors)
+    _write_tensors(folder / BASELINE, {"vectors": rows, "vectors.scales": scales}, vocab.format())
+
+
+def load_baseline(folder: Path, vocab: Vocab, read: Read = Path.read_bytes) -> Quantised:
+    tensors, _ = _read_tensors(folder / BASELINE, vocab.format(), read)
+    with _naming(folder / BASELINE):
+        return _table(tensors, "vectors", len(vocab))
+
+
+def _table(tensors: dict[str, Tensor], name: str, size: int) -> Quantised:
+    rows, scales = tensors.pop(name), tensors.pop(f"{name}.scales")
+    if (rows.dtype, rows.ndim, len(rows), scales.shape) != (torch.int8, 2, size, (size,)):
+        raise ValueError
+    return Quantised(rows, scales.float())
+
+
+def _meaning(vocab: Vocab, settings: Settings) -> str:
+    values = [getattr(settings, name) for name in INHERITED]
+    return json.dumps([v if isinstance(v, str) else float(v) for v in values]) + vocab.format()
+
+
+def _checksum(tensors: Mapping[str, Tensor], meaning: str) -> str:
+    digest = hashlib.sha256(meaning.encode())
+    for name, tensor in sorted(tensors.items()):
+        digest.update(f"{name}{tuple(tensor.shape)}{tensor.numpy().dtype}".encode())
+        digest.update(tensor.contiguous().numpy().data)
+    return digest.hexdigest()
+
+
+def _write_tensors(path: Path, tensors: dict[str, Tensor], meaning: str) -> None:
+    storage.write(path, safetensors.torch.save(tensors, {"sha256": _checksum(tensors, meaning)}))
+
+
+def _read_tensors(path: Path, meaning: str, read: Read) -> tuple[dict[str, Tensor], str]:
+    with _naming(path):
+        content = read(path)  # in one read, since a run may replace the file at any time
+        tensors = safetensors.torch.load(content)
+        header = json.loads(content[8 : 8 + int.from_bytes(content[:8], "little")])
+        checksum = _checksum(tensors, meaning)
+        finite = all(t.isfinite().all() for t in tensors.values() if t.is_floating_point())
+        matches = finite and checksum == header["__metadata__"]["sha256"]
+    if not matches:
+        raise C2VError(
+            f"{path.name} in the model {quoted(path.parent.name)} does not match {VOCAB} and "
+            f"{CONFIG}: a file was altered, or comes from another model. Get a fresh copy."
+        )
+    return tensors, checksum
+
+
+@contextlib.contextmanager
+def _naming(path: Path) -> Iterator[None]:
+    where = f"{path.name} in the model {quoted(path.parent.name)}"
+    faults = (OSError, ValueError, KeyError, TypeError, OverflowError, RuntimeError)
+    try:
+        yield
+    except (FileNotFoundError, NotADirectoryError) as error:
+        raise C2VError(f"{where} is missing. Get a fresh copy of the whole folder.") from error
+    except (*faults, safetensors.SafetensorError) as error:
+        raise C2VError(f"{where} is truncated or damaged. Get a fresh copy.") from error
