@@ -1,0 +1,99 @@
+"""The weight update: Adam for the LSTMs and the combiner, Adagrad for the table rows in use.
+
+Dense Adam would sweep three whole tables at every step, which costs more than the model itself.
+Adagrad needs no sweep, since a row without a gradient stays as it is, and one number for each row
+is state enough.
+"""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+from torch.optim.adam import adam
+
+from c2v.model import Context2Vec
+
+CLIP = 1.0
+BETAS = (0.9, 0.99)
+# Where the rows' sums of squares start, for the left, right and target tables.
+# From 0, the faintest first gradient would take a full step.
+FLOORS = (1e-2, 1e-2, 1.0)
+# About what each reading of a word adds to those sums.
+_SQUARES_PER_USE = (1e-3, 1e-3, 1e-2)
+
+
+class Rows(NamedTuple):
+    """A table's gradient: distinct row ids, and a row of values for each."""
+
+    ids: Tensor
+    values: Tensor
+
+    @classmethod
+    def summed(cls, ids: Tensor, values: Tensor) -> "Rows":
+        distinct, place = ids.unique(return_inverse=True)
+        total = values.new_zeros(len(distinct), values.shape[1])
+        return cls(distinct, total.index_add_(0, place, values))
+
+
+class Gradients(NamedTuple):
+    dense: Tensor  # those of all the other weights, end to end
+    tables: list[Rows]
+
+
+def row_squares_after(counts: Tensor) -> Tensor:
+    """Adagrad's state for words already read so often: a continued run moves them less."""
+    pairs = zip(FLOORS, _SQUARES_PER_USE, strict=True)
+    return torch.stack([floor + per_use * counts.float() for floor, per_use in pairs])
+
+
+class Optimiser:
+    def __init__(self, net: Context2Vec) -> None:
+        self.tables = [table.weight for table in net.tables()]
+        self.dense = [p for p in net.parameters() if all(p is not t for t in self.tables)]
+        self.means = torch.cat([torch.zeros_like(p).flatten() for p in self.dense])
+        self.squares = torch.zeros_like(self.means)
+        self.steps = self.means.new_zeros(len(self.dense))
+        self.row_squares = row_squares_after(self.means.new_zeros(len(self.tables[0])))
+
+    def state(self) -> dict[str, Tensor]:
+        """The live tensors: save them, or copy into them."""
+        return {name: getattr(self, name) for name in ("means", "squares", "steps", "row_squares")}
+
+    def gradients(self, loss: Tensor) -> Gradients:
+        found = torch.autograd.grad(loss, [*self.tables, *self.dense])
+        sparse, dense = found[: len(self.tables)], found[len(self.tables) :]
+        rows = [Rows.summed(grad._indices()[0], grad._values()) for grad in sparse]
+        return Gradients(torch.cat([grad.flatten() for grad in dense]), rows)
+
+    @torch.no_grad()
+    def step(self, gradients: Gradients, slots: float, rate: float, table_rate: float) -> None:
+        """Apply the gradients of a loss summed over a batch that holds `slots` when full."""
+        for table, squares, (ids, values) in zip(
+            self.tables, self.row_squares, gradients.tables, strict=True
+        ):
+            squares[ids] += values.square().mean(dim=1)
+            table.index_add_(0, ids, values * (-table_rate * squares[ids].rsqrt())[:, None])
+
+        # Dividing by the larger of the two gives the mean gradient, clipped.
+        divisor = (gradients.dense.norm() / CLIP).clamp(min=slots)
+        # The function, since the Adam class takes over a second to import the compiler.
+        adam(
+            list(self.dense),
+            self._per_weight(gradients.dense / divisor),
+            self._per_weight(self.means),
+            self._per_weight(self.squares),
+            max_exp_avg_sqs=[],
+            state_steps=list(self.steps),
+            fused=True,
+            amsgrad=False,
+            beta1=BETAS[0],
+            beta2=BETAS[1],
+            lr=rate,
+            weight_decay=0.0,
+            eps=1e-8,
+            maximize=False,
+        )
+
+    def _per_weight(self, flat: Tensor) -> list[Tensor]:
+        parts = flat.split([p.numel() for p in self.dense])
+        return [part.view_as(p) for part, p in zip(parts, self.dense, strict=True)]

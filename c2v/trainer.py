@@ -1,0 +1,124 @@
+"""One worker's part in training: a step, a validation, and the state that they change.
+
+- Frequent targets are subsampled. The LSTMs still read every word, but the combiner and the loss
+  see only the slots that were kept, which saves time and gives rare words more say.
+- All chance in a step is seeded by the step's place in the run, so a resumed run repeats it.
+- Validation is a full softmax with the prior. It is comparable whatever the loss or the noise.
+"""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.functional import cross_entropy
+
+from c2v import devices
+from c2v.batches import Batch, batches, step_tokens
+from c2v.corpus import Corpus
+from c2v.losses import loss_sum
+from c2v.model import Context2Vec
+from c2v.optimiser import Optimiser
+from c2v.sampler import AliasSampler
+from c2v.settings import Settings
+from c2v.team import Team
+from c2v.vocab import FIRST_WORD, PAD
+
+WARM_UP_STEPS = 30
+DECAY_SHARE = 0.7  # the rates fall to 0 over this last share of the run
+_LOGITS_AT_ONCE = 2**22
+
+
+class Diverged(Exception):
+    """The loss or a weight is no longer a finite number."""
+
+
+class Trainer:
+    def __init__(self, net: Context2Vec, corpus: Corpus, settings: Settings, team: Team) -> None:
+        self.net, self.corpus, self.settings, self.team = net.train(), corpus, settings, team
+        self.device = net.target.weight.device
+        self.bf16 = self.device.type == "cpu" and devices.has_fast_bf16()
+        self.optimiser = Optimiser(net)
+        vocab = corpus.vocab
+        self.sampler = AliasSampler(vocab.counts, settings.alpha)
+        self.target_chance = vocab.target_chance(settings.subsample)
+        self.prior = self._tensor(vocab.prior(settings.alpha, settings.subsample))
+        self.tokens = 0
+        self.total_tokens = settings.tokens_to_train(corpus.epoch_tokens)
+        self.step_tokens = step_tokens(self.total_tokens, settings.batch_tokens, team.size)
+        self.step_slots = self.step_tokens * np.average(self.target_chance, weights=vocab.counts)
+
+    def state(self) -> dict[str, Tensor]:
+        """The live tensors that, with `tokens`, decide the rest of the run."""
+        optimiser = {f"optimiser.{name}": t for name, t in self.optimiser.state().items()}
+        return self.net.state_dict() | optimiser
+
+    def batches(self) -> Iterator[Batch]:
+        rank, size, seed = self.team.rank, self.team.size, self.settings.seed
+        for batch in batches(self.corpus.train, self.step_tokens, seed, self.tokens, rank, size):
+            if self.tokens >= self.total_tokens:
+                return
+            yield batch
+
+    def step(self, batch: Batch, stop: bool = False) -> tuple[float, float, bool]:
+        """Learn from a batch. Returns the team's summed loss, its slots, and its wish to stop."""
+        settings = self.settings
+        rng = np.random.default_rng([settings.seed, self.tokens, self.team.rank])
+        if settings.dropout:
+            torch.manual_seed(int(rng.integers(2**63)))
+        ids = batch.ids if len(batch.ids) else np.full((1, 1), PAD)  # more workers than sentences
+        slots = rng.random(ids.shape) < self.target_chance[ids]  # never padding or unknown
+        count = int(slots.sum())
+        shape = (
+            settings.shared_negatives if settings.noise == "shared" else (count, settings.negatives)
+        )
+        noise = self._tensor(self.sampler.draw(shape, rng))
+
+        with torch.autocast("cpu", torch.bfloat16, enabled=self.bf16):
+            contexts = self.net(self._tensor(ids), self._tensor(slots))
+            loss = loss_sum(contexts, self._tensor(ids[slots]), noise, self.net.target, settings)
+        gradients, (total, total_slots, stops) = self.team.pool(
+            self.optimiser.gradients(loss), [loss.item(), count, stop]
+        )
+        if not math.isfinite(total):
+            raise Diverged
+        pace = self._pace()
+        self.optimiser.step(
+            gradients, self.step_slots, pace * settings.learning_rate, pace * settings.table_rate
+        )
+        self.tokens += batch.tokens
+        return total, total_slots, stops > 0
+
+    def _pace(self) -> float:
+        warm_up = (1 + self.tokens / self.step_tokens) / WARM_UP_STEPS
+        return min(1.0, warm_up, (1 - self.tokens / self.total_tokens) / DECAY_SHARE)
+
+    def validate(self) -> float:
+        groups = list(self.corpus.held_out.values())[self.team.rank :: self.team.size]
+        loss, count = self.team.sum(held_out_sums(self.net, self.prior, groups)).tolist()
+        if not math.isfinite(loss):
+            raise Diverged
+        return float(loss / max(count, 1))
+
+    def _tensor(self, array: np.ndarray) -> Tensor:
+        return torch.from_numpy(array).to(self.device)
+
+
+@torch.no_grad()
+def held_out_sums(net: Context2Vec, prior: Tensor, groups: list[np.ndarray]) -> Tensor:
+    """The sum of −log P(word | context) over the known words of some sentences, and their count."""
+    sums = prior.new_zeros(2)
+    net.eval()
+    for group in groups:
+        ids = torch.tensor(group.astype(np.int64), device=prior.device)
+        known = ids >= FIRST_WORD
+        size = max(1, _LOGITS_AT_ONCE // len(prior))
+        for contexts, words in zip(
+            net(ids, known).split(size), ids[known].split(size), strict=True
+        ):
+            logits = torch.addmm(prior, contexts, net.target.weight.T)
+            sums[0] += cross_entropy(logits, words, reduction="sum")
+            sums[1] += len(words)
+    net.train()
+    return sums
