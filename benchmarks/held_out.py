@@ -1,0 +1,26 @@
+"""Print every sentence that a model is judged on, for `c2v train --exclude`.
+
+Usage: python -m benchmarks.held_out EVAL_FOLDER
+"""
+
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.everyday import blanks_and_answers
+from c2v import blanks, datasets
+
+
+def sentences(folder: Path) -> Iterator[str]:
+    for sentence, answers in blanks_and_answers():
+        yield from (sentence.replace("[]", answer) for answer in answers)
+    for question in datasets.completion(folder / "mscc" / "testing_data.csv"):
+        yield blanks.parse(question.sentence).filled((question.answer or "",))
+    for path in sorted(folder.glob("lexsub/*.preprocessed")):
+        yield from (" ".join(item.context.words) for item in datasets.substitution(path))
+    for name in ("EnglishLS.train", "EnglishLS.test"):
+        yield from (" ".join(u.context.words) for u in datasets.senses(folder / "senseval3" / name))
+
+
+if __name__ == "__main__":
+    print(*sentences(Path(sys.argv[1])), sep="\n\n")
