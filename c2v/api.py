@@ -115,6 +115,8 @@ class Model:
         scores = self._substitute_scores(slot.context, self._vocab.encode(replaced))[0]
         if candidates is None:
             barred = frozenset().union(*map(forms.family, replaced))
+            if self._is_baseline:
+                barred |= {self._vocab.words[word] for word in slot.sentence}
             words = (self._vocab.words[word] for word in best(scores, top_k + len(barred) + 50))
             candidates = [word for word in words if is_word(word) and word not in barred][:top_k]
         return slot.rank(listed(candidates), scores, probabilities=not self._is_baseline)

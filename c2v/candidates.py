@@ -1,6 +1,7 @@
 """Ranking the user's own candidates for a slot. None is dropped, and none makes the rest fail."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -48,7 +49,9 @@ class Slot:
         words = torch.tensor([phrase[0] for phrase in known if len(phrase) == 1], dtype=torch.int64)
         ranks = 1 + torch.searchsorted((-word_scores).sort().values, -word_scores[words])
         columns = (words, word_scores[words], self.cosines[words], self.logs[words].exp(), ranks)
-        facts = {(word,): rest for word, *rest in zip(*(c.tolist() for c in columns), strict=True)}
+        facts: dict[tuple[int, ...], list[Any]] = {
+            (word,): rest for word, *rest in zip(*(c.tolist() for c in columns), strict=True)
+        }
         scores = {phrase: values[0] for phrase, values in facts.items()}
         if whole_sentence:
             short = [phrase for phrase in known if len(phrase) <= _MAX_PHRASE_TOKENS]

@@ -70,7 +70,7 @@ def _learn(
             product = np.float32(0)
             for d in range(size):
                 product += total[d] * row[d]
-            miss = (k == 0) - 1 / (1 + np.exp(-min(max(product / count, -20), 20)))
+            miss = (k == 0) - 1 / (1 + np.exp(min(-float(product) / count, 20.0)))
             step, share = np.float32(rate * miss), np.float32(rate * miss / count)
             for d in range(size):
                 error[d] += step * row[d]

@@ -27,7 +27,7 @@ def choose(name: str) -> torch.device:
         name = "cuda" if found["cuda"] else "cpu"
     if not found[name]:
         raise C2VError(f"PyTorch finds no {name} device on this machine. Use --device cpu.")
-    return torch.device(name, int(os.getenv("LOCAL_RANK", "0")) if name == "cuda" else None)
+    return torch.device(f"cuda:{os.getenv('LOCAL_RANK', '0')}" if name == "cuda" else name)
 
 
 def check_memory(size: int, what: str, way_out: str) -> None:

@@ -21,7 +21,7 @@ class Lexicon(dict[str, bytes]):
     def __init__(self) -> None:
         self.ids = {text.PARAGRAPH: 0, "<unk>": UNKNOWN}
         self.roles = bytearray("".join(map(text.role, self.ids)).encode())
-        self.keys = array("q", [0] * len(self.ids))  # a hash of each word, and 0 for punctuation
+        self.hashes = array("q", [0] * len(self.ids))  # of each word, and 0 for punctuation
 
     def __missing__(self, chunk: str) -> bytes:
         if len(self) >= _MAX_REMEMBERED_CHUNKS:
@@ -36,7 +36,7 @@ class Lexicon(dict[str, bytes]):
                 return UNKNOWN
             self.ids[word] = len(self.ids)
             self.roles += text.role(word).encode()
-            self.keys.append(hash(word) if text.is_word(word) else 0)
+            self.hashes.append(hash(word) if text.is_word(word) else 0)
         return self.ids[word]
 
     def sentences(self, block: str) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
@@ -50,5 +50,5 @@ class Lexicon(dict[str, bytes]):
 
     def signatures(self, ids: NDArray[np.int32], lengths: NDArray[np.int64]) -> NDArray[np.int64]:
         """A number for each sentence, equal if the words are, whatever the punctuation."""
-        sums = np.concatenate([[0], np.frombuffer(self.keys, np.int64)[ids].cumsum()])
+        sums = np.concatenate([[0], np.frombuffer(self.hashes, np.int64)[ids].cumsum()])
         return np.diff(sums[np.concatenate([[0], lengths.cumsum()])])

@@ -19,7 +19,7 @@ BETAS = (0.9, 0.99)
 # From 0, the faintest first gradient would take a full step.
 FLOORS = (1e-2, 1e-2, 1.0)
 # About what each reading of a word adds to those sums.
-_SQUARES_PER_USE = (1e-3, 1e-3, 1e-2)
+_SQUARES_PER_USE = (1e-2, 1e-2, 1e-1)
 
 
 class Rows(NamedTuple):

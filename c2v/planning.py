@@ -66,7 +66,7 @@ def create(
             "text": [{"file": source.path.name, "weight": source.weight} for source in sources],
             "text_tokens": corpus.tokens,
             "excluded_sentences": corpus.excluded,
-            "warm_start": Path(warm_start).name if os.path.isdir(warm_start or "") else warm_start,
+            "warm_start": warm_start and _without_path(warm_start),
             "continues": start and start[0],
         },
     )
@@ -77,6 +77,11 @@ def create(
         state.save(run, tensors, state.Progress())
         run.write_plan(plan)
     return Run(names.runs_folder() / name)
+
+
+def _without_path(model: str) -> str:
+    """A checkpoint travels, and pages show its origin, so it names no folder of this machine."""
+    return Path(model).name if os.path.isdir(model) else model
 
 
 def _link_or_copy(source: str, target: str) -> None:

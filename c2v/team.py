@@ -46,7 +46,7 @@ class Team:
         if self.size > 1:
             with _naming_loss():
                 dist.broadcast_object_list(box)
-        return box[0]  # type: ignore[no-any-return]
+        return box[0]
 
     def copy_from_leader(self, tensor: Tensor) -> None:
         if self.size > 1:
@@ -113,7 +113,7 @@ def join(store: Path | None = None, rank: int = -1, size: int = -1) -> Iterator[
     if store and sys.platform != "win32":  # workers on one machine listen on loopback only
         os.environ.setdefault("GLOO_SOCKET_IFNAME", "lo0" if sys.platform == "darwin" else "lo")
     backend = "cpu:gloo,cuda:nccl" if dist.is_nccl_available() and not store else "gloo"
-    dist.init_process_group(backend, store and store.as_uri(), rank=rank, world_size=size)
+    dist.init_process_group(backend, store.as_uri() if store else None, rank=rank, world_size=size)
     try:
         yield Team(dist.get_rank(), dist.get_world_size())
     finally:

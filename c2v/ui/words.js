@@ -1,0 +1,21 @@
+// Text whose words can be clicked and shaded. It is set through textContent, so markup stays text.
+export default function ({ data, parentElement, setTriggerValue }) {
+  const line = parentElement.querySelector("p");
+  line.className = data.size;
+  line.replaceChildren(
+    ...data.pieces.map(({ text, kind, hint, shade, value }) => {
+      const piece = document.createElement("span");
+      piece.textContent = text;
+      piece.className = kind;
+      piece.title = hint;
+      if (shade) piece.style.background = `rgba(213, 94, 0, ${0.65 * shade})`;
+      if (value !== null) {
+        piece.role = "button";
+        piece.tabIndex = 0;
+        piece.onclick = () => setTriggerValue("clicked", value);
+        piece.onkeydown = (event) => event.key === "Enter" && piece.click();
+      }
+      return piece;
+    }),
+  );
+}
