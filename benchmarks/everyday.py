@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 
 import c2v
+from benchmarks import report
 
 
 def blanks_and_answers() -> list[tuple[str, list[str]]]:
@@ -25,4 +26,6 @@ def hits(model: "c2v.Model", top_k: int) -> int:
 
 if __name__ == "__main__":
     chosen = c2v.load(*sys.argv[1:])
-    print(f"right word first: {hits(chosen, 1)} of 100; in the top five: {hits(chosen, 5)} of 100")
+    report.figure("a right word first", hits(chosen, 1))
+    report.figure("a right word in the top five", hits(chosen, 5), at_least=80)
+    report.finish()

@@ -1,0 +1,124 @@
+"""DistilBERT as a peer. Run alone, it prints its figures in the form of `c2v evaluate --json`.
+
+It is measured as c2v is. Completion fills the blank with each choice, masks the choice's pieces one
+at a time, and takes their mean log-probability. Substitution masks the target, and ranks by each
+candidate's best form that is one piece. Senses use the last layer's state at the masked target.
+
+Usage: python -m benchmarks.distilbert EVAL_FOLDER
+"""
+
+import dataclasses
+import json
+import statistics
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+import transformers
+from numpy.typing import NDArray
+from torch import Tensor
+
+from c2v import datasets, evaluation, measures
+from c2v.evaluation import Figure
+from c2v.space import unit
+
+NAME = "distilbert/distilbert-base-uncased"
+_BATCH_TOKENS = 2048
+
+
+class Peer:
+    def __init__(self) -> None:
+        transformers.logging.set_verbosity_error()
+        transformers.logging.disable_progress_bar()
+        self.tokeniser = transformers.AutoTokenizer.from_pretrained(NAME)
+        self.model = transformers.AutoModelForMaskedLM.from_pretrained(NAME).requires_grad_(False)
+
+    def pieces(self, text: str) -> list[int]:
+        return list(self.tokeniser(text, add_special_tokens=False)["input_ids"])
+
+    def states(self, slots: Sequence[tuple[list[int], list[int]]]) -> Tensor:
+        """The state at a mask between each pair of piece lists. Like lengths share a batch."""
+        t = self.tokeniser
+        rows = [[t.cls_token_id, *a, t.mask_token_id, *b, t.sep_token_id] for a, b in slots]
+        order = sorted(range(len(rows)), key=lambda index: -len(rows[index]))
+        states = torch.empty(len(rows), self.model.config.dim)
+        while order:
+            size = max(1, _BATCH_TOKENS // len(rows[order[0]]))
+            batch, order = order[:size], order[size:]
+            ids = torch.nn.utils.rnn.pad_sequence([torch.tensor(rows[i]) for i in batch], True)
+            states[batch] = self.model.distilbert(ids, ids != 0)[0][ids == t.mask_token_id]
+        return states
+
+    def logs(self, states: Tensor) -> Tensor:
+        """The head runs on the masked places alone, which is the fastest way to use it."""
+        m = self.model
+        logits: Tensor = m.vocab_projector(
+            m.vocab_layer_norm(m.activation(m.vocab_transform(states)))
+        )
+        return logits.log_softmax(dim=1)
+
+    def around(self, context: datasets.Context) -> tuple[list[int], list[int]]:
+        before, after = context.words[: context.slot], context.words[context.slot + 1 :]
+        return self.pieces(" ".join(before))[-250:], self.pieces(" ".join(after))[:250]
+
+
+def completion(peer: Peer, path: Path) -> Iterator[Figure]:
+    right = []
+    for question in datasets.completion(path):
+        before, after = map(peer.pieces, question.sentence.split("_____"))
+        spellings = [peer.pieces(choice) for choice in question.choices]
+        # Choices of one piece all ask the same question, so it is asked once.
+        gaps = list({(tuple(s[:k]), tuple(s[k + 1 :])) for s in spellings for k in range(len(s))})
+        logs = peer.logs(peer.states([([*before, *a], [*b, *after]) for a, b in gaps]))
+        scores = [
+            statistics.fmean(
+                logs[gaps.index((tuple(s[:k]), tuple(s[k + 1 :]))), s[k]] for k in range(len(s))
+            )
+            for s in spellings
+        ]
+        right.append(question.choices[int(np.argmax(scores))] == question.answer)
+    for part, some in (("test", right[evaluation.TUNING_QUESTIONS :]), ("all", right)):
+        yield Figure("completion", part, "accuracy by probability", _score(some), len(some), 0)
+
+
+def substitution(peer: Peer, task: str, part: str, path: Path) -> Figure:
+    items, ids, gaps, unknown = datasets.substitution(path), peer.tokeniser.get_vocab(), [], 0
+    for first in range(0, len(items), 512):
+        batch = items[first : first + 512]
+        logs = peer.logs(peer.states([peer.around(item.context) for item in batch])).numpy()
+        for item, scores in zip(batch, logs, strict=True):
+            forms = {word: evaluation.inflected(word, item) for word in item.candidates}
+            spellings = {word: [ids[f] for f in own if f in ids] for word, own in forms.items()}
+            gaps.append(measures.gap(evaluation.ranking(spellings, scores), item.gold))
+            unknown += not all(spellings.get(word) for word in item.gold)
+    return Figure(task, part, "GAP by probability", _score(gaps), len(items), unknown)
+
+
+def senses(peer: Peer, folder: Path) -> Figure:
+    def vectors(uses: list[datasets.Use]) -> NDArray[np.float32]:
+        return unit(peer.states([peer.around(use.context) for use in uses])).numpy()
+
+    test, training = (datasets.senses(folder / f"EnglishLS.{part}") for part in ("test", "train"))
+    accuracy = round(100 * evaluation.sense_hits(test, training, vectors) / len(test), 2)
+    return Figure("senses", "test", "accuracy by nearest context", accuracy, len(test), 0)
+
+
+def _score(values: Sequence[float]) -> float:
+    return round(100 * statistics.fmean(values), 2)
+
+
+def main(folder: Path) -> None:
+    peer, lexsub = Peer(), folder / "lexsub"
+    figures = [
+        *completion(peer, folder / "mscc" / "testing_data.csv"),
+        substitution(peer, "ls07", "test", lexsub / "lst_test.preprocessed"),
+        substitution(peer, "coinco", "dev", lexsub / "coinco_dev.no_problematic.preprocessed"),
+        senses(peer, folder / "senseval3"),
+    ]
+    print(json.dumps(list(map(dataclasses.asdict, figures)), indent=2))
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

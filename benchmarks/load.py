@@ -1,0 +1,109 @@
+"""A class on one server: ten visitors fill blanks and draw maps for two minutes while a job trains.
+
+The browser runs on the same machine, so the waits include its own fight for the cores.
+
+Usage: python -m benchmarks.load
+"""
+
+import asyncio
+import itertools
+import os
+import random
+import re
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+import psutil
+from playwright.async_api import Browser, Page, async_playwright
+
+from benchmarks import driver, report
+from benchmarks.everyday import blanks_and_answers
+from c2v import jobs, planning, samples
+from c2v.corpus import Source, prepare
+from c2v.settings import preset
+
+VISITORS, SECONDS, THINKING = 10, 120, (4, 12)
+SENTENCES = [sentence for sentence, _ in blanks_and_answers()]
+
+
+async def fill(page: Page, sentence: str) -> None:
+    await page.get_by_label("Sentence", exact=True).fill(sentence)
+    await page.keyboard.press("Enter")
+    await page.locator("p.large", has_text=sentence.split("[]")[0]).wait_for()
+
+
+async def draw(page: Page, sentence: str) -> None:
+    await page.get_by_label("one a line").fill(sentence)
+    await page.keyboard.press("Control+Enter")
+    await page.locator(".legendtext", has_text=sentence[:30]).wait_for()
+
+
+async def arrive(browser: Browser, url: str, path: str, errors: list[str]) -> Page:
+    page = await browser.new_page()
+    page.set_default_timeout(180_000)
+    page.on("pageerror", lambda error: errors.append(str(error)))
+    await page.goto(f"{url}/{path}")
+    await (page.get_by_text("UMAP of") if path else page.locator("span.answer")).wait_for()
+    return page
+
+
+async def visit(server: driver.Server) -> None:
+    waits: dict[str, list[float]] = {"fill": [], "draw": []}
+    errors: list[str] = []
+    memory: list[float] = []
+
+    async def use(number: int, page: Page) -> None:
+        rng, action = random.Random(number), (fill, draw)[number % 2]
+        for sentence in rng.sample(SENTENCES, len(SENTENCES)):
+            await asyncio.sleep(rng.uniform(*THINKING))
+            if (start := time.monotonic()) > end:
+                break
+            await action(page, sentence)
+            waits[action.__name__].append(time.monotonic() - start)
+            faults = page.locator("[data-testid=stException], [data-testid=stAlertContentWarning]")
+            errors.extend(await faults.all_inner_texts())
+
+    async def weigh() -> None:
+        while time.monotonic() < end:
+            parent = psutil.Process(server.pid)
+            memory.append(sum(p.memory_info().rss for p in (parent, *parent.children())) / 1e6)
+            await asyncio.sleep(1)
+
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=driver.CHROMIUM)
+        paths = itertools.islice(itertools.cycle(["", "explore"]), VISITORS)
+        pages = [await arrive(browser, server.url, path, errors) for path in paths]
+        end = time.monotonic() + SECONDS
+        await asyncio.gather(weigh(), *itertools.starmap(use, enumerate(pages)))
+
+    for name, seconds in waits.items():
+        report.figure(f"{name}: median of {len(seconds)} waits, s", float(np.median(seconds)))
+        report.figure(f"{name}: 95th percentile, s", float(np.percentile(seconds, 95)))
+    errors += re.findall("Traceback|Warning|Error", server.log.read_text())
+    report.figure("errors", len(errors), at_most=0)
+    quarters = [float(part.mean()) for part in np.array_split(memory, 4)]
+    print("mean MB in each quarter:", *(f"{quarter:.0f}" for quarter in quarters))
+    report.figure("memory, last quarter over third", quarters[3] / quarters[2], at_most=1.02)
+
+
+def main(home: Path) -> None:
+    sources, settings = [Source(samples.speeches())], preset("base").changed(epochs=100)
+    run = planning.create("class", sources, prepare(sources, settings), settings, workers=1)
+    jobs.start(run)
+    try:
+        with driver.serve(home) as server:
+            asyncio.run(visit(server))
+        report.figure("the job, tokens a second", run.status().tokens_per_second, at_least=1)
+    finally:
+        run.ask_to_stop()
+        while run.is_locked():
+            time.sleep(0.5)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["C2V_HOME"] = folder
+        main(Path(folder))
+    report.finish()

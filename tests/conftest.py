@@ -1,0 +1,80 @@
+import itertools
+import os
+import random
+import subprocess
+import sys
+from pathlib import Path
+
+import hypothesis
+import pytest
+import torch
+
+import c2v
+
+ROOT = Path(__file__).resolve().parents[1]
+SMALL = {"embed_size": 16, "hidden_size": 24, "target_size": 24, "shared_negatives": 64}
+COLOURS, ANIMALS = ("red", "green", "blue"), ("cat", "dog", "fox")
+
+# Seeded and quick. For a long fuzz: FUZZ=20000 pytest -k fuzz
+hypothesis.settings.register_profile(
+    "c2v",
+    max_examples=int(os.getenv("FUZZ", "100")),
+    derandomize="FUZZ" not in os.environ,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(hypothesis.HealthCheck),
+)
+hypothesis.settings.load_profile("c2v")
+torch.set_num_threads(1)
+
+
+def grammar_cases():
+    """The answer names the first colour and the animal, so it needs both sides and their order."""
+    for (first, second), animal in itertools.product(itertools.permutations(COLOURS, 2), ANIMALS):
+        yield f"{first} {second} [] {animal}.", first + animal
+
+
+def grammar_text(sentences=1500):
+    filled = [sentence.replace("[]", answer) for sentence, answer in grammar_cases()]
+    return "\n".join(random.Random(0).choices(filled, k=sentences)) + "\n"
+
+
+def train_small(files, name="small", **changes):
+    quick = {"max_tokens": 6000, "subsample": 0, "learning_rate": 0.01, "table_rate": 1.0}
+    return c2v.train(files, name, "tiny", **SMALL | quick | changes)
+
+
+def flags(settings):
+    return [f"--{name.replace('_', '-')}={value}" for name, value in settings.items()]
+
+
+def start_python(*arguments, **options):
+    env = os.environ | {"PYTHONPATH": str(ROOT)}
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    return subprocess.Popen([sys.executable, *map(str, arguments)], env=env, **pipes | options)
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    monkeypatch.setenv("C2V_HOME", str(tmp_path / "home"))
+    monkeypatch.delenv("C2V_READ_ONLY", raising=False)
+    return tmp_path / "home"
+
+
+@pytest.fixture(scope="session")
+def grammar(tmp_path_factory):
+    path = tmp_path_factory.mktemp("text") / "grammar.txt"
+    path.write_text(grammar_text())
+    return path
+
+
+@pytest.fixture(scope="session")
+def tiny(grammar, tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("C2V_HOME", str(tmp_path_factory.mktemp("tiny")))
+        return train_small(grammar, "tiny", max_tokens=60_000)
+
+
+@pytest.fixture(scope="session")
+def bundled():
+    return c2v.load()

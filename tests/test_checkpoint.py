@@ -1,0 +1,181 @@
+import io
+import json
+import shutil
+import zipfile
+from pathlib import Path
+
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+
+import c2v
+from c2v import C2VError, archive, catalogue, checkpoint, names
+from c2v.runs import Run
+
+CASE = "red green [] cat."
+FIXTURES = Path(__file__).parent / "fixtures" / "format-1"
+JSON = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(),
+    lambda inner: st.lists(inner) | st.dictionaries(st.text(), inner),
+    max_leaves=4,
+)
+
+
+@pytest.fixture
+def folder(tiny, tmp_path):
+    return shutil.copytree(tiny._saved.folder, tmp_path / "copy")
+
+
+def files_of(model):
+    return {name: (model._saved.folder / name).read_bytes() for name in checkpoint.FILES}
+
+
+def test_saved_model_reloads_to_the_same_answers(tiny, tmp_path):
+    saved = tiny._saved
+    checkpoint.save(tmp_path / "again", saved.net, saved.vocab, saved.settings, {})
+    again = c2v.load(tmp_path / "again")
+    expected = {f.words: f.probability for f in tiny.fill(CASE)}
+    assert {f.words: f.probability for f in again.fill(CASE)} == pytest.approx(expected, rel=1e-4)
+
+
+def test_int8_rows_are_within_half_a_step_whatever_their_scale():
+    table = torch.randn(4, 50) * torch.tensor([[1e-6], [1.0], [1e6], [0.0]])
+    error = (checkpoint.Quantised.of(table).floats() - table).abs().amax(dim=1)
+    assert (error <= table.abs().amax(dim=1) / 253).all()
+
+
+@pytest.mark.parametrize("name", [checkpoint.CONFIG, checkpoint.VOCAB, checkpoint.WEIGHTS])
+def test_truncated_or_missing_file_is_named_as_such(folder, name):
+    content = (folder / name).read_bytes()
+    (folder / name).write_bytes(content[: len(content) // 2])
+    with pytest.raises(C2VError, match=f"{name}.*truncated"):
+        c2v.load(folder)
+    (folder / name).unlink()
+    with pytest.raises(C2VError, match=f"{name}.*missing"):
+        c2v.load(folder)
+
+
+@pytest.mark.parametrize("field", ["format", "tokeniser"])
+def test_newer_checkpoint_is_named_as_such(folder, field):
+    config = json.loads((folder / "config.json").read_text())
+    (folder / "config.json").write_text(json.dumps(config | {field: 99}))
+    with pytest.raises(C2VError, match=r"newer c2v.*Upgrade"):
+        c2v.load(folder)
+
+
+def test_files_of_two_models_do_not_mix(folder):
+    lines = (folder / "vocab.txt").read_text().splitlines(keepends=True)
+    (folder / "vocab.txt").write_text("".join(reversed(lines)))
+    with pytest.raises(C2VError, match="does not match"):
+        c2v.load(folder)
+
+
+def test_windows_line_endings_from_git_do_no_harm(folder, tiny):
+    (folder / "vocab.txt").write_bytes((folder / "vocab.txt").read_bytes().replace(b"\n", b"\r\n"))
+    assert c2v.load(folder).fill(CASE) == tiny.fill(CASE)
+
+
+def loads_whole_or_is_refused(tiny, files):
+    try:
+        loaded = checkpoint.load(Path("model"), lambda path: files[path.name])
+    except C2VError:
+        return
+    assert loaded.vocab.format() == tiny._vocab.format()
+    torch.testing.assert_close(loaded.net.state_dict(), tiny._saved.net.state_dict())
+
+
+@given(st.data())
+def test_fuzz_cut_or_altered_file_is_refused_or_harmless(tiny, data):
+    files = files_of(tiny)
+    name = data.draw(st.sampled_from([checkpoint.CONFIG, checkpoint.VOCAB, checkpoint.WEIGHTS]))
+    start = data.draw(
+        st.integers(0, min(data.draw(st.sampled_from([2000, 10**9])), len(files[name])))
+    )
+    end = start + data.draw(st.sampled_from([0, 1, 1, 1, 2, 10**9]))
+    files[name] = files[name][:start] + data.draw(st.binary(max_size=2)) + files[name][end:]
+    loads_whole_or_is_refused(tiny, files)
+
+
+@given(st.data())
+def test_fuzz_any_value_in_the_config_is_refused_or_harmless(tiny, data):
+    files = files_of(tiny)
+    config = json.loads(files["config.json"])
+    part = data.draw(st.sampled_from([config, config["settings"]]))
+    part[data.draw(st.sampled_from(sorted(part)))] = data.draw(JSON)
+    loads_whole_or_is_refused(tiny, files | {"config.json": json.dumps(config).encode()})
+
+
+def test_downloaded_archive_installs_under_a_new_name(tiny):
+    archive.install("Carried over", archive.pack(tiny._saved.folder))
+    carried = c2v.load("carried over")
+    assert carried.fill(CASE) == tiny.fill(CASE)
+    assert carried.baseline().fill(CASE) == tiny.baseline().fill(CASE)
+    assert [entry.source for entry in catalogue.entries()] == ["bundled", "imported"]
+    with pytest.raises(C2VError, match="taken"):
+        archive.install("CARRIED OVER", archive.pack(tiny._saved.folder))
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"../outside.txt": b"x"}, "leaves the archive"),
+        ({"..\\outside.txt": b"x"}, "leaves the archive"),
+        ({"/outside.txt": b"x"}, "leaves the archive"),
+        ({"other/vocab.txt": b"x"}, "more than one model"),
+        ({"vocab.txt": b"a\t1\n"}, "damaged"),
+        ({"baseline.safetensors": b"x"}, "damaged"),
+    ],
+)
+def test_bad_archive_is_refused_before_anything_is_written(tiny, home, change, message):
+    with pytest.raises(C2VError, match=message):
+        archive.install("bad", archive.zipped(files_of(tiny) | change))
+    assert not home.exists()
+
+
+def test_archive_past_a_limit_or_not_a_zip_is_refused(tiny, monkeypatch):
+    with pytest.raises(C2VError, match="not a zip"):
+        archive.install("bad", b"hello")
+    with pytest.raises(C2VError, match="limit of 100 MB"):
+        archive.install("bad", bytes(100 * 2**20 + 1))
+    monkeypatch.setattr(archive, "MAX_UNPACKED_BYTES", 2**20)
+    with pytest.raises(C2VError, match="unpacks past the limit"):
+        archive.install("bad", archive.zipped(files_of(tiny) | {"vocab.txt": bytes(2**21)}))
+
+
+@given(st.data())
+def test_fuzz_altered_archive_is_refused_or_whole(tiny, data):
+    content = bytearray(archive.pack(tiny._saved.folder))
+    content[data.draw(st.integers(-300, 100))] = data.draw(st.integers(0, 255))
+    try:
+        found = archive._unzipped(bytes(content))
+    except C2VError:
+        return
+    assert zipfile.is_zipfile(io.BytesIO(content))
+    assert all(files_of(tiny)[name] == found[name] for name in found)
+
+
+def answers(model):
+    return {filling.words[0]: filling.probability for filling in model.fill(CASE, 3)}
+
+
+def test_checkpoint_of_format_1_gives_the_answers_that_it_gave():
+    expected = json.loads((FIXTURES / "answers.json").read_text())
+    model = c2v.load(FIXTURES / "model")
+    assert answers(model) == pytest.approx(expected["model"], rel=1e-3)
+    assert model.baseline().score(CASE, ["dog"])[0].cosine == pytest.approx(
+        expected["awe"], abs=1e-4
+    )
+
+
+def test_stopped_run_of_format_1_opens_and_resumes():
+    expected = json.loads((FIXTURES / "answers.json").read_text())
+    shutil.copytree(FIXTURES / "run", names.runs_folder() / "old")
+    run = Run.named("old")
+    before = run.metrics()
+    assert run.status().state == "stopped" and before
+    assert answers(c2v.load("old")) == pytest.approx(expected["stopped"], rel=1e-3)
+    best = c2v.train(name="old", resume=True).fill(CASE)[0]
+    # Other CPUs round otherwise, so the end is near the recorded one, not equal to it.
+    assert best.probability == pytest.approx(expected["model"][best.words[0]], abs=0.05)
+    assert run.status().state == "finished" and run.metrics()[: len(before)] == before

@@ -1,0 +1,152 @@
+import numpy as np
+import pytest
+
+from c2v import C2VError, datasets, measures, quiz
+from c2v.evaluation import evaluate, ranking
+from c2v.tables import write_csv
+
+
+def figures(model, folder, files, part="test"):
+    for name, text in files.items():
+        (folder / name).write_text(text)
+    found = evaluate(model, folder, part=part)
+    return {(f.part, f.measure): (f.value, f.items, f.unknown) for f in found}
+
+
+def test_gap_on_paper():
+    # Ranked: 1/2 at "b", and (1 + 3)/3 at "a". Ideal: 3/1 + 4/2.
+    assert measures.gap(["x", "b", "a"], {"a": 3, "b": 1}) == pytest.approx((1 / 2 + 4 / 3) / 5)
+    assert measures.gap(["a", "b", "x"], {"a": 3, "b": 1}) == 1
+    assert measures.gap(["a"], {"a": 3, "b": 1}) == pytest.approx(3 / 5)
+
+
+def test_candidate_takes_its_best_form_and_unknown_ones_come_last():
+    scores = np.array([-5, 1, -2], np.float32)
+    assert ranking({"zzz": [], "walk": [2], "run": [0, 1]}, scores) == ["run", "walk", "zzz"]
+
+
+def test_nearest_sense_on_paper():
+    east, north, near_east = [1, 0], [0, 1], [0.8, 0.6]
+    labelled, senses = np.array([east, north]), [["a", "b"], ["c"]]
+    tests = np.array([near_east, near_east, north])
+    # The neighbour's first sense counts: right, wrong, right.
+    assert measures.nearest_sense_hits(tests, [["x", "a"], ["b"], ["c"]], labelled, senses) == 2
+    # Left out in turn, the first two find each other, and the third finds the second.
+    assert measures.nearest_sense_hits(np.array([east, near_east, north]), ["a", "a", "c"]) == 2
+
+
+def test_spearman_on_paper_with_an_unknown_pair_in_the_middle():
+    # Ranks 1, 3, 2 against 1, 2, 3: 1 - 6 × 2 ÷ (3 × 8).
+    assert measures.spearman([0.1, 0.9, None], [1, 2, 3]) == pytest.approx(0.5)
+
+
+CHOICES = ["redcat", "bluefox", "zzz", "reddog", "greencat"]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {
+            "testing_data.csv": "id,question,a),b),c),d),e)\n"
+            + "".join(f"{n},red green _____ cat .,{','.join(CHOICES)}\n" for n in (1, 2, 3, 4)),
+            "test_answer.csv": "id,answer\n1,a\n2,b\n3,c\n4,a\n",
+        },
+        {
+            "Holmes.machine_format.questions.txt": "".join(
+                f"{n}{letter}) red green [{word}] cat .\n"
+                for n in (1, 2, 3, 4)
+                for letter, word in zip("abcde", CHOICES, strict=True)
+            ),
+            "Holmes.machine_format.answers.txt": "".join(
+                f"{n}{'abcde'[i]}) red green [{CHOICES[i]}] cat .\n"
+                for n, i in enumerate([0, 1, 2, 0], 1)
+            ),
+        },
+    ],
+)
+def test_completion_in_both_formats_counts_an_unknown_answer_as_wrong(tiny, tmp_path, files):
+    assert figures(tiny, tmp_path, files) == {
+        ("all", "accuracy by cosine"): (50, 4, 1),
+        ("all", "accuracy by sentence"): (50, 4, 1),
+    }
+
+
+def test_substitution_drops_phrases_and_counts_unknown_gold(tiny, tmp_path):
+    files = {
+        "lst_test.preprocessed": "".join(f"x.n\t{n}\t2\tred green x cat .\n" for n in (1, 2, 3)),
+        "lst_all.gold": "x.n 1 :: redcat 2;a b 5;\nx.n 2 :: zzz 1;\nx.n 3 :: well-known 1;\n",
+        "lst.gold.candidates": "x.n::zzz;a b;bluefox\nx.n.v::redcat;well-known\n",
+    }
+    # The first item is ranked ideally. The second has its gold word last of three.
+    expected = (pytest.approx(100 * (1 + 1 / 3) / 2, abs=0.01), 2, 1)
+    assert figures(tiny, tmp_path, files)["test", "GAP by cosine"] == expected
+
+
+def instance(name, colours, senses=()):
+    answers = "".join(f'<answer instance="w.n.{name}" senseid="{sense}"/>' for sense in senses)
+    context = f"<context>Dog fox . {colours} <head>w</head> cat . Fox .</context>"
+    return f'<instance id="w.n.{name}" docsrc="x">{answers}{context}</instance>\n'
+
+
+@pytest.mark.parametrize(("baseline", "accuracy"), [(False, 100), (True, 50)])
+def test_senses_that_hang_on_order_elude_the_baseline(tiny, tmp_path, baseline, accuracy):
+    files = {
+        "EnglishLS.train": instance(1, "red blue", ["a", "z"]) + instance(2, "blue red", ["b"]),
+        "EnglishLS.test": instance(3, "red blue") + instance(4, "blue red"),
+        "EnglishLS.test.key": "w.n w.n.3 a\nw.n w.n.4 y b\n",
+    }
+    found = figures(tiny.baseline(window=2) if baseline else tiny, tmp_path, files)
+    assert found == {("test", "accuracy by nearest context"): (accuracy, 2, 2)}
+    context = datasets.senses(tmp_path / "EnglishLS.train")[0].context
+    assert context == (["red", "blue", "w", "cat", "."], 2)
+
+
+def test_simlex_keeps_a_pair_with_an_unknown_word(tiny, tmp_path):
+    text = "word1\tword2\tPOS\tSimLex999\ncat\tcat\tN\t9\ncat\tzzz\tN\t5\ncat\tred\tN\t1\n"
+    assert figures(tiny, tmp_path, {"SimLex-999.txt": text}) == {("all", "Spearman"): (100, 3, 1)}
+
+
+@pytest.mark.parametrize(
+    ("files", "message"),
+    [
+        ({}, "lacks the benchmarks' files"),
+        ({"EnglishLS.test": "x"}, "EnglishLS.test.key"),
+        ({"SimLex-999.txt": "word1\tword2\tSimLex999\na\tb\thigh\n"}, "Line 2"),
+    ],
+)
+def test_missing_or_broken_benchmark_file_is_named(tiny, tmp_path, files, message):
+    with pytest.raises(C2VError, match=message):
+        figures(tiny, tmp_path, files)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b'sentence,choices,answer\n"a, [] b","x, y z",y z\n',
+        b"\xef\xbb\xbfMy quiz;;\r\n;;\r\nSENTENCE; Choices ;Answer\r\n;;\r\na, [] b;x, y z;Y Z\r\n",
+        "Question\tA\tB\tCorrect\na, [] b\tx\ty z\tb\n".encode("utf-16"),
+        b"sep=;\nsentence;Choice 1;Choice 2;answer\na, [] b;x;y z;2\n",
+    ],
+)
+def test_batch_reads_the_same_however_a_spreadsheet_saved_it(content):
+    (question,), problems = quiz.read("quiz.csv", content)
+    assert question[1:] == ("a, [] b", ["x", "y z"], "y z") and not problems
+
+
+def test_bad_rows_are_reported_by_number_and_the_others_are_scored(tiny):
+    good = "red green [] cat.,redcat; dog"
+    rows = [f"{good},redcat", "no blank,a; b,", "", f"{good},fox", "a [],,", f"{good},dog", good]
+    questions, unread = quiz.read("q.csv", "\n".join(["sentence,choices,answer", *rows]).encode())
+    marked, unscored = quiz.mark(tiny, questions)
+    assert [problem.row for problem in sorted(unread + unscored)] == [3, 5, 6]
+    assert [(row.row, row.correct) for row in marked] == [(2, True), (7, False), (8, None)]
+    assert quiz.accuracy(marked) == 0.5
+
+
+def test_template_reads_back_and_the_bundled_model_gets_it_right(bundled):
+    questions, problems = quiz.read("template.csv", write_csv(quiz.TEMPLATE))
+    assert not problems and quiz.accuracy(quiz.mark(bundled, questions)[0]) == 1
+
+
+def test_candidates_split_at_separators_but_not_inside_numbers():
+    assert quiz.split_candidates("a, b c;1,000\n\n2,3") == ["a", "b c", "1,000", "2", "3"]

@@ -1,0 +1,92 @@
+"""What programs may rely on. `interface.txt` may gain lines, but never change or lose one."""
+
+import dataclasses
+import inspect
+import json
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+from conftest import ROOT, SMALL, flags, grammar_text
+
+import c2v
+from c2v import card, catalogue, cli, evaluation, explore, results
+
+DOCS = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")), card.FOLDER / "README.md"]
+
+
+def arguments(function):
+    parameters = inspect.signature(function).parameters.values()
+    bare = [p.replace(annotation=p.empty) for p in parameters if p.name != "self"]
+    return re.sub(r"<function .*? at \w+>", "...", str(inspect.Signature(bare)))
+
+
+def methods(kind):
+    for name, member in inspect.getmembers(kind, inspect.isroutine):
+        if not name.startswith("_") and name in vars(kind):
+            yield f"{kind.__name__}.{name}{arguments(member)}"
+
+
+def interface():
+    yield f"c2v: {' '.join(c2v.__all__)}"
+    yield from (f"c2v.{name}{arguments(getattr(c2v, name))}" for name in ("load", "train"))
+    yield from methods(c2v.Model)
+    yield from methods(results.Results)
+    for name in explore.__all__:
+        if inspect.isfunction(member := getattr(explore, name)):
+            yield f"explore.{name}{arguments(member)}"
+    yield from (*methods(explore.Index), f"Passages.read{arguments(explore.Passages.read)}")
+    records = [kind for kind in vars(results).values() if dataclasses.is_dataclass(kind)]
+    for kind in (*records, explore.Layout, evaluation.Figure, catalogue.Entry):
+        yield f"{kind.__name__}: {' '.join(field.name for field in dataclasses.fields(kind))}"
+    for name, command in cli.parser()._subparsers._group_actions[0].choices.items():
+        for action in command._actions[1:]:
+            assert action.help
+            choices = f" {{{','.join(action.choices)}}}" if action.choices else ""
+            yield f"c2v {name} {(action.option_strings or [action.metavar])[0]}{choices}"
+    yield from (f"page /{page.stem}" for page in sorted((ROOT / "pages").glob("*.py")))
+
+
+def test_public_names_arguments_flags_and_fields_are_as_pinned():
+    assert list(interface()) == (Path(__file__).parent / "interface.txt").read_text().splitlines()
+
+
+def test_json_fields_of_the_other_commands_are_as_pinned(grammar, tmp_path, capsys):
+    def fields(*words):
+        assert cli.main([*map(str, words), "--json"]) == 0
+        value = json.loads(capsys.readouterr().out)
+        return " ".join(value[0] if isinstance(value, list) else value)
+
+    assert fields("train", grammar, "--name=m", *flags(SMALL | {"max_tokens": 500})) == (
+        "name folder vocab_size tokens seconds tokens_per_second validation_loss frequency_loss"
+    )
+    assert fields("export", tmp_path / "v.txt", "--model=m") == "path format words size"
+    (tmp_path / "lines.txt").write_text("red []")
+    assert (
+        fields("fill", "--file", tmp_path / "lines.txt", "--model=m") == "line text results error"
+    )
+
+
+@pytest.mark.parametrize("doc", DOCS, ids=lambda doc: str(doc.relative_to(ROOT)))
+def test_examples_in_the_docs_run_and_links_lead_somewhere(doc, tmp_path, monkeypatch):
+    """Python and `sh` blocks are run. A `console` block needs more, so only its flags are read."""
+    monkeypatch.chdir(tmp_path)
+    Path("my.txt").write_text(grammar_text(60) + "We sat on the bank. The bank lent money.\n" * 9)
+    Path("sentences.txt").write_text("I like [].\n")
+    text, namespace = doc.read_text(encoding="utf-8"), {}
+    for language, code in re.findall(r"(?s)```(\w+)\n(.*?)```", text):
+        if language == "python":
+            exec(code, namespace)
+        for line in re.findall(r"(?m)^c2v (.*)", code.replace("\\\n", " ")):
+            words = shlex.split(line, comments=True)
+            if language == "sh":
+                assert cli.main(words) == 0, line
+            else:
+                cli.parser().parse_args(words)
+    for link in re.findall(r"\]\((?!http|#)([^)#]+)", text):
+        assert (doc.parent / link).exists(), link
+
+
+def test_card_shows_the_evaluations_own_figures():
+    assert card.results_table() in (card.FOLDER / "README.md").read_text(encoding="utf-8")
