@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from c2v.encoders import Ids
-from c2v.errors import MAX_CANDIDATES, MAX_CHARACTERS, C2VError
+from c2v.errors import MAX_CANDIDATES, C2VError
 from c2v.results import Candidate, Results
 from c2v.scoring import OnProgress, Scorer
 from c2v.text import words_of
@@ -44,7 +44,7 @@ class Slot:
         on_progress: OnProgress | None = None,
     ) -> Results[Candidate]:
         """By `word_scores`, or else by the sentence score, which alone can judge a phrase."""
-        phrases = [tuple(self.vocab.encode(words_of(text[:MAX_CHARACTERS]))) for text in typed]
+        phrases = [tuple(self.vocab.encode(words_of(text))) for text in typed]
         known = [phrase for phrase in dict.fromkeys(phrases) if phrase and UNKNOWN not in phrase]
         words = torch.tensor([phrase[0] for phrase in known if len(phrase) == 1], dtype=torch.int64)
         ranks = 1 + torch.searchsorted((-word_scores).sort().values, -word_scores[words])

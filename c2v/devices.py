@@ -30,12 +30,12 @@ def choose(name: str) -> torch.device:
     return torch.device(f"cuda:{os.getenv('LOCAL_RANK', '0')}" if name == "cuda" else name)
 
 
-def check_memory(size: int, what: str, way_out: str) -> None:
+def check_memory(size: int, way_out: str) -> None:
     """Refuse at once what the system would otherwise kill without a word."""
     total = psutil.virtual_memory().total
     if size > total:
         raise C2VError(
-            f"{what} needs about {size / 2**30:,.0f} GB of memory, and this machine has "
+            f"This run needs about {size / 2**30:,.0f} GB of memory, and this machine has "
             f"{total / 2**30:,.0f} GB. {way_out}"
         )
 

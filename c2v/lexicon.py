@@ -27,7 +27,9 @@ class Lexicon(dict[str, bytes]):
         if len(self) >= _MAX_REMEMBERED_CHUNKS:
             self.clear()
         words = [text.PARAGRAPH] if chunk == self.BREAK else text.words_of(chunk)
-        packed = self[chunk] = array("i", map(self._id, words)).tobytes()
+        packed = array("i", map(self._id, words)).tobytes()
+        if len(chunk) < text.SHORT:
+            self[chunk] = packed
         return packed
 
     def _id(self, word: str) -> int:

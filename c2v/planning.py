@@ -109,7 +109,11 @@ def _first_state(
 def _new_net(corpus: Corpus, settings: Settings) -> Context2Vec:
     with torch.device("meta"):
         size = sum(p.numel() for p in Context2Vec(len(corpus.vocab), settings).parameters())
-    devices.check_memory(16 * size, "A model of this size", "Lower its widths or its vocabulary.")
+    per_slot = settings.negatives * settings.target_size
+    noise = settings.shared_negatives if settings.noise == "shared" else per_slot
+    step = settings.batch_tokens * (noise + 8 * settings.layers * settings.hidden_size)
+    # Four bytes each for a number, its gradient, and about two copies.
+    devices.check_memory(16 * (size + step), "Lower the widths, the vocabulary or the batch.")
     return Context2Vec(len(corpus.vocab), settings)
 
 
@@ -133,11 +137,11 @@ def expected_seconds(corpus: Corpus, settings: Settings) -> float:
     """The time that one worker would take, from a few trial steps on this machine."""
     net = _new_net(corpus, settings).cold_start(0)
     trainer = Trainer(net, corpus, settings.changed(learning_rate=0, table_rate=0), Team())
-    timed: list[tuple[float, int]] = []
+    timed = [(time.monotonic(), 0)]
     for batch in trainer.batches():
         trainer.step(batch)
         timed.append((time.monotonic(), trainer.tokens))
-        if len(timed) > 2 and timed[-1][0] - timed[0][0] > 0.3:
+        if timed[-1][0] - timed[0][0] > 0.6:
             break
-    seconds, tokens = np.subtract(timed[-1], timed[0])
+    seconds, tokens = np.subtract(timed[-1], timed[len(timed) // 2 - 1])  # the first steps are slow
     return float(seconds / max(tokens, 1) * trainer.total_tokens)

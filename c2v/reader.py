@@ -96,8 +96,6 @@ def _choose(name: str, names: list[str], wanted: list[str], column: str | None) 
     for candidate in names:
         if key(candidate) in wanted:
             return candidate
-    if len(names) == 1 and not column:
-        return names[0]
     problem = f"has no column {quoted(column)}" if column else "needs its text column named"
     listed = ", ".join(quoted(name, 30) for name in names[:20]) or "none holds text"
     raise C2VError(f"{quoted(name)} {problem}. Choose a column (--column) from: {listed}.")

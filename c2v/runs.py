@@ -138,7 +138,8 @@ class Run:
     def claimed(self) -> Iterator[None]:
         """Hold the run in order to train it."""
         with self.locked():
-            self._stop.unlink(missing_ok=True)
+            for leftover in (self._stop, *self.folder.rglob(".*.tmp")):  # of a stop, or of a kill
+                storage.remove(leftover)
             with contextlib.suppress(OSError):
                 self._ballast.write_bytes(bytes(2**16))
             yield

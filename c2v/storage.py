@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import shutil
+import time
 import uuid
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,6 +12,7 @@ from typing import Any
 
 import platformdirs
 
+_ABANDONED_SECONDS = 24 * 3600
 _PACKAGE = Path(__file__).resolve().parent
 # A wheel holds app.py, pages/ and checkpoints/ inside the package; a checkout holds them beside it.
 APP_FOLDER = _PACKAGE if (_PACKAGE / "app.py").exists() else _PACKAGE.parent
@@ -56,8 +58,11 @@ def read_json(path: Path) -> Any:
 
 
 def trim_cache(folder: Path, keep: int) -> None:
-    """Delete all but the entries that were touched last."""
+    """Delete all but the entries that were touched last, and what killed writers left behind."""
     with contextlib.suppress(FileNotFoundError):  # another process is trimming too
+        for path in folder.glob(".*.tmp"):
+            if time.time() - path.stat().st_mtime > _ABANDONED_SECONDS:
+                remove(path)
         entries = [path for path in folder.iterdir() if not path.name.startswith(".")]
         for path in sorted(entries, key=lambda path: path.stat().st_mtime)[:-keep]:
             remove(path)

@@ -4,6 +4,7 @@ import csv
 import io
 import itertools
 import re
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -65,20 +66,20 @@ def _rows(name: str, lines: Iterable[str], delimiter: str) -> Iterator[tuple[int
 def _cells(lines: Iterable[str], delimiter: str) -> Iterator[list[str]]:
     """Like csv.reader, but a stray quotation mark stays text, and swallows no later rows."""
     lines = iter(lines)
-    pending: list[str] = []
-    while first := pending.pop(0) if pending else next(lines, ""):
+    pending: deque[str] = deque()
+    while first := pending.popleft() if pending else next(lines, ""):
         taken = [first]
 
         def record(taken: list[str] = taken) -> Iterator[str]:
             yield taken[0]
-            while line := pending.pop(0) if pending else next(lines, ""):
+            while line := pending.popleft() if pending else next(lines, ""):
                 taken.append(line)
                 yield line
 
         try:
             yield next(csv.reader(record(), delimiter=delimiter, strict=True))
         except csv.Error:
-            pending[:0] = taken[1:]
+            pending.extendleft(reversed(taken[1:]))
             yield next(csv.reader([first], delimiter=delimiter, quoting=csv.QUOTE_NONE))
 
 

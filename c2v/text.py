@@ -15,13 +15,14 @@ from typing import NamedTuple
 import regex
 
 VERSION = 1
+SHORT = 64  # characters in a chunk that is worth remembering
 
 _LETTER = r"[\p{L}\p{M}\p{N}]"
 _CLITIC = rf"(?:n't|'(?:s|re|ve|ll|d|m))(?!{_LETTER})"
 _TOKEN = regex.compile(
     rf"""
       {_CLITIC}
-    | (?:\p{{L}}\.){{2,}}(?!{_LETTER})                          # u.s.
+    | (?:\p{{L}}\.){{2,12}}(?!{_LETTER})                        # u.s.
     | \d+(?:[.,:]\d+)+                                          # 1,000.5
     | (?:(?!{_CLITIC}){_LETTER}(?:(?!{_CLITIC})'(?=\p{{L}}))?)+  # word, o'clock
     | \.{{3,}} | -{{2,}} | ''
@@ -63,7 +64,6 @@ def _spelling(match: str) -> str:
     return unicodedata.normalize("NFC", match.lower().replace("i\u0307", "i"))  # Turkish İ
 
 
-@functools.lru_cache(maxsize=4096)
 def _split_chunk(chunk: str) -> tuple[Token, ...]:
     if chunk.isascii() and chunk.isprintable():
         found = _TOKEN.finditer(chunk.replace("`", "'"))
@@ -81,12 +81,15 @@ def _split_chunk(chunk: str) -> tuple[Token, ...]:
     return tuple(tokens)
 
 
+_split_short = functools.lru_cache(maxsize=2**14)(_split_chunk)
+
+
 def tokenise(text: str, offset: int = 0) -> list[Token]:
     """The tokens of a text, with `offset` added to their places."""
     return [
         Token(word, offset + chunk.start() + start, offset + chunk.start() + end)
         for chunk in _CHUNK.finditer(text)
-        for word, start, end in _split_chunk(chunk[0])
+        for word, start, end in (_split_short if len(chunk[0]) < SHORT else _split_chunk)(chunk[0])
     ]
 
 

@@ -53,7 +53,7 @@ def train(
 
     def set_up(workers: int | None) -> Run:
         if resume:
-            return Run.named(name)
+            return _resumed(name, settings)
         names.check_new(name)
         if start_from and warm_start:
             raise C2VError("A run starts from one place. Give start_from or warm_start, not both.")
@@ -77,11 +77,24 @@ def train(
         else:
             crew, run = None, set_up(workers or (1 if on_gpu else None))
         show = stack.enter_context(bar("Training", "tokens", progress, run.plan().total_tokens))
-        with run.claimed():
+        finished = False
+        with run.claimed(), contextlib.suppress(KeyboardInterrupt):
             finished = execute(run, device, lambda status: show(status.tokens), workers, crew)
     if not finished:
         raise KeyboardInterrupt(f'To go on: c2v train --name "{run.name}" --resume')
     return load(run.name)
+
+
+def _resumed(name: str, settings: Mapping[str, Any]) -> Run:
+    """The first command may be given again, but a setting that would go unheeded is refused."""
+    run = Run.named(name)
+    for key, value in settings.items():
+        if (own := getattr(run.plan().settings, key, None)) != value:
+            raise C2VError(
+                f"The run has {key} {own}, and resuming cannot make it {value}. Leave that setting "
+                f"out, or start a new run from this model with --start-from {quoted(run.name)}."
+            )
+    return run
 
 
 def _set_up_or_follow(crew: team.Team, set_up: Callable[[], Run]) -> Run:

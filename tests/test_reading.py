@@ -121,6 +121,7 @@ def test_an_epoch_reads_each_sentence_once_shuffled_and_none_that_is_held_out(re
         ("a.zip", zipped({"a.png": b"x"}), "no text files"),
         ("a.zip", zipped({"a.txt": b"word " * 10**6}), "unpacks past the limit"),
         ("a.csv", b"id,review\n1,good\n", 'column.*"review"'),
+        ("a.csv", b"id\n" + b"1\n2\n" * 600, 'column.*"id"'),
         ("a.jsonl", b'{"text": "a"}\n[1]\n', "Line 2"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

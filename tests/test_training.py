@@ -68,7 +68,9 @@ def test_resumed_run_ends_with_the_weights_of_an_unbroken_one(grammar, unbroken,
         assert not training.execute(run)
     assert run.status().state == "stopped" and 0 < run.status().tokens < 30_000
     assert "broken" in names.models()
-    c2v.train(name="broken", resume=True)
+    with pytest.raises(C2VError, match="resuming cannot"):
+        c2v.train(name="broken", resume=True, max_tokens=5)
+    c2v.train(grammar, "broken", "tiny", resume=True, **SETTINGS)
     assert_ends_like(run, unbroken)
 
 
@@ -231,6 +233,7 @@ def test_name_cannot_overwrite_another_model(grammar):
         ({"hiden_size": 5}, "Try: hidden_size"),
         ({"alpha": math.nan}, "Give a number"),
         ({"combine": "weighted", "target_size": 7}, "equal"),
+        ({"batch_tokens": 10**6, "shared_negatives": 65_536}, "GB of memory"),
         ({"device": "tpu"}, "auto, cpu, cuda, mps"),
         ({"weights": {"absent*": 2}}, "matches a file"),
     ],

@@ -14,7 +14,7 @@ from c2v.ui.memo import Memo
 _PROBES = "the United [] of America\nWe must [] the economy.\nI ask the [] to pass this law."
 _MAX_PROBES = 8
 _UPTURN = 0.02  # nats above the best; less is noise
-_live_models: Memo[Model] = Memo(1)  # apart, or each new checkpoint would evict a visitor's model
+_live_models: Memo[Model] = Memo(2)  # apart, or each new checkpoint would evict a visitor's model
 
 
 def runs(found: Sequence[Run]) -> None:
