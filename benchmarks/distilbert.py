@@ -1,8 +1,8 @@
 """DistilBERT as a peer. Run alone, it prints its figures in the form of `c2v evaluate --json`.
 
-It is measured as c2v is. Completion fills the blank with each choice, masks the choice's pieces one
-at a time, and takes their mean log-probability. Substitution masks the target, and ranks by each
-candidate's best form that is one piece. Senses use the last layer's state at the masked target.
+It is measured as c2v is. Completion takes a choice's probability in the masked blank, by the chain
+rule if it has several pieces. Substitution masks the target, and ranks by each candidate's best
+form that is one piece. Senses use the last layer's state at the masked target.
 
 Usage: python -m benchmarks.distilbert EVAL_FOLDER
 """
@@ -48,7 +48,8 @@ class Peer:
             size = max(1, _BATCH_TOKENS // len(rows[order[0]]))
             batch, order = order[:size], order[size:]
             ids = torch.nn.utils.rnn.pad_sequence([torch.tensor(rows[i]) for i in batch], True)
-            states[batch] = self.model.distilbert(ids, ids != 0)[0][ids == t.mask_token_id]
+            places = [1 + len(slots[index][0]) for index in batch]
+            states[batch] = self.model.distilbert(ids, ids != 0)[0][range(len(batch)), places]
         return states
 
     def logs(self, states: Tensor) -> Tensor:
@@ -69,14 +70,13 @@ def completion(peer: Peer, path: Path) -> Iterator[Figure]:
     for question in datasets.completion(path):
         before, after = map(peer.pieces, question.sentence.split("_____"))
         spellings = [peer.pieces(choice) for choice in question.choices]
-        # Choices of one piece all ask the same question, so it is asked once.
-        gaps = list({(tuple(s[:k]), tuple(s[k + 1 :])) for s in spellings for k in range(len(s))})
-        logs = peer.logs(peer.states([([*before, *a], [*b, *after]) for a, b in gaps]))
+        # A gap is the pieces already written, and how many are still masked after the next one.
+        steps = [[(tuple(s[:k]), len(s) - k - 1) for k in range(len(s))] for s in spellings]
+        gaps, mask = list(set().union(*steps)), peer.tokeniser.mask_token_id
+        logs = peer.logs(peer.states([([*before, *a], [mask] * n + after) for a, n in gaps]))
         scores = [
-            statistics.fmean(
-                logs[gaps.index((tuple(s[:k]), tuple(s[k + 1 :]))), s[k]] for k in range(len(s))
-            )
-            for s in spellings
+            logs[[gaps.index(gap) for gap in own], spelling].sum()
+            for own, spelling in zip(steps, spellings, strict=True)
         ]
         right.append(question.choices[int(np.argmax(scores))] == question.answer)
     for part, some in (("test", right[evaluation.TUNING_QUESTIONS :]), ("all", right)):
