@@ -60,7 +60,7 @@ def main(corpus: Path, scratch: Path) -> None:
     seconds, megabytes = watch("-c", PREPARE, *files)
     report.figure("preparing the whole corpus, s", float(seconds), at_most=120)
     report.figure("  peak MB", megabytes, at_most=2000)
-    _, megabytes = watch("-m", "c2v", "train", *files, "--name=all", "--max-tokens=1100000")
+    _, megabytes = watch("-m", "c2v", "train", *files, "--name=all", "--max-tokens=5000000")
     report.figure("training on it with all workers, peak MB", megabytes, at_most=2000)
 
 

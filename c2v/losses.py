@@ -1,4 +1,4 @@
-"""The two training objectives, summed over slots.
+"""The two training objectives, summed over the slots whose target is a word.
 
 Up to a constant for each context, both teach c·t ≈ log P(word | context) − log q(word), where q is
 the noise distribution. `Vocab.prior` adds the log q back.
@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from torch.nn.functional import softplus
 
 from c2v.settings import Settings
+from c2v.vocab import FIRST_WORD
 
 
 def loss_sum(
@@ -23,7 +24,8 @@ def loss_sum(
 
     if settings.loss == "negative-sampling":
         # −log σ(x) = softplus(−x). However many were drawn, the noise weighs as k words.
-        return softplus(-true).sum() + softplus(false).sum() * (settings.negatives / false.shape[1])
-
-    false = false.masked_fill(noise == targets[:, None], -torch.inf)
-    return -torch.cat([true[:, None], false], dim=1).log_softmax(dim=1)[:, 0].sum()
+        losses = softplus(-true) + settings.negatives * softplus(false).mean(dim=1)
+    else:
+        false = false.masked_fill(noise == targets[:, None], -torch.inf)
+        losses = -torch.cat([true[:, None], false], dim=1).log_softmax(dim=1)[:, 0]
+    return losses[targets >= FIRST_WORD].sum()

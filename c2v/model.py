@@ -91,14 +91,18 @@ class Context2Vec(nn.Module):
     def forward(self, ids: Tensor, slots: Tensor | None = None) -> Tensor:
         """The context of every slot: (batch, length) to (batch, length, target).
 
-        With `slots`, a mask of the same shape as `ids`, only those are combined: (slots, target).
+        With `slots`, which are places in the flattened `ids`, only those: (slots, target).
         """
-        left = self.left(START, ids.T).transpose(0, 1)  # (batch, length, hidden)
-        right = self.right(END, ids.T.flip(0)).flip(0).transpose(0, 1)
-        if slots is not None:
-            left, right = left[slots], right[slots]
-        contexts: Tensor = self.combine(left, right)
-        return contexts
+        batch, length = ids.shape
+        wanted = torch.arange(ids.numel(), device=ids.device) if slots is None else slots
+        sentence, place = wanted // length, wanted % length
+        left = self.left(START, ids.T).flatten(0, 1)  # (length × batch, hidden)
+        right = self.right(END, ids.T.flip(0)).flatten(0, 1)
+        contexts: Tensor = self.combine(
+            left.index_select(0, place * batch + sentence),
+            right.index_select(0, (length - 1 - place) * batch + sentence),
+        )
+        return contexts.view(batch, length, -1) if slots is None else contexts
 
 
 def _table(rows: int, size: int) -> nn.Embedding:

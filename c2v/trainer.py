@@ -28,6 +28,9 @@ from c2v.vocab import FIRST_WORD, PAD
 WARM_UP_STEPS = 30
 DECAY_SHARE = 0.7  # the rates fall to 0 over this last share of the run
 _LOGITS_AT_ONCE = 2**22
+# oneDNN compiles and keeps a kernel for each shape of product, at about a megabyte each. Padding
+# the slots to a multiple leaves it few shapes.
+_SLOT_MULTIPLE = 64
 
 
 class Diverged(Exception):
@@ -68,18 +71,18 @@ class Trainer:
         if settings.dropout:
             torch.manual_seed(int(rng.integers(2**63)))
         ids = batch.ids if len(batch.ids) else np.full((1, 1), PAD)  # more workers than sentences
-        slots = rng.random(ids.shape) < self.target_chance[ids]  # never padding or unknown
-        count = int(slots.sum())
-        shape = (
-            settings.shared_negatives if settings.noise == "shared" else (count, settings.negatives)
-        )
+        kept = np.flatnonzero(rng.random(ids.shape) < self.target_chance[ids])  # never a mark
+        spare = (0, -len(kept) % _SLOT_MULTIPLE)
+        slots, targets = np.pad(kept, spare), np.pad(ids.flat[kept], spare, constant_values=PAD)
+        shared = settings.noise == "shared"
+        shape = settings.shared_negatives if shared else (len(slots), settings.negatives)
         noise = self._tensor(self.sampler.draw(shape, rng))
 
         with torch.autocast("cpu", torch.bfloat16, enabled=self.bf16):
             contexts = self.net(self._tensor(ids), self._tensor(slots))
-            loss = loss_sum(contexts, self._tensor(ids[slots]), noise, self.net.target, settings)
+            loss = loss_sum(contexts, self._tensor(targets), noise, self.net.target, settings)
         gradients, (total, total_slots, stops) = self.team.pool(
-            self.optimiser.gradients(loss), [loss.item(), count, stop]
+            self.optimiser.gradients(loss), [loss.item(), len(kept), stop]
         )
         if not math.isfinite(total):
             raise Diverged
@@ -114,9 +117,8 @@ def held_out_sums(net: Context2Vec, prior: Tensor, groups: list[np.ndarray]) -> 
         ids = torch.tensor(group.astype(np.int64), device=prior.device)
         known = ids >= FIRST_WORD
         size = max(1, _LOGITS_AT_ONCE // len(prior))
-        for contexts, words in zip(
-            net(ids, known).split(size), ids[known].split(size), strict=True
-        ):
+        pieces = zip(net(ids)[known].split(size), ids[known].split(size), strict=True)
+        for contexts, words in pieces:
             logits = torch.addmm(prior, contexts, net.target.weight.T)
             sums[0] += cross_entropy(logits, words, reduction="sum")
             sums[1] += len(words)

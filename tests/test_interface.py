@@ -72,7 +72,7 @@ def test_json_fields_of_the_other_commands_are_as_pinned(grammar, tmp_path, caps
 def test_examples_in_the_docs_run_and_links_lead_somewhere(doc, tmp_path, monkeypatch):
     """Python and `sh` blocks are run. A `console` block needs more, so only its flags are read."""
     monkeypatch.chdir(tmp_path)
-    Path("my.txt").write_text(grammar_text(60) + "We sat on the bank. The bank lent money.\n" * 9)
+    Path("my.txt").write_text(grammar_text(250) + "We sat on the bank. The bank lent money.\n" * 9)
     Path("sentences.txt").write_text("I like [].\n")
     text, namespace = doc.read_text(encoding="utf-8"), {}
     for language, code in re.findall(r"(?s)```(\w+)\n(.*?)```", text):

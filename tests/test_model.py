@@ -12,8 +12,8 @@ from c2v.losses import loss_sum
 from c2v.model import Context2Vec
 from c2v.optimiser import BETAS, CLIP, FLOORS, Optimiser
 from c2v.sampler import AliasSampler
-from c2v.settings import Settings
-from c2v.vocab import END, START, Vocab
+from c2v.settings import LOSSES, Settings
+from c2v.vocab import END, FIRST_WORD, PAD, START, UNKNOWN, Vocab
 
 SHAPES = [
     {"combine": "mlp"},
@@ -95,11 +95,24 @@ def test_cold_start_follows_the_design():
     assert not net.target.weight.any() and not net.combine.mix.any() and net.combine.scale == 1
 
 
-def loss_of(noise, **settings):
+def loss_of(noise, target=FIRST_WORD, **settings):
     """One slot, whose products with the words 0, 1 and 2 are 2, -1 and 0.5. Word 0 fills it."""
-    table = torch.nn.Embedding.from_pretrained(torch.tensor([[1.0], [-0.5], [0.25]]))
-    context, target = torch.tensor([[2.0]]), torch.tensor([0])
-    return loss_sum(context, target, torch.tensor(noise), table, Settings(**settings)).item()
+    rows = torch.tensor([[3.0]] * FIRST_WORD + [[1.0], [-0.5], [0.25]])
+    table, context = torch.nn.Embedding.from_pretrained(rows), torch.tensor([[2.0]])
+    noise = FIRST_WORD + torch.tensor(noise)
+    return loss_sum(context, torch.tensor([target]), noise, table, Settings(**settings)).item()
+
+
+@pytest.mark.parametrize("loss", LOSSES)
+@pytest.mark.parametrize("mark", [PAD, UNKNOWN])
+def test_padding_and_unknown_targets_cost_nothing(loss, mark):
+    assert loss_of([1, 2], mark, loss=loss) == 0 < loss_of([1, 2], loss=loss)
+
+
+def test_chosen_slots_have_the_contexts_that_a_full_pass_gives_them():
+    net, ids = random_net(), torch.tensor([[4, 5, 6], [9, 8, 7]])
+    slots = torch.tensor([5, 1, 3, 0, 0])
+    torch.testing.assert_close(net(ids, slots), net(ids).flatten(0, 1)[slots])
 
 
 def test_negative_sampling_equals_its_formula():
