@@ -30,7 +30,9 @@ with st.container(horizontal=True):
                     st.rerun()
 
 st.header("How good is the bundled model?", anchor=False)
-st.markdown(card.results_table())
+with st.container(key="results"):
+    st.html("<style>.st-key-results table { display: block; overflow-x: auto; }</style>")
+    st.markdown(card.results_table())
 st.caption(card.RESULTS_NOTE)
 with st.expander("The model card: its text, credits, limits and biases"):
     st.markdown(card.text())
@@ -38,10 +40,10 @@ with st.expander("The model card: its text, credits, limits and biases"):
 st.header("How it works", anchor=False)
 left, right = st.columns(2, gap="large")
 with left:
-    st.markdown("**CBOW** averages the words around the blank, so their order is lost.")
+    st.markdown("**CBOW** averages the words, so their order is lost.")
     show.drawing("cbow")
 with right:
-    st.markdown("**context2vec** reads up to the blank from each end, so order counts.")
+    st.markdown("**context2vec** reads from each end, so order counts.")
     show.drawing("context2vec")
 st.markdown(
     "Both learn by pulling a context towards the word that really filled it, and away from random "
