@@ -65,9 +65,8 @@ def _unzipped(content: bytes) -> dict[str, bytes]:
             for m in members.values()
         ):
             raise C2VError(f"The archive uses an unusual compression. {_WAY_OUT}")
-        return {
-            name: archive.open(member).read(member.file_size) for name, member in members.items()
-        }
+        # Asking for a byte more reaches the end, where the checksum is tested.
+        return {name: archive.open(m).read(m.file_size + 1) for name, m in members.items()}
     except C2VError:
         raise
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError) as error:

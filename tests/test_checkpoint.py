@@ -143,6 +143,14 @@ def test_archive_past_a_limit_or_not_a_zip_is_refused(tiny, monkeypatch):
         archive.install("bad", archive.zipped(files_of(tiny) | {"vocab.txt": bytes(2**21)}))
 
 
+def test_archive_that_declares_a_file_empty_is_named_as_damaged(tiny):
+    content = bytearray(archive.zipped(files_of(tiny)))
+    size = content.rindex(b"PK\x01\x02") + 24  # of the last file, in the zip's directory
+    content[size : size + 4] = bytes(4)
+    with pytest.raises(C2VError, match="not a zip archive, or is damaged"):
+        archive.install("bad", bytes(content))
+
+
 @given(st.data())
 def test_fuzz_altered_archive_is_refused_or_whole(tiny, data):
     content = bytearray(archive.pack(tiny._saved.folder))

@@ -46,6 +46,7 @@ def test_sentences_end_at_stops_but_not_after_titles_or_inside_quoted_questions(
 
 
 @given(TEXTS)
+@example("0\x080")  # an invisible character inside a word is dropped, and stays in its span
 def test_fuzz_places_map_back_to_the_original(text):
     tokens = tokenise(text)
     assert all(0 <= token.start <= token.end <= len(text) for token in tokens)
@@ -53,7 +54,7 @@ def test_fuzz_places_map_back_to_the_original(text):
     assert all(token.word and token.word.split() == [token.word] for token in tokens)
     for word, start, end in tokens:
         if text[max(start - 1, 0) : end].isascii() and word.isalnum() and start < end:
-            assert word == text[start:end].lower()
+            assert word == "".join(filter(str.isprintable, text[start:end])).lower()
 
 
 @given(TEXTS)
