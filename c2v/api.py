@@ -27,7 +27,7 @@ METHODS = ("sentence", "probability", "cosine")  # the most accurate first
 _MAX_JOINT_FILLINGS = 500
 _CONTEXTS_AT_ONCE = 2048
 # A substitute scores c·t, plus these times its cosine to the replaced word and its prior.
-_LIKENESS, _SUBSTITUTE_PRIOR = 12.0, 0.3
+_LIKENESS, _SUBSTITUTE_PRIOR = 16.0, 0.3
 
 
 def load(name_or_folder: str | os.PathLike[str] | None = None) -> "Model":

@@ -6,7 +6,8 @@ FOLDER = storage.APP_FOLDER / "checkpoints" / names.BUNDLED
 RESULTS_NOTE = (
     "Out of 100; higher is better. The paper's figures are quoted second-hand, from models trained "
     "on two billion words (for completion, on the challenge's own novels), and its CoInCo figure "
-    "is for the test part. A dash means that the measure does not apply, or was not reported."
+    "is for the test part. AWE weighs the five words on each side, which did best on the tuning "
+    "parts. A dash means that the measure does not apply, or was not reported."
 )
 
 # A column's heading, and the file in `results/` that holds what `c2v evaluate --json` printed.

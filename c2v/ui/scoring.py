@@ -21,7 +21,7 @@ _MISFIT = (0.5, 5.0)  # nats at which the shading starts, and at which it is ful
 _PAGE = (
     "Last summer we travelled to the coast by train. The whether was warm, and the children played "
     "on the beach all day. In the evening we ate fish at a small restaurant near the harbour. "
-    "My brother said that it was the best meal he had ever drunk, and we all agreed with him."
+    "My brother said that it was the best meal he had ever eating, and we all agreed with him."
 )
 _ranked: Memo[Results[Candidate]] = Memo(16)
 _fits: Memo[Results[Fit]] = Memo(8)
