@@ -36,7 +36,7 @@ def main(path: Path) -> None:
     report.figure("times as fast", ours / speed, at_least=5 if devices.has_fast_bf16() else 2.5)
 
     # The rates fall to 0 at a run's end, so this is a whole run, sized to fit in the minute.
-    short = train(path, int(40 * ours))
+    short = train(path, int(50 * ours))
     report.figure("a short run, s", short["seconds"], at_most=60)
     report.figure("its held-out loss", short["validation_loss"], at_most=round(loss, 3))
 

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 import psutil
 import torch
 
+from c2v import fast_lstm
 from c2v.errors import C2VError
 from c2v.settings import DEVICES
 
@@ -42,17 +43,18 @@ def check_memory(size: int, way_out: str) -> None:
 
 @functools.cache
 def has_fast_bf16() -> bool:
-    """A bf16 LSTM fails on some CPUs and crawls on others, so try one before trusting it."""
+    """bf16 fails on some CPUs and crawls on others, so try an LSTM before trusting it."""
     features = torch.cpu.get_capabilities()
     if not any(features.get(name) for name in ("avx512_bf16", "amx_bf16", "bf16")):
         return False
     with torch.random.fork_rng([]), torch.enable_grad():
-        lstm, words = torch.nn.LSTM(128, 256), torch.ones(8, 64, 128)
+        table, lstm = torch.nn.Embedding(512, 128), torch.nn.LSTM(128, 256)
+        ids = torch.arange(512).view(8, 64)
 
         def seconds(bf16: bool) -> float:
             start = time.thread_time()
             with torch.autocast("cpu", torch.bfloat16, enabled=bf16):
-                states = lstm(words)[0]
+                states = fast_lstm.states(table, lstm, ids) if bf16 else lstm(table(ids))[0]
             states.float().sum().backward()
             return time.thread_time() - start
 

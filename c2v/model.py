@@ -12,6 +12,7 @@
 import torch
 from torch import Tensor, nn
 
+from c2v import fast_lstm
 from c2v.settings import Settings
 from c2v.vocab import END, START
 
@@ -28,6 +29,8 @@ class Side(nn.Module):
         """The state in front of each slot: (length, batch) to (length, batch, hidden)."""
         # Starting with the mark leaves the reader one step behind, so a word never sees itself.
         behind = torch.cat([torch.full_like(ids[:1], mark), ids[:-1]])
+        if torch.is_autocast_enabled("cpu"):
+            return fast_lstm.states(self.table, self.lstm, behind)
         states: Tensor = self.lstm(self.table(behind))[0]
         return states
 

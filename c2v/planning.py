@@ -118,11 +118,11 @@ def _new_net(corpus: Corpus, settings: Settings) -> Context2Vec:
 
 
 def _validations(corpus: Corpus, settings: Settings, total: int) -> int:
-    """As many as cost 3% of the training, or a couple of seconds, up to 40."""
+    """As many as cost 1% of the training, or a couple of seconds, up to 40."""
     slot = multiplications(settings)
     held_out = sum(group.size for group in corpus.held_out.values())
     one = max(held_out, 1) * (slot + len(corpus.vocab) * settings.target_size)
-    budget = max(0.03 * total * 3 * slot, 5e10)  # a step costs three times a forward pass
+    budget = max(0.01 * total * 3 * slot, 5e10)  # a step costs three times a forward pass
     return int(min(budget / one, total / 2_000, 40))
 
 

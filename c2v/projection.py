@@ -1,6 +1,6 @@
 """Flattening vectors into a map, by UMAP or PCA. It needs NumPy alone until UMAP is asked for.
 
-- UMAP gets exact cosine neighbours and a PCA start, which makes 200 epochs enough.
+- UMAP gets exact cosine neighbours and a PCA start, which makes 170 epochs enough.
 - It sees each distinct row once, since duplicates and zeros can hang it, and one fit at a time,
   since two can abort the process.
 - A new point is placed by its own neighbours, so it moves nothing and depends on no other.
@@ -19,7 +19,7 @@ from c2v.errors import MAX_MAP_POINTS, C2VError
 Array = NDArray[np.float32]
 
 _MIN_UMAP_POINTS = 6
-_EPOCHS = 200
+_EPOCHS = 170
 _JUDGED_POINTS, _JUDGED_NEIGHBOURS = 500, 10
 _fitting = threading.Lock()
 

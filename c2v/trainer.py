@@ -12,11 +12,12 @@ from collections.abc import Iterator
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.functional import cross_entropy
+from torch.nn.functional import cross_entropy, linear
 
 from c2v import devices
 from c2v.batches import Batch, batches, step_tokens
 from c2v.corpus import Corpus
+from c2v.fast_lstm import ROW_MULTIPLE
 from c2v.losses import loss_sum
 from c2v.model import Context2Vec
 from c2v.optimiser import Optimiser
@@ -28,9 +29,6 @@ from c2v.vocab import FIRST_WORD, PAD
 WARM_UP_STEPS = 30
 DECAY_SHARE = 0.7  # the rates fall to 0 over this last share of the run
 _LOGITS_AT_ONCE = 2**22
-# oneDNN compiles and keeps a kernel for each shape of product, at about a megabyte each. Padding
-# the slots to a multiple leaves it few shapes.
-_SLOT_MULTIPLE = 64
 
 
 class Diverged(Exception):
@@ -72,13 +70,13 @@ class Trainer:
             torch.manual_seed(int(rng.integers(2**63)))
         ids = batch.ids if len(batch.ids) else np.full((1, 1), PAD)  # more workers than sentences
         kept = np.flatnonzero(rng.random(ids.shape) < self.target_chance[ids])  # never a mark
-        spare = (0, -len(kept) % _SLOT_MULTIPLE)
+        spare = (0, -len(kept) % ROW_MULTIPLE)
         slots, targets = np.pad(kept, spare), np.pad(ids.flat[kept], spare, constant_values=PAD)
         shared = settings.noise == "shared"
         shape = settings.shared_negatives if shared else (len(slots), settings.negatives)
         noise = self._tensor(self.sampler.draw(shape, rng))
 
-        with torch.autocast("cpu", torch.bfloat16, enabled=self.bf16):
+        with self._autocast():
             contexts = self.net(self._tensor(ids), self._tensor(slots))
             loss = loss_sum(contexts, self._tensor(targets), noise, self.net.target, settings)
         gradients, (total, total_slots, stops) = self.team.pool(
@@ -99,10 +97,15 @@ class Trainer:
 
     def validate(self) -> float:
         groups = list(self.corpus.held_out.values())[self.team.rank :: self.team.size]
-        loss, count = self.team.sum(held_out_sums(self.net, self.prior, groups)).tolist()
+        with self._autocast():
+            sums = held_out_sums(self.net, self.prior, groups)
+        loss, count = self.team.sum(sums).tolist()
         if not math.isfinite(loss):
             raise Diverged
         return float(loss / max(count, 1))
+
+    def _autocast(self) -> torch.autocast:
+        return torch.autocast("cpu", torch.bfloat16, enabled=self.bf16)
 
     def _tensor(self, array: np.ndarray) -> Tensor:
         return torch.from_numpy(array).to(self.device)
@@ -112,15 +115,16 @@ class Trainer:
 def held_out_sums(net: Context2Vec, prior: Tensor, groups: list[np.ndarray]) -> Tensor:
     """The sum of −log P(word | context) over the known words of some sentences, and their count."""
     sums = prior.new_zeros(2)
-    net.eval()
-    for group in groups:
-        ids = torch.tensor(group.astype(np.int64), device=prior.device)
-        known = ids >= FIRST_WORD
-        size = max(1, _LOGITS_AT_ONCE // len(prior))
-        pieces = zip(net(ids)[known].split(size), ids[known].split(size), strict=True)
-        for contexts, words in pieces:
-            logits = torch.addmm(prior, contexts, net.target.weight.T)
-            sums[0] += cross_entropy(logits, words, reduction="sum")
-            sums[1] += len(words)
+    if not groups:
+        return sums
+    batches = [torch.tensor(group.astype(np.int64), device=prior.device) for group in groups]
+    with torch.autocast("cpu", enabled=False):  # each length is met once: no kernel is worth making
+        contexts = torch.cat([net.eval()(ids).flatten(0, 1) for ids in batches])
     net.train()
+    words, size = torch.cat([ids.flatten() for ids in batches]), _LOGITS_AT_ONCE // len(prior) + 1
+    known = words >= FIRST_WORD
+    for some, right in zip(contexts[known].split(size), words[known].split(size), strict=True):
+        logits = linear(some, net.target.weight) + prior
+        sums[0] += cross_entropy(logits, right, reduction="sum")
+        sums[1] += len(right)
     return sums
