@@ -1,19 +1,22 @@
 """The workers of one run, joined by torch.distributed.
 
 Every worker holds the whole model and applies the same summed gradients, so their weights stay
-equal to the bit. Of the tables, only the rows in use cross the wire.
+equal to the bit. Of the tables, only the rows in use are sent.
 """
 
 import contextlib
+import functools
+import itertools
 import os
 import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 
+import numpy as np
 import torch
 import torch.distributed as dist
 from torch import Tensor
@@ -29,6 +32,8 @@ T = TypeVar("T")
 class Team:
     rank: int = 0
     size: int = 1
+    mailbox: Path | None = None  # a folder that all can reach, if they are on one machine
+    _turns: Iterator[int] = field(default_factory=lambda: itertools.cycle((0, 1)))
 
     @property
     def leads(self) -> bool:
@@ -70,29 +75,58 @@ class Team:
             yield Path(copy) if lacks else folder
 
     def pool(self, gradients: Gradients, numbers: list[float]) -> tuple[Gradients, list[float]]:
-        """The sums of every worker's gradients and numbers, in two exchanges."""
+        """The sums of every worker's gradients and numbers."""
         if self.size == 1:
             return gradients, numbers
         dense, tables = gradients
         row_counts = dense.new_zeros(self.size, len(tables))
         row_counts[self.rank] = dense.new_tensor([len(rows.ids) for rows in tables])
-        parts = [dense, row_counts.flatten(), dense.new_tensor(numbers)]
-        dense, row_counts, totals = self.sum(torch.cat(parts)).split([len(p) for p in parts])
+        head = torch.cat([dense.new_tensor(numbers), row_counts.flatten()])
+        # A message is each table's ids and then its values, table after table.
+        message = [part.flatten().to(dense.dtype) for rows in tables for part in rows]
+        on_disk = self.mailbox and dense.is_cpu
+        exchange = self._through_files if on_disk else self._through_network
+        dense, messages = exchange(head, dense, message)
 
-        # A message is each table's rows in turn, and a row is its id followed by its values.
-        widths = [1 + rows.values.shape[1] for rows in tables]
-        sizes = row_counts.view(self.size, -1).cpu().long() * torch.tensor(widths)
-        mine = torch.cat([torch.cat([ids[:, None], v], dim=1).flatten() for ids, v in tables])
-        messages = dense.new_zeros(self.size, 1 + int(sizes.sum(dim=1).max()))
+        counts = head[len(numbers) :].view(self.size, -1).long().tolist()
+        widths = [rows.values.shape[1] for rows in tables]
+        split = []
+        for theirs, own in zip(messages, counts, strict=True):
+            sizes = [n * k for n, width in zip(own, widths, strict=True) for k in (1, width)]
+            split.append(theirs[: sum(sizes)].split(sizes))
+        joined = [torch.cat(pieces) for pieces in zip(*split, strict=True)]
+        pooled = [
+            Rows.summed(ids.long(), values.view(len(ids), width))
+            for ids, values, width in zip(joined[::2], joined[1::2], widths, strict=True)
+        ]
+        return Gradients(dense, pooled), head[: len(numbers)].tolist()
+
+    def _through_network(
+        self, head: Tensor, dense: Tensor, message: list[Tensor]
+    ) -> tuple[Tensor, list[Tensor]]:
+        """Sum `head` in place. Returns the sum of `dense`, and every worker's message."""
+        mine, lengths = torch.cat(message), head.new_zeros(self.size, dtype=torch.int64)
+        lengths[self.rank] = len(mine)
+        self.sum(head)
+        messages = dense.new_zeros(self.size, int(self.sum(lengths).max()))
         messages[self.rank, : len(mine)] = mine
         with _naming_loss():
             dist.all_gather(list(messages), messages[self.rank].clone())
-        split = [m[: s.sum()].split(s.tolist()) for m, s in zip(messages, sizes, strict=True)]
-        pooled = []
-        for width, pieces in zip(widths, zip(*split, strict=True), strict=True):
-            rows = torch.cat(pieces).view(-1, width)
-            pooled.append(Rows.summed(rows[:, 0].long(), rows[:, 1:].contiguous()))
-        return Gradients(dense, pooled), totals.tolist()
+        return self.sum(dense), list(messages)
+
+    def _through_files(
+        self, head: Tensor, dense: Tensor, message: list[Tensor]
+    ) -> tuple[Tensor, list[Tensor]]:
+        """The same on one machine, where the page cache is far cheaper than a socket."""
+        turn = next(self._turns)  # a slower worker may still be reading the last step's files
+        paths = [f"{self.mailbox}/{turn}-{rank}" for rank in range(self.size)]
+        with open(paths[self.rank], "r+b" if os.path.exists(paths[self.rank]) else "wb") as file:
+            for part in (dense, *message):
+                file.write(part.numpy().data)
+        self.sum(head)  # which also waits until all have written
+        posted = [torch.from_numpy(np.memmap(path, np.float32, "c")) for path in paths]
+        total = functools.reduce(torch.add, (values[: len(dense)] for values in posted))
+        return total, [values[len(dense) :] for values in posted]
 
 
 @contextlib.contextmanager
@@ -115,7 +149,7 @@ def join(store: Path | None = None, rank: int = -1, size: int = -1) -> Iterator[
     backend = "cpu:gloo,cuda:nccl" if dist.is_nccl_available() and not store else "gloo"
     dist.init_process_group(backend, store.as_uri() if store else None, rank=rank, world_size=size)
     try:
-        yield Team(dist.get_rank(), dist.get_world_size())
+        yield Team(dist.get_rank(), dist.get_world_size(), store and store.parent)
     finally:
         dist.destroy_process_group()
 
