@@ -180,20 +180,21 @@ class Model:
         """
         if window is not None and not (isinstance(window, numbers.Integral) and window > 0):
             raise C2VError(f"window is {window!r}. Give a whole number above 0, or None.")
-        space = self._baseline_space
-        encoder = encoders.average(space, self._vocab, window, weighted)
+        vectors, targets = self._baseline_spaces
+        encoder = encoders.average(vectors, self._vocab, window, weighted)
         options = f"window {window}" if window else "sentence"
         name = f"AWE ({options}, {'weighted' if weighted else 'plain'})"
-        return Model(name, self._saved, Scorer(encoder, space, self._scorer.prior), ["cosine"])
+        return Model(name, self._saved, Scorer(encoder, targets, self._scorer.prior), ["cosine"])
 
     # What follows serves the rest of the package, and is no part of the public interface.
 
     @functools.cached_property
-    def _baseline_space(self) -> WordSpace:
+    def _baseline_spaces(self) -> tuple[WordSpace, WordSpace]:
         """A run that has not finished has no CBOW vectors yet, and lends its target table."""
         if not (self._saved.folder / checkpoint.BASELINE).exists():
-            return self._scorer.space
-        return WordSpace(checkpoint.load_baseline(self._saved.folder, self._vocab))
+            return self._scorer.space, self._scorer.space
+        vectors, targets = checkpoint.load_baseline(self._saved.folder, self._vocab)
+        return WordSpace(vectors), WordSpace(targets)
 
     @functools.cached_property
     def _fingerprint(self) -> str:

@@ -15,12 +15,13 @@ from c2v.corpus import Corpus
 from c2v.sampler import AliasSampler
 from c2v.settings import Settings
 
-WINDOW, NEGATIVES, RATE, SUBSAMPLE, MAX_SIZE = 8, 5, 0.05, 1e-4, 256
+WINDOW, NEGATIVES, RATE, SUBSAMPLE, MAX_SIZE = 8, 5, 0.05, 1e-4, 128
 PASSES = 3  # for each of the model's: a pass is cheap, and word2vec is seldom run just once
 _BATCH_TOKENS = 8192
 
 
-def train(corpus: Corpus, settings: Settings) -> Tensor:
+def train(corpus: Corpus, settings: Settings) -> tuple[Tensor, Tensor]:
+    """The vectors that CBOW averages, and those that it predicts."""
     vocab, size = corpus.vocab, min(settings.target_size, MAX_SIZE)
     rng = np.random.default_rng(settings.seed)
     inputs = (rng.random((len(vocab), size), np.float32) - 0.5) / size
@@ -36,9 +37,7 @@ def train(corpus: Corpus, settings: Settings) -> Tensor:
         done += batch.tokens
         if done >= total:
             break
-    # What all vectors share says nothing of any word, and would swamp an average of them.
-    inputs -= inputs[vocab.counts > 0].mean(axis=0)
-    return torch.from_numpy(inputs)
+    return torch.from_numpy(inputs), torch.from_numpy(outputs)
 
 
 @numba.njit(cache=True, fastmath=True, nogil=True)

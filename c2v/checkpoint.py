@@ -118,15 +118,24 @@ def load(folder: Path, read: Read = Path.read_bytes) -> Checkpoint:
     return Checkpoint(folder, settings, config["origin"], vocab, net, target, checksum)
 
 
-def save_baseline(folder: Path, vectors: Tensor, vocab: Vocab) -> None:
-    rows, scales = Quantised.of(vectors)
-    _write_tensors(folder / BASELINE, {"vectors": rows, "vectors.scales": scales}, vocab.format())
+def save_baseline(folder: Path, vectors: Tensor, targets: Tensor, vocab: Vocab) -> None:
+    tensors = {}
+    for name, table in (("vectors", vectors), ("targets", targets)):
+        tensors[name], tensors[f"{name}.scales"] = Quantised.of(table)
+    _write_tensors(folder / BASELINE, tensors, vocab.format())
 
 
-def load_baseline(folder: Path, vocab: Vocab, read: Read = Path.read_bytes) -> Quantised:
+def load_baseline(
+    folder: Path, vocab: Vocab, read: Read = Path.read_bytes
+) -> tuple[Quantised, Quantised]:
+    """The vectors that are averaged, and the targets. One table may serve as both."""
     tensors, _ = _read_tensors(folder / BASELINE, vocab.format(), read)
     with _naming(folder / BASELINE):
-        return _table(tensors, "vectors", len(vocab))
+        vectors = _table(tensors, "vectors", len(vocab))
+        targets = _table(tensors, "targets", len(vocab)) if tensors else vectors
+        if targets.rows.shape != vectors.rows.shape:
+            raise ValueError
+        return vectors, targets
 
 
 def _table(tensors: dict[str, Tensor], name: str, size: int) -> Quantised:

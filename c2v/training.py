@@ -147,8 +147,8 @@ def execute(
         if finished and not (run.model / checkpoint.BASELINE).exists():
             run.report(message="Training the baseline's word vectors.")
             corpus = Corpus(run.corpus)
-            vectors = cbow.train(corpus, plan.settings)
-            checkpoint.save_baseline(run.model, vectors, corpus.vocab)
+            vectors, targets = cbow.train(corpus, plan.settings)
+            checkpoint.save_baseline(run.model, vectors, targets, corpus.vocab)
         run.report(state="finished" if finished else "stopped", message="")
     return finished
 

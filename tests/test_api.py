@@ -136,8 +136,8 @@ def test_proofreading_finds_the_wrong_word_where_it_was_typed(bundled):
 
 
 def test_baseline_is_the_mean_of_unit_vectors_and_blind_to_order(tiny):
-    plain = tiny.baseline(weighted=False)
-    red, green, cat = plain._scorer.space.units(tiny._vocab.encode(["red", "green", "cat"])).numpy()
+    plain, (vectors, targets) = tiny.baseline(weighted=False), tiny._baseline_spaces
+    red, green, cat = vectors.units(tiny._vocab.encode(["red", "green", "cat"])).numpy()
     np.testing.assert_allclose(plain.embed("red zzz green []")[0], (red + green) / 2, atol=1e-6)
     np.testing.assert_allclose(*plain.embed(["red green [] cat", "cat [] green red"]), atol=1e-6)
     near = tiny.baseline(window=1, weighted=False).embed("red green [] cat")[0]
@@ -146,6 +146,9 @@ def test_baseline_is_the_mean_of_unit_vectors_and_blind_to_order(tiny):
     a, b = (math.log(sum(counts.values()) / counts[word]) for word in ("red", "cat"))
     weighted = tiny.baseline().embed("red [] cat")[0]
     np.testing.assert_allclose(weighted, (a * red + b * cat) / (a + b), atol=1e-6)
+    (dog,) = targets.units(tiny._vocab.encode(["dog"])).numpy()
+    assert plain.score("red []", ["dog"])[0].cosine == pytest.approx(red @ dog, abs=1e-5)
+    assert not np.allclose(vectors.vectors, targets.vectors)
 
 
 def test_baseline_gives_cosines_and_no_probabilities(tiny):

@@ -17,7 +17,7 @@ LINKED: dict[str, Any] = {"bind": "query-params", "persist_state": "session"}
 KEPT: dict[str, Any] = {"persist_state": "session"}
 
 _AVERAGE = "Average of word vectors (AWE)"
-_WINDOWS = {"Sentence": None, "5 words": 5, "2 words": 2}
+_WINDOWS = {"5 words": 5, "2 words": 2, "Sentence": None}
 
 
 def view(options: Sequence[str], key: str) -> str:
