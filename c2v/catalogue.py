@@ -40,7 +40,11 @@ def _entry(name: str, folder: Path) -> Entry:
 def summary(entry: Entry) -> dict[str, Any]:
     """One row of a table of models. An imported model may say anything of its origin."""
     origin, settings = entry.origin, entry.settings
-    text, tokens = origin.get("text"), origin.get("tokens")
+    text, lineage = origin.get("text"), [origin]
+    while isinstance(before := lineage[-1].get("before"), dict):
+        lineage.append(before)
+    counts = [n for n in (run.get("tokens") for run in lineage) if isinstance(n, int)]
+    starts = [run.get("continues") or run.get("warm_start") for run in lineage]
     files = (
         [str(f.get("file")) for f in text if isinstance(f, dict)] if isinstance(text, list) else []
     )
@@ -53,7 +57,7 @@ def summary(entry: Entry) -> dict[str, Any]:
             str(settings.get(f"{k}_size", "?")) for k in ("embed", "hidden", "target")
         ),
         "loss": settings.get("loss"),
-        "tokens": tokens if isinstance(tokens, int) and 0 <= tokens < 2**53 else None,
+        "tokens": sum(counts) if counts and 0 <= sum(counts) < 2**53 else None,
         "text": files[0] if len(files) == 1 else f"{len(files)} files",
-        "started from": str(origin.get("continues") or origin.get("warm_start") or "nothing"),
+        "started from": ", from ".join(str(start) for start in starts if start) or "nothing",
     }

@@ -68,6 +68,7 @@ def create(
             "excluded_sentences": corpus.excluded,
             "warm_start": warm_start and _without_path(warm_start),
             "continues": start and start[0],
+            "before": start and start[1].origin,
         },
     )
     with names.new_folder(names.runs_folder(), name) as folder:

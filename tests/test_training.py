@@ -12,7 +12,7 @@ from conftest import SMALL, flags, grammar_text, start_python, train_small
 from safetensors.torch import load_file
 
 import c2v
-from c2v import C2VError, jobs, names, planning, state, training
+from c2v import C2VError, catalogue, jobs, names, planning, state, training
 from c2v.corpus import Source, prepare
 from c2v.runs import Run, all_runs
 from c2v.settings import preset
@@ -177,6 +177,8 @@ def test_continued_model_keeps_what_it_knew_and_gains_new_words(tiny, tmp_path):
         "owl",
     )
     assert model._vocab.word_counts()["."] == 1500 + 300
+    row = catalogue.summary(catalogue.entries()[-1])
+    assert row["tokens"] == model._saved.origin["tokens"] + tiny._saved.origin["tokens"]
     with pytest.raises(C2VError, match="hidden_size 24"):
         c2v.train(tmp_path / "new.txt", "wider", hidden_size=99, **options)
 
