@@ -31,7 +31,7 @@ def main(path: Path) -> None:
     report.figure("textbook, tokens a second", speed)
     report.figure("textbook, held-out loss after five minutes", loss)
 
-    ours = train(path, 3_000_000)["tokens_per_second"]
+    ours = train(path, 5_000_000)["tokens_per_second"]
     report.figure("c2v, tokens a second", ours)
     report.figure("times as fast", ours / speed, at_least=5 if devices.has_fast_bf16() else 2.5)
 
