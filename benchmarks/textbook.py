@@ -23,6 +23,7 @@ SENTENCES, NEGATIVES = 100, 10
 def train(corpus: Corpus, settings: Settings, seconds: float) -> tuple[float, float]:
     """Its tokens a second, and its held-out loss at the end."""
     net, rng = Context2Vec(len(corpus.vocab), settings).cold_start(0), np.random.default_rng(0)
+    net.eval()  # takes PyTorch's own LSTM, not ours; there is no dropout for it to turn off
     for table in net.tables():
         table.sparse = False
     adam, sampler = torch.optim.Adam(net.parameters(), 1e-3), AliasSampler(corpus.vocab.counts)

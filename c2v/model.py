@@ -29,7 +29,7 @@ class Side(nn.Module):
         """The state in front of each slot: (length, batch) to (length, batch, hidden)."""
         # Starting with the mark leaves the reader one step behind, so a word never sees itself.
         behind = torch.cat([torch.full_like(ids[:1], mark), ids[:-1]])
-        if torch.is_autocast_enabled("cpu"):
+        if self.training and ids.is_cpu:
             return fast_lstm.states(self.table, self.lstm, behind)
         states: Tensor = self.lstm(self.table(behind))[0]
         return states

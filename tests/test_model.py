@@ -111,19 +111,20 @@ def test_padding_and_unknown_targets_cost_nothing(loss, mark):
 
 @pytest.mark.parametrize("layers", [1, 2])
 @pytest.mark.parametrize("length", [1, 9])
-def test_bf16_lstm_gives_the_librarys_states_and_gradients(layers, length):
-    net = random_net(layers=layers).train()
+@pytest.mark.parametrize(("bf16", "error"), [(False, 1e-4), (True, 0.03)])
+def test_trainings_lstm_gives_the_librarys_states_and_gradients(layers, length, bf16, error):
+    net = random_net(layers=layers)
     ids = torch.randint(4, 8, (5, length), generator=torch.Generator().manual_seed(0))
 
-    def results(bf16):
-        with torch.autocast("cpu", torch.bfloat16, enabled=bf16):
-            states = net.left(START, ids.T).float()
+    def results(training):
+        with torch.autocast("cpu", torch.bfloat16, enabled=bf16 and training):
+            states = net.train(training).left(START, ids.T).float()
         loss = (states * torch.arange(states.numel()).cos().view_as(states)).sum()
         gradients = torch.autograd.grad(loss, list(net.left.parameters()))
         return [states, *(gradient.to_dense() for gradient in gradients)]
 
     for ours, theirs in zip(results(True), results(False), strict=True):
-        assert (ours - theirs).norm() <= 0.03 * theirs.norm()
+        assert (ours - theirs).norm() <= error * theirs.norm()
 
 
 def test_chosen_slots_have_the_contexts_that_a_full_pass_gives_them():
