@@ -4,14 +4,23 @@ from c2v import names, storage
 
 FOLDER = storage.APP_FOLDER / "checkpoints" / names.BUNDLED
 RESULTS_NOTE = (
-    "Out of 100; higher is better. The paper's figures are quoted second-hand, from models trained "
-    "on two billion words (for completion, on the challenge's own novels), and its CoInCo figure "
-    "is for the test part. AWE weighs the five words on each side, which did best on the tuning "
-    "parts. A dash means that the measure does not apply, or was not reported."
+    "Out of 100; higher is better. The two columns marked 20M are the fair test of the paper's "
+    "claim: its method (negative sampling, a cold start, every word a target) at this model's "
+    "size, and AWE, both from the same 20 million tokens. The paper ranks by cosine. Its own "
+    "figures are quoted second-hand, from models trained on two billion words (for completion, on "
+    "the challenge's own novels), and its CoInCo figure is for the test part. AWE weighs the five "
+    "words on each side, which did best on the tuning parts. A dash means that the measure does "
+    "not apply, or was not reported."
 )
 
 # A column's heading, and the file in `results/` that holds what `c2v evaluate --json` printed.
-_SYSTEMS = {"This model": "model", "AWE, same text": "awe", "DistilBERT": "distilbert"}
+_SYSTEMS = {
+    "This model": "model",
+    "Its AWE": "awe",
+    "The paper's method, 20M": "paper-method",
+    "AWE, 20M": "paper-method-awe",
+    "DistilBERT": "distilbert",
+}
 # A row's heading, its task and part, the methods that may fill it, and the paper's figure.
 _ROWS = (
     (

@@ -8,7 +8,18 @@ trap 'rm "$held_out"' EXIT
 python -m benchmarks.held_out "$benchmarks" >"$held_out"
 
 # People type everyday sentences, which are scarce in this text, so those sources are read more.
-python -m c2v train "$corpus"/*.txt.xz --name rebuilt --preset base --workers 2 --json \
-    --warm-start google-bert/bert-base-uncased --exclude "$held_out" \
-    --weight 'tatoeba*=4' --weight 'commonvoice*=3' --weight 'fiction-20c*=2' \
-    --weight 'simplewiki*=0.8' --weight 'wikipedia*=0.5' --weight 'oanc-government*=0.5'
+one_pass() {
+    python -m c2v train "$corpus"/*.txt.xz --preset base --workers 2 --json --exclude "$held_out" \
+        --weight 'tatoeba*=4' --weight 'commonvoice*=3' --weight 'fiction-20c*=2' \
+        --weight 'simplewiki*=0.8' --weight 'wikipedia*=0.5' --weight 'oanc-government*=0.5' "$@"
+}
+
+one_pass --name first-pass --warm-start google-bert/bert-base-uncased
+one_pass --name second-pass --start-from first-pass \
+    --shared-negatives 2048 --batch-tokens 4096 --learning-rate 0.002
+one_pass --name rebuilt --start-from second-pass \
+    --shared-negatives 2048 --batch-tokens 4096 --learning-rate 0.0015 --table-rate 0.07 --seed 1
+
+# The card's test of the paper's claim: its method, and the AWE that this run also trains.
+python -m c2v train "$corpus"/*.txt.xz --name paper-method --workers 1 --json --exclude "$held_out" \
+    --weight '*=0.2' --loss negative-sampling --subsample 0
