@@ -13,14 +13,17 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from c2v import blanks, checkpoint, encoders, forms, names, proofreading, search
-from c2v.candidates import Slot, listed
+from c2v import checkpoint
 from c2v.checkpoint import Checkpoint
 from c2v.errors import MAX_CANDIDATES, C2VError, quoted
+from c2v.inference import encoders, proofreading, search
+from c2v.inference.candidates import Slot, listed
+from c2v.inference.context2vec import OnProgress, Scorer
+from c2v.inference.word_table import WordSpace, best, unit
 from c2v.results import Candidate, Difference, Filling, Fit, Influence, Neighbour, Results
-from c2v.scoring import OnProgress, Scorer
-from c2v.space import WordSpace, best, unit
-from c2v.text import is_word, words_of
+from c2v.store import names
+from c2v.text import blanks, forms
+from c2v.text.tokens import is_word, words_of
 from c2v.vocab import FIRST_WORD, UNKNOWN
 
 METHODS = ("sentence", "probability", "cosine")  # the most accurate first

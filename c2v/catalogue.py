@@ -4,8 +4,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from c2v import checkpoint, names
+from c2v import checkpoint
 from c2v.errors import C2VError
+from c2v.store import names
 
 
 @dataclass(frozen=True)

@@ -21,10 +21,11 @@ import safetensors.torch
 import torch
 from torch import Tensor
 
-from c2v import storage, text
 from c2v.errors import C2VError, quoted
 from c2v.model import Context2Vec
 from c2v.settings import INHERITED, Settings
+from c2v.store import storage
+from c2v.text import tokens as text
 from c2v.vocab import FIRST_WORD, Vocab
 
 FORMAT = 1

@@ -12,7 +12,7 @@
 import torch
 from torch import Tensor, nn
 
-from c2v import fast_lstm
+from c2v.backend import fast_lstm
 from c2v.settings import Settings
 from c2v.vocab import END, START
 

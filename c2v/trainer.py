@@ -14,16 +14,16 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy, linear
 
-from c2v import devices
-from c2v.batches import Batch, batches, step_tokens
-from c2v.corpus import Corpus
-from c2v.fast_lstm import ROW_MULTIPLE
+from c2v.backend import devices
+from c2v.backend.batches import Batch, batches, step_tokens
+from c2v.backend.distributed import Team
+from c2v.backend.fast_lstm import ROW_MULTIPLE
+from c2v.backend.optimiser import Optimiser
 from c2v.losses import loss_sum
 from c2v.model import Context2Vec
-from c2v.optimiser import Optimiser
 from c2v.sampler import AliasSampler
 from c2v.settings import Settings
-from c2v.team import Team
+from c2v.training.preparation import Corpus
 from c2v.vocab import FIRST_WORD, PAD
 
 WARM_UP_STEPS = 30

@@ -1,6 +1,8 @@
 """Explore: maps of contexts and words."""
 
-from c2v.ui import exploring, inputs, sense_view, shell, show
+from c2v.ui import inputs, shell, show
+from c2v.ui.explore import sense_view
+from c2v.ui.explore import views as exploring
 
 VIEWS = {
     "Around a blank": exploring.around,

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from c2v import blanks
 from c2v.api import Model
-from c2v.text import is_word
+from c2v.text import blanks
+from c2v.text.tokens import is_word
 from c2v.ui import filling, inputs, shell, show
 
 EXAMPLES = (

@@ -2,7 +2,9 @@
 
 import streamlit as st
 
-from c2v import archive, card, catalogue, names, storage
+from c2v import catalogue
+from c2v.evaluation import card
+from c2v.store import archive, names, storage
 from c2v.ui import shell, show, watching
 
 shell.begin("Models", "Every model on this server, and how the bundled one measures up.", wide=True)

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from c2v.runs import all_runs
+from c2v.training.runs import all_runs
 from c2v.ui import inputs, new_run, shell, watching
 
 shell.begin("Train a model", "Bring a text, and watch a model learn it.", wide=True)

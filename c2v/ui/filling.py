@@ -4,10 +4,10 @@ from collections.abc import Callable, Mapping
 
 import streamlit as st
 
-from c2v import blanks
 from c2v.api import Model
-from c2v.blanks import Text
 from c2v.results import Filling
+from c2v.text import blanks
+from c2v.text.blanks import Text
 from c2v.ui import charts, inputs, show, words
 from c2v.ui.words import Word
 

@@ -6,10 +6,11 @@ from typing import Any
 
 import streamlit as st
 
-from c2v import names, reader
 from c2v.api import Model
 from c2v.errors import MAX_UNPACKED_BYTES, MAX_UPLOAD_BYTES, C2VError
-from c2v.files import SUFFIXES, TABLE_SUFFIXES, Budget, unpack
+from c2v.inference import codec as reader
+from c2v.readers.files import SUFFIXES, TABLE_SUFFIXES, Budget, unpack
+from c2v.store import names
 from c2v.ui import shell, show
 
 # For a widget whose value belongs in a link, and for one that only outlasts a change of page.

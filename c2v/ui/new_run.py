@@ -10,12 +10,14 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from c2v import jobs, names, planning, samples
 from c2v.checkpoint import Checkpoint
-from c2v.corpus import Corpus, Source, prepare
 from c2v.errors import MAX_UNPACKED_BYTES, MAX_UPLOAD_BYTES, C2VError
+from c2v.readers import samples
 from c2v.sampler import AliasSampler
 from c2v.settings import INHERITED, PRESETS, Settings
+from c2v.store import names
+from c2v.training import jobs, planning
+from c2v.training.preparation import Corpus, Source, prepare
 from c2v.ui import charts, inputs, shell, show
 from c2v.ui.memo import Memo
 from c2v.vocab import FIRST_WORD, Vocab

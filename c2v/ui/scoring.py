@@ -4,10 +4,12 @@ import dataclasses
 
 import streamlit as st
 
-from c2v import blanks, forms, proofreading, quiz
 from c2v.api import Model
+from c2v.evaluation import marking as quiz
+from c2v.inference import proofreading
+from c2v.readers.tables import write_csv
 from c2v.results import Candidate, Fit, Results
-from c2v.tables import write_csv
+from c2v.text import blanks, forms
 from c2v.ui import charts, inputs, show, words
 from c2v.ui.memo import Memo
 

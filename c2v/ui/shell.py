@@ -7,8 +7,9 @@ import streamlit as st
 import torch
 
 import c2v
-from c2v import checkpoint, names, storage
+from c2v import checkpoint
 from c2v.api import Model
+from c2v.store import names, storage
 from c2v.ui import show
 from c2v.ui.memo import Memo
 

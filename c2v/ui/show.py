@@ -9,10 +9,10 @@ from typing import Any
 
 import streamlit as st
 
-from c2v import forms
 from c2v.api import Model
 from c2v.errors import C2VError
-from c2v.text import words_of
+from c2v.text import forms
+from c2v.text.tokens import words_of
 
 # Streamlit makes links, emoji and arrows of these even when they are escaped.
 _UNESCAPABLE = re.compile(r":\S+:|://|www\.|@|->|<-|--|[<>~]=", re.IGNORECASE)

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from c2v import archive, jobs, names
 from c2v.api import Model
 from c2v.errors import C2VError
-from c2v.runs import ACTIVE, Plan, Run, Status
+from c2v.store import archive, names
+from c2v.training import jobs
+from c2v.training.runs import ACTIVE, Plan, Run, Status
 from c2v.ui import charts, inputs, shell, show
 from c2v.ui.memo import Memo
 

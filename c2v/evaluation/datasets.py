@@ -1,0 +1,177 @@
+"""The file formats of the benchmarks that `c2v evaluate` runs."""
+
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from c2v.errors import C2VError, quoted
+from c2v.evaluation import marking as quiz
+from c2v.readers.files import read_text
+from c2v.readers.tables import key, read_table
+from c2v.text import blanks
+from c2v.text.tokens import sentence_spans, words_of
+
+Item = TypeVar("Item")
+
+
+class Context(NamedTuple):
+    words: list[str]
+    slot: int
+
+
+class Substitution(NamedTuple):
+    lemma: str
+    part_of_speech: str
+    context: Context
+    candidates: list[str]
+    gold: dict[str, int]  # how many people gave each substitute
+
+
+class Use(NamedTuple):
+    lemma: str
+    context: Context
+    senses: list[str]
+
+
+def find(folder: Path, names: Iterable[str]) -> Path | None:
+    return next((path for name in names for path in sorted(folder.rglob(name))), None)
+
+
+def _text(path: Path) -> str:
+    return read_text(path.name, path.read_bytes())
+
+
+def _lines(path: Path) -> Iterator[tuple[int, str]]:
+    return ((n, line.strip()) for n, line in enumerate(_text(path).split("\n"), 1) if line.strip())
+
+
+def beside(path: Path, name: str) -> Path:
+    if not (path.parent / name).is_file():
+        raise C2VError(
+            f"{quoted(path.name)} needs {quoted(name)} in the same folder. Put it there."
+        )
+    return path.parent / name
+
+
+def _bad_line(path: Path, number: int, example: str) -> C2VError:
+    return C2VError(
+        f"Line {number} of {quoted(path.name)} is not of the form {example}. Correct it."
+    )
+
+
+def completion(path: Path) -> list[quiz.Question]:
+    """From `testing_data.csv`, or from `Holmes.machine_format.questions.txt`."""
+    if path.suffix != ".csv":
+        return _machine_format(path)
+    key_file = beside(path, "test_answer.csv")
+    _, rows = read_table(key_file.name, _text(key_file).splitlines(True), lambda ks: "answer" in ks)
+    letters = [row[-1].strip().lower() for _, row in rows]
+    questions, problems = quiz.read(path.name, path.read_bytes())
+    if problems:
+        raise C2VError(f"{quoted(path.name)}, row {problems[0].row}: {problems[0].message}")
+    if len(letters) != len(questions) or not set(letters) <= set("abcde"):
+        raise C2VError(f"{key_file.name} needs a letter from a to e for each of the questions.")
+    pairs = zip(questions, letters, strict=True)
+    return [
+        q._replace(answer=q.choices["abcde".index(letter) % len(q.choices)]) for q, letter in pairs
+    ]
+
+
+def _machine_format(path: Path) -> list[quiz.Question]:
+    def parsed(file: Path) -> Iterator[tuple[int, str, str]]:
+        for number, line in _lines(file):
+            if not (match := re.fullmatch(r"(\d+)[a-e]\) *(.*?)\[([^\[\]]+)\](.*)", line)):
+                raise _bad_line(file, number, '"1a) He was [word] there ."')
+            yield int(match[1]), f"{blanks.escape(match[2])}[]{blanks.escape(match[4])}", match[3]
+
+    key_file = beside(path, path.name.replace("questions", "answers"))
+    answers = {number: word for number, _, word in parsed(key_file)}
+    questions: dict[int, quiz.Question] = {}
+    for number, sentence, word in parsed(path):
+        if number not in answers:
+            raise C2VError(f"{key_file.name} has no answer to question {number}. Add it.")
+        blank = quiz.Question(number, sentence, [], answers[number])
+        questions.setdefault(number, blank).choices.append(word)
+    return list(questions.values())
+
+
+def substitution(path: Path) -> list[Substitution]:
+    """From a `.preprocessed` file. As is usual, phrases are dropped, and items with no gold."""
+    lst = path.name.startswith("lst")
+    gold_file = beside(path, "lst_all.gold" if lst else path.name.split(".")[0] + ".gold")
+    pool_file = beside(path, "lst.gold.candidates" if lst else "coinco.no_problematic.candidates")
+    pools: dict[tuple[str, str], set[str]] = {}
+    for _, line in _lines(pool_file):
+        target, _, words = line.partition("::")
+        pools.setdefault(_target(target), set()).update(filter(_is_single, words.split(";")))
+    gold = {}
+    for number, line in _lines(gold_file):
+        if not (match := re.fullmatch(r".* (\d+) ::(.*)", line)):
+            raise _bad_line(gold_file, number, '"bright.a 1 :: clever 3;"')
+        pairs = re.findall(r" ?([^;]+) (\d+)(?:;|$)", match[2])
+        gold[match[1]] = {word: int(weight) for word, weight in pairs if _is_single(word)}
+    items = []
+    for number, line in _lines(path):
+        match = re.fullmatch(r"([^\t]+)\t(\d+)\t(\d+)\t(.+)", line)
+        if not match or int(match[3]) >= len(tokens := match[4].split()):
+            raise _bad_line(path, number, '"bright.a, id, index, sentence", with tabs between')
+        if gold.get(match[2]):
+            target_, index = _target(match[1]), int(match[3])
+            context = _context(
+                " ".join(tokens[:index]), tokens[index], " ".join(tokens[index + 1 :])
+            )
+            items.append(
+                Substitution(*target_, context, sorted(pools.get(target_, [])), gold[match[2]])
+            )
+    return items
+
+
+def _target(name: str) -> tuple[str, str]:
+    """`bar.n.v` is the noun `bar`."""
+    match = re.fullmatch(r"(.*?)\.([a-zA-Z])(?:\.[a-zA-Z])?", name.strip())
+    return (match[1], match[2].lower()) if match else (name, "")
+
+
+def _is_single(word: str) -> bool:
+    return bool(word) and " " not in word and "-" not in word
+
+
+def _context(before: str, word: str, after: str) -> Context:
+    """The slot within its own sentence."""
+    left = words_of(before)
+    words = [*left, "".join(words_of(word)), *words_of(after)]
+    span = next(span for span in sentence_spans(words) if len(left) in span)
+    return Context(words[span.start : span.stop], len(left) - span.start)
+
+
+def senses(path: Path) -> list[Use]:
+    """From `EnglishLS.train`, or from `EnglishLS.test` and its key."""
+    answers = {}
+    if path.suffix == ".test":
+        rows = (line.split() for _, line in _lines(beside(path, f"{path.name}.key")))
+        answers = {row[1]: row[2:] for row in rows if len(row) > 2}
+    uses = []
+    for name, body in re.findall(r'(?s)<instance id="([^"]+)"(.*?)</instance>', _text(path)):
+        match = re.search(r"(?s)<context>(.*?)<head>(.*?)</head>(.*?)</context>", body)
+        labels = answers.get(name) or re.findall(r'senseid="([^"]+)"', body)
+        if not match or not labels:
+            raise C2VError(f"{quoted(name)} in {path.name} lacks a <head> or a sense. Correct it.")
+        before, word, after = (re.sub(r"</?head>", "", part) for part in match.groups())
+        uses.append(Use(".".join(name.split(".")[:2]), _context(before, word, after), labels))
+    return uses
+
+
+def similarity(path: Path) -> list[tuple[str, str, float]]:
+    """From `SimLex-999.txt`."""
+    wanted = ["word1", "word2", "simlex999"]
+    header, rows = read_table(path.name, _text(path).splitlines(True), lambda ks: "word1" in ks)
+    pairs, number = [], 1
+    try:
+        columns = [list(map(key, header)).index(name) for name in wanted]
+        for number, row in rows:  # noqa: B007 (the error names it)
+            one, other, rating = (row[column].strip() for column in columns)
+            pairs.append((one, other, float(rating.replace(",", "."))))
+    except (ValueError, IndexError) as error:
+        raise _bad_line(path, number, '"word1, word2, SimLex999"') from error
+    return pairs

@@ -1,0 +1,54 @@
+"""Vectors in the formats of other tools: word2vec's two, and the Embedding Projector's."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from c2v.api import Model
+from c2v.errors import C2VError, quoted
+from c2v.readers.tables import defuse
+from c2v.store import storage
+from c2v.vocab import FIRST_WORD
+
+
+def write_word_vectors(model: Model, path: Path, form: str | None = None) -> dict[str, Any]:
+    """The target table, whose neighbours are those of `Model.similar`."""
+    if path.exists():
+        raise C2VError(f"{quoted(str(path), 200)} exists already. Choose another name.")
+    form = form or ("word2vec-binary" if path.suffix == ".bin" else "word2vec-text")
+    counts, vectors = model._vocab.word_counts(), model._scorer.space.vectors[FIRST_WORD:].numpy()
+    with storage.atomic(path) as scratch:
+        if form == "projector":
+            rows = [{"word": word, "count": count} for word, count in counts.items()]
+            for name, content in projector_files(vectors, rows).items():
+                storage.write(scratch / name, content)
+        else:
+            with scratch.open("wb") as file:
+                file.writelines(_word2vec(counts, vectors, form == "word2vec-binary"))
+    return {"path": str(path), "format": form, "words": len(counts), "size": vectors.shape[1]}
+
+
+def _word2vec(words: Iterable[str], vectors: NDArray[np.float32], binary: bool) -> Iterator[bytes]:
+    yield f"{len(vectors)} {vectors.shape[1]}\n".encode()
+    for word, vector in zip(words, vectors, strict=True):
+        values = vector.astype("<f4").tobytes() if binary else _line(vector, " ").encode()
+        yield word.encode() + b" " + values + b"\n"
+
+
+def projector_files(
+    vectors: NDArray[np.float32], rows: Sequence[Mapping[str, Any]]
+) -> dict[str, bytes]:
+    """The Projector splits at tabs and knows no quoting. Two columns or more need a header."""
+    table = [list(rows[0] if rows else []), *(row.values() for row in rows)]
+    cells = ([" ".join(str(defuse(cell)).split()) for cell in row] for row in table)
+    return {
+        "vectors.tsv": "".join(_line(vector, "\t") + "\n" for vector in vectors).encode(),
+        "metadata.tsv": "".join("\t".join(row) + "\n" for row in cells).encode(errors="replace"),
+    }
+
+
+def _line(vector: NDArray[np.float32], gap: str) -> str:
+    return gap.join(["%.6g"] * len(vector)) % tuple(vector.tolist())

@@ -1,0 +1,107 @@
+"""The contexts of a text as vectors of length 1, and the exact nearest neighbours among them."""
+
+import contextlib
+import hashlib
+import itertools
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+from c2v.api import Model
+from c2v.explore.passages import Passages, Use
+from c2v.inference.context2vec import OnProgress
+from c2v.inference.word_table import unit
+from c2v.store import storage
+from c2v.text.tokens import is_word
+
+MAX_CONTEXTS = 200_000
+_SENTENCES_AT_ONCE = 256
+_WORTH_CACHING = 5_000  # fewer contexts take less time to compute than to notice
+_CACHED_INDEXES = 6
+
+Vectors = NDArray[np.float32]
+
+
+def units(vectors: Vectors) -> Vectors:
+    """Rows of length 1. A row of zeros stays as it is."""
+    return unit(torch.tensor(vectors, dtype=torch.float32)).numpy()
+
+
+def nearest(vectors: Vectors, query: Vectors, count: int) -> tuple[list[int], list[float]]:
+    """The rows with the highest cosine to a vector, and those cosines. Rows must have length 1."""
+    cosines = torch.from_numpy(vectors) @ torch.from_numpy(units(query))
+    values, indices = cosines.clamp_(-1, 1).topk(min(count, len(vectors)))
+    return indices.tolist(), values.tolist()
+
+
+def contexts_of(
+    model: Model,
+    passages: Passages,
+    tokens: NDArray[np.int64],
+    on_progress: OnProgress | None = None,
+) -> Vectors:
+    """The contexts of some of a text's tokens, which must be in order. Large sets stay on disk."""
+    key = hashlib.sha256(f"{model._fingerprint} {passages.digest}".encode() + tokens.tobytes())
+    path = storage.home() / "cache" / "contexts" / f"{key.hexdigest()[:24]}.npy"
+    with contextlib.suppress(OSError, ValueError, EOFError):
+        vectors: Vectors = np.load(path)
+        path.touch()
+        return vectors
+    vectors = _encode(model, passages, tokens, on_progress)
+    if len(tokens) >= _WORTH_CACHING:
+        with (
+            contextlib.suppress(OSError),
+            storage.atomic(path) as scratch,
+            scratch.open("wb") as file,
+        ):
+            np.save(file, vectors)
+        storage.trim_cache(path.parent, _CACHED_INDEXES)
+    return vectors
+
+
+def _encode(
+    model: Model, passages: Passages, tokens: NDArray[np.int64], on_progress: OnProgress | None
+) -> Vectors:
+    pairs = zip(passages.sentence_of(tokens).tolist(), tokens.tolist(), strict=True)
+    by_sentence = itertools.groupby(pairs, key=lambda pair: pair[0])
+    vectors, done = np.empty((len(tokens), model._scorer.space.vectors.shape[1]), np.float32), 0
+    while done < len(tokens):
+        sentences, slots = [], []
+        for sentence, group in itertools.islice(by_sentence, _SENTENCES_AT_ONCE):
+            first, last = passages.firsts[sentence : sentence + 2].tolist()
+            sentences.append(model._vocab.encode(passages.words[first:last]))
+            slots.append([token - first for _, token in group])
+        batch = unit(model._scorer.encode(sentences, slots)).numpy()
+        vectors[done : done + len(batch)] = batch
+        done += len(batch)
+        if on_progress:
+            on_progress(done / len(tokens))
+    return vectors
+
+
+@dataclass(frozen=True)
+class Index:
+    """The context of every word of a text. Of a long one, evenly spaced sentences stand for all."""
+
+    passages: Passages
+    tokens: NDArray[np.int64]
+    vectors: Vectors
+    sampled: bool
+
+    @classmethod
+    def build(
+        cls, model: Model, passages: Passages, on_progress: OnProgress | None = None
+    ) -> "Index":
+        wordlike = {word: is_word(word) for word in set(passages.words)}
+        tokens = np.flatnonzero([wordlike[word] for word in passages.words])
+        total = max(len(tokens), MAX_CONTEXTS)
+        chosen = passages.sentence_of(tokens) * MAX_CONTEXTS % total < MAX_CONTEXTS
+        tokens, sampled = tokens[chosen][:MAX_CONTEXTS], total > MAX_CONTEXTS
+        return cls(passages, tokens, contexts_of(model, passages, tokens, on_progress), sampled)
+
+    def neighbours(self, context: Vectors, count: int = 10) -> list[tuple[Use, float]]:
+        """The real contexts nearest to one from `Model.embed`, with their cosines."""
+        rows, cosines = nearest(self.vectors, context, count)
+        return list(zip(self.passages.uses(self.tokens[rows]), cosines, strict=True))

@@ -1,0 +1,1 @@
+"""Users' files to prose and rows: documents, tables and quizzes."""

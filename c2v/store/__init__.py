@@ -1,0 +1,1 @@
+"""Where things live on disk: atomic writes, names and archives."""

@@ -1,0 +1,1 @@
+"""Strings to tokens and back: the tokeniser, blanks, spelling and word forms."""

@@ -1,0 +1,1 @@
+"""From files to a finished run: the corpus, the plan, the workers and the record."""

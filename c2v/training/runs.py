@@ -1,0 +1,176 @@
+"""A training run's folder, which is all that a job and the pages that watch it share.
+
+    run.json           the plan: settings, and where the text and the first weights came from
+    status.json        how far it has come
+    metrics.jsonl      a line for each point of the loss curves
+    corpus/            the tokenised text, so that resuming needs none of the original files
+    state.safetensors  the weights and the optimiser, to resume from
+    model/             the checkpoint with the lowest validation loss
+
+Whoever trains a run holds its lock. The system frees a lock when its process dies, so a run that
+claims to be under way with a free lock was killed.
+"""
+
+import contextlib
+import dataclasses
+import json
+import uuid
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from c2v.errors import C2VError, quoted
+from c2v.settings import Settings
+from c2v.store import names, storage
+
+FORMAT = 1
+ACTIVE = ("queued", "running")
+
+
+@dataclass(frozen=True)
+class Plan:
+    settings: Settings
+    total_tokens: int
+    workers: int
+    validations: int
+    frequency_loss: float  # the validation loss of guessing from word frequency alone
+    origin: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Status:
+    state: str = "stopped"  # or queued, running, finished, failed, interrupted
+    message: str = ""
+    tokens: int = 0
+    seconds: float = 0.0
+    queued_at: float = 0.0
+    diverged: bool = False
+
+    @property
+    def tokens_per_second(self) -> float:
+        return self.tokens / self.seconds if self.seconds else 0.0
+
+
+class Run:
+    def __init__(self, folder: Path) -> None:
+        self.folder, self.name = folder, folder.name
+        self.corpus, self.model = folder / "corpus", folder / "model"
+        self.state = folder / "state.safetensors"
+        self._metrics, self._stop = folder / "metrics.jsonl", folder / "stop"
+        self._ballast = folder / "ballast"
+
+    @classmethod
+    def named(cls, name: str) -> "Run":
+        for run in all_runs():
+            if names.same(run.name, name):
+                return run
+        known = ", ".join(run.name for run in all_runs()) or "none yet"
+        raise C2VError(f"There is no run called {quoted(name)}. Your runs: {known}.")
+
+    def plan(self) -> Plan:
+        try:
+            facts = storage.read_json(self.folder / "run.json")
+            if facts.pop("format") <= FORMAT:
+                return Plan(**facts | {"settings": Settings(**facts["settings"])})
+        except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
+            raise self.damaged("run.json") from error
+        raise C2VError(f"The run {quoted(self.name)} was saved by a newer c2v. Upgrade to open it.")
+
+    def damaged(self, part: str) -> C2VError:
+        return C2VError(
+            f"{part} in the run {quoted(self.name)} is missing or damaged. "
+            "Restore it from a copy, or start a new run."
+        )
+
+    def write_plan(self, plan: Plan) -> None:
+        storage.write_json(self.folder / "run.json", {"format": FORMAT} | dataclasses.asdict(plan))
+
+    def status(self) -> Status:
+        if self._written_status().state in ACTIVE and not self.is_locked():
+            status = self._written_status()  # again: it may have ended just before the lock's test
+            if status.state in ACTIVE:
+                message = "Its process was killed. Resume to go on from its last saved state."
+                return dataclasses.replace(status, state="interrupted", message=message)
+        return self._written_status()
+
+    def _written_status(self) -> Status:
+        try:
+            return Status(**storage.read_json(self.folder / "status.json"))
+        except (OSError, ValueError, TypeError):
+            return Status()
+
+    def report(self, **changes: Any) -> Status:
+        status = dataclasses.replace(self._written_status(), **changes)
+        if status.state == "failed":
+            self._ballast.unlink(missing_ok=True)  # makes room to say that the disk is full
+        storage.write_json(self.folder / "status.json", dataclasses.asdict(status))
+        return status
+
+    def metrics(self) -> list[dict[str, float]]:
+        points = []
+        with contextlib.suppress(FileNotFoundError):
+            for line in self._metrics.read_bytes().splitlines():
+                with contextlib.suppress(ValueError):  # a kill can cut the last line short
+                    points.append(json.loads(line))
+        return points
+
+    def add_metric(self, **point: float) -> None:
+        with self._metrics.open("a") as file:
+            file.write(json.dumps(point) + "\n")
+
+    def rewind_metrics(self, tokens: int) -> None:
+        kept = (point for point in self.metrics() if point["tokens"] <= tokens)
+        storage.write(self._metrics, "".join(json.dumps(point) + "\n" for point in kept))
+
+    @contextlib.contextmanager
+    def locked(self) -> Iterator[None]:
+        try:
+            lock = FileLock(self.folder / "lock").acquire(timeout=1)
+        except Timeout as error:
+            raise C2VError(f"The run {quoted(self.name)} is training. Stop it first.") from error
+        with lock:
+            yield
+
+    @contextlib.contextmanager
+    def claimed(self) -> Iterator[None]:
+        """Hold the run in order to train it."""
+        with self.locked():
+            for leftover in (self._stop, *self.folder.rglob(".*.tmp")):  # of a stop, or of a kill
+                storage.remove(leftover)
+            with contextlib.suppress(OSError):
+                self._ballast.write_bytes(bytes(2**16))
+            yield
+            self._ballast.unlink(missing_ok=True)
+
+    def is_locked(self) -> bool:
+        try:
+            # The short wait outlasts another watcher's test of the same lock.
+            with FileLock(self.folder / "lock").acquire(timeout=0.03, poll_interval=0.01):
+                return False
+        except Timeout:
+            return True
+
+    def ask_to_stop(self) -> None:
+        self._stop.touch()
+
+    def asked_to_stop(self) -> bool:
+        return self._stop.exists()
+
+    def delete(self) -> None:
+        with self.locked():
+            pass
+        # Renamed first, so that nobody sees half a run.
+        storage.remove(self.folder.rename(self.folder.with_name(f".{uuid.uuid4().hex}.tmp")))
+
+
+def all_runs() -> list[Run]:
+    """Newest first."""
+    found = []
+    for path in names.runs_folder().glob("*/run.json"):
+        with contextlib.suppress(FileNotFoundError):
+            if not path.parent.name.startswith("."):
+                found.append((path.stat().st_mtime, path.parent))
+    return [Run(folder) for _, folder in sorted(found, reverse=True)]
