@@ -21,7 +21,7 @@ lint: .venv/ready-dev
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install -r requirements.txt
 	$(BIN)/pip install --no-deps --editable .
-	$(BIN)/python -c "from c2v.explore import projection; projection.warm_up()"
+	$(BIN)/python -c "import c2v.projection; c2v.projection.warm_up()"
 	touch $@
 
 .venv/ready-dev: .venv/ready requirements-dev.txt

@@ -20,10 +20,9 @@ import transformers
 from numpy.typing import NDArray
 from torch import Tensor
 
-from c2v.evaluation import datasets, measures
-from c2v.evaluation import tasks as evaluation
-from c2v.evaluation.tasks import Figure
-from c2v.inference.word_table import unit
+from c2v import datasets, evaluation, measures
+from c2v.evaluation import Figure
+from c2v.space import unit
 
 NAME = "distilbert/distilbert-base-uncased"
 _BATCH_TOKENS = 2048

@@ -8,8 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.everyday import blanks_and_answers
-from c2v.evaluation import datasets
-from c2v.text import blanks
+from c2v import blanks, datasets
 
 
 def sentences(folder: Path) -> Iterator[str]:

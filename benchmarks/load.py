@@ -20,10 +20,9 @@ from playwright.async_api import Browser, Page, async_playwright
 
 from benchmarks import driver, report
 from benchmarks.everyday import blanks_and_answers
-from c2v.readers import samples
+from c2v import jobs, planning, samples
+from c2v.corpus import Source, prepare
 from c2v.settings import preset
-from c2v.training import jobs, planning
-from c2v.training.preparation import Source, prepare
 
 VISITORS, SECONDS, THINKING = 10, 120, (4, 12)
 SENTENCES = [sentence for sentence, _ in blanks_and_answers()]

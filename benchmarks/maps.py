@@ -13,10 +13,7 @@ from sklearn.metrics import adjusted_rand_score
 
 import c2v
 from benchmarks import report
-from c2v import explore
-from c2v.evaluation import datasets
-from c2v.explore import index
-from c2v.readers import samples
+from c2v import datasets, explore, index, samples
 
 
 def sense_agreement(model: c2v.Model, uses: list[datasets.Use]) -> float:

@@ -11,7 +11,7 @@ import psutil
 
 import c2v
 from benchmarks import driver, report
-from c2v.training.runs import Run
+from c2v.runs import Run
 
 
 def main(home: Path) -> None:

@@ -20,9 +20,7 @@ from benchmarks import report
 PREPARE = """
 import sys, time
 from pathlib import Path
-from c2v.training import preparation as corpus
-from c2v import settings
-from c2v.training import launch as training
+from c2v import corpus, settings, training
 start = time.perf_counter()
 corpus.prepare([corpus.Source(Path(name)) for name in sys.argv[1:]], settings.preset("base"))
 print(time.perf_counter() - start)

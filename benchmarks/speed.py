@@ -11,8 +11,8 @@ import transformers
 
 import c2v
 from benchmarks import distilbert, report
-from c2v.explore.passages import Passages
-from c2v.readers import samples
+from c2v import samples
+from c2v.passages import Passages
 
 SENTENCE = "After dinner she poured the [] into a glass and sat down."
 

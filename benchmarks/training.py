@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks import report, textbook
-from c2v.backend import devices
+from c2v import devices
+from c2v.corpus import Source, prepare
 from c2v.settings import preset
-from c2v.training.preparation import Source, prepare
 
 WORDS = 30_000
 

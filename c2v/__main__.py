@@ -1,5 +1,5 @@
 import sys
 
-from c2v.cli.flags import main
+from c2v.cli import main
 
 sys.exit(main())

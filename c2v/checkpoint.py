@@ -5,6 +5,8 @@
   so a cut, altered or mismatched file is named rather than believed.
 - `config.json` is written last: a folder that has one is whole.
 - `baseline.safetensors`, if it is there, holds CBOW vectors for the same words.
+- `spelling.json`, if it is there, says which words are written with capitals. It has no checksum,
+  so that it can be corrected by hand: it is checked to change nothing but case.
 """
 
 import contextlib
@@ -24,14 +26,18 @@ from torch import Tensor
 from c2v.errors import C2VError, quoted
 from c2v.model import Context2Vec
 from c2v.settings import INHERITED, Settings
-from c2v.store import storage
-from c2v.text import tokens as text
+from c2v.store import names, storage
+from c2v.text import spelling, tokeniser
 from c2v.vocab import FIRST_WORD, Vocab
 
 FORMAT = 1
-CONFIG, VOCAB = "config.json", "vocab.txt"
-WEIGHTS, BASELINE = "weights.safetensors", "baseline.safetensors"
-FILES = (VOCAB, WEIGHTS, BASELINE, CONFIG)
+CONFIG = "config.json"
+VOCAB = "vocab.txt"
+SPELLING = "spelling.json"
+WEIGHTS = "weights.safetensors"
+BASELINE = "baseline.safetensors"
+FILES = (VOCAB, SPELLING, WEIGHTS, BASELINE, CONFIG)
+_LARGEST_HALF = torch.finfo(torch.float16).max
 _TABLES = ("left.table.weight", "right.table.weight", "target.weight")
 
 Read = Callable[[Path], bytes]  # another than the default can check files that are not on disk
@@ -59,51 +65,70 @@ class Checkpoint:
     net: Context2Vec
     target: Quantised
     checksum: str
+    ranking: Any  # the re-ranking weights that were fitted for this model, if any were
 
 
 def save(
-    folder: Path, net: Context2Vec, vocab: Vocab, settings: Settings, origin: Mapping[str, Any]
+    folder: Path,
+    net: Context2Vec,
+    vocab: Vocab,
+    settings: Settings,
+    origin: Mapping[str, Any],
+    *,
+    ranking: Any = None,
 ) -> None:
+    """Write a model's files into a folder."""
     tensors = {}
     for name, live in net.state_dict().items():
         if name in _TABLES:
             tensors[name], tensors[f"{name}.scales"] = Quantised.of(live.cpu())
         else:
-            tensors[name] = live.cpu().clamp(-65504, 65504).half()
+            tensors[name] = live.cpu().clamp(-_LARGEST_HALF, _LARGEST_HALF).half()
     storage.write(folder / VOCAB, vocab.format())
+    if vocab.spellings:
+        storage.write(folder / SPELLING, spelling.format(vocab.spellings))
     _write_tensors(folder / WEIGHTS, tensors, _meaning(vocab, settings))
     config = {
         "format": FORMAT,
-        "tokeniser": text.VERSION,
+        "tokeniser": vocab.tokeniser,
         "vocab_size": len(vocab.ids),
         "settings": dataclasses.asdict(settings),
         "origin": origin,
     }
+    if ranking is not None:
+        config["ranking"] = ranking
     storage.write_json(folder / CONFIG, config)
 
 
-def read_config(folder: Path, read: Read = Path.read_bytes) -> dict[str, Any]:
+def read_config(folder: Path, read: Read = storage.read) -> dict[str, Any]:
+    """A model's `config.json`. One that is damaged, or from a newer c2v, is refused."""
     with _naming(folder / CONFIG):
         config: dict[str, Any] = json.loads(read(folder / CONFIG))
-        newer = config["format"] > FORMAT or config["tokeniser"] > text.VERSION
+        newer = config["format"] > FORMAT or config["tokeniser"] > tokeniser.VERSION
         if not newer:
             Settings(**config["settings"])
+            tokeniser.Tokeniser(config["tokeniser"])
             if not (isinstance(config["origin"], dict) and isinstance(config["vocab_size"], int)):
                 raise TypeError
     if newer:
         raise C2VError(
-            f"The model {quoted(folder.name)} was saved by a newer c2v (format {config['format']}, "
-            f"tokeniser {config['tokeniser']}; this one reads {FORMAT} and {text.VERSION}). "
-            "Upgrade c2v to open it."
+            f"The model {quoted(names.of(folder))} was saved by a newer c2v "
+            f"(format {config['format']}, tokeniser {config['tokeniser']}; this one reads "
+            f"{FORMAT} and {tokeniser.VERSION}). Upgrade c2v to open it."
         )
     return config
 
 
-def load(folder: Path, read: Read = Path.read_bytes) -> Checkpoint:
+def load(folder: Path, read: Read = storage.read) -> Checkpoint:
+    """Read a model's files, and check that they are whole and belong together."""
     config = read_config(folder, read)
     settings = Settings(**config["settings"])
+    spellings = None
+    with _naming(folder / SPELLING), contextlib.suppress(FileNotFoundError):
+        spellings = spelling.parse(read(folder / SPELLING).decode("utf-8-sig"))
     with _naming(folder / VOCAB):
-        vocab = Vocab.parse(read(folder / VOCAB).decode("utf-8-sig"))
+        listing = read(folder / VOCAB).decode("utf-8-sig")
+        vocab = Vocab.parse(listing, config["tokeniser"], spellings)
         if len(vocab.ids) != config["vocab_size"] or vocab.counts[FIRST_WORD:].min() < 1:
             raise ValueError
     tensors, checksum = _read_tensors(folder / WEIGHTS, _meaning(vocab, settings), read)
@@ -116,7 +141,9 @@ def load(folder: Path, read: Read = Path.read_bytes) -> Checkpoint:
         net.load_state_dict(weights, assign=True)
     net.eval().requires_grad_(False)
     target = tables["target.weight"]
-    return Checkpoint(folder, settings, config["origin"], vocab, net, target, checksum)
+    return Checkpoint(
+        folder, settings, config["origin"], vocab, net, target, checksum, config.get("ranking")
+    )
 
 
 def save_baseline(folder: Path, vectors: Tensor, targets: Tensor, vocab: Vocab) -> None:
@@ -127,7 +154,7 @@ def save_baseline(folder: Path, vectors: Tensor, targets: Tensor, vocab: Vocab) 
 
 
 def load_baseline(
-    folder: Path, vocab: Vocab, read: Read = Path.read_bytes
+    folder: Path, vocab: Vocab, read: Read = storage.read
 ) -> tuple[Quantised, Quantised]:
     """The vectors that are averaged, and the targets. One table may serve as both."""
     tensors, _ = _read_tensors(folder / BASELINE, vocab.format(), read)
@@ -151,7 +178,8 @@ def _meaning(vocab: Vocab, settings: Settings) -> str:
     return json.dumps([v if isinstance(v, str) else float(v) for v in values]) + vocab.format()
 
 
-def _checksum(tensors: Mapping[str, Tensor], meaning: str) -> str:
+def checksum_of(tensors: Mapping[str, Tensor], meaning: str) -> str:
+    """The SHA-256 of some tensors, and of the text that gives them their meaning."""
     digest = hashlib.sha256(meaning.encode())
     for name, tensor in sorted(tensors.items()):
         digest.update(f"{name}{tuple(tensor.shape)}{tensor.numpy().dtype}".encode())
@@ -160,7 +188,7 @@ def _checksum(tensors: Mapping[str, Tensor], meaning: str) -> str:
 
 
 def _write_tensors(path: Path, tensors: dict[str, Tensor], meaning: str) -> None:
-    storage.write(path, safetensors.torch.save(tensors, {"sha256": _checksum(tensors, meaning)}))
+    storage.write(path, safetensors.torch.save(tensors, {"sha256": checksum_of(tensors, meaning)}))
 
 
 def _read_tensors(path: Path, meaning: str, read: Read) -> tuple[dict[str, Tensor], str]:
@@ -168,24 +196,36 @@ def _read_tensors(path: Path, meaning: str, read: Read) -> tuple[dict[str, Tenso
         content = read(path)  # in one read, since a run may replace the file at any time
         tensors = safetensors.torch.load(content)
         header = json.loads(content[8 : 8 + int.from_bytes(content[:8], "little")])
-        checksum = _checksum(tensors, meaning)
+        checksum = checksum_of(tensors, meaning)
         finite = all(t.isfinite().all() for t in tensors.values() if t.is_floating_point())
         matches = finite and checksum == header["__metadata__"]["sha256"]
     if not matches:
         raise C2VError(
-            f"{path.name} in the model {quoted(path.parent.name)} does not match {VOCAB} and "
-            f"{CONFIG}: a file was altered, or comes from another model. Get a fresh copy."
+            f"{_where(path)} does not match {VOCAB} and {CONFIG}: a file was altered, or comes "
+            f"from another model. {_way_out(path)}"
         )
     return tensors, checksum
 
 
 @contextlib.contextmanager
 def _naming(path: Path) -> Iterator[None]:
-    where = f"{path.name} in the model {quoted(path.parent.name)}"
+    """Turn any fault in reading a file into a message that names the file."""
     faults = (OSError, ValueError, KeyError, TypeError, OverflowError, RuntimeError)
     try:
         yield
     except (FileNotFoundError, NotADirectoryError) as error:
-        raise C2VError(f"{where} is missing. Get a fresh copy of the whole folder.") from error
+        raise C2VError(f"{_where(path)} is missing. {_way_out(path)}") from error
     except (*faults, safetensors.SafetensorError) as error:
-        raise C2VError(f"{where} is truncated or damaged. Get a fresh copy.") from error
+        raise C2VError(f"{_where(path)} is truncated or damaged. {_way_out(path)}") from error
+
+
+def _where(path: Path) -> str:
+    return f"{path.name} in the model {quoted(names.of(path.parent))}"
+
+
+def _way_out(path: Path) -> str:
+    if path.name == SPELLING:
+        return "Get a fresh copy, or delete the file: answers are then in lower case."
+    if names.is_of_a_run(path.parent):
+        return "Resume the run, which rebuilds it."
+    return "Get a fresh copy of the whole folder."

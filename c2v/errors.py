@@ -3,7 +3,10 @@
 MAX_SENTENCE_TOKENS = 1_000
 MAX_CHARACTERS = 100_000
 MAX_BLANKS = 8
+MAX_SEARCH_WORK = 2_000  # over the blanks that are filled together, the words read for each
 MAX_CANDIDATES = 10_000
+MAX_CANDIDATE_CHARACTERS = 1_000
+MAX_LISTED_CHARACTERS = 500_000  # in all the candidates of one request
 MAX_MAP_POINTS = 20_000
 MAX_UPLOAD_BYTES = 100 * 2**20
 MAX_UNPACKED_BYTES = 5 * MAX_UPLOAD_BYTES  # xz packs prose about four to one

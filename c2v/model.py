@@ -13,8 +13,10 @@ import torch
 from torch import Tensor, nn
 
 from c2v.backend import fast_lstm
-from c2v.settings import Settings
+from c2v.settings import Activation, Combiner, Settings
 from c2v.vocab import END, START
+
+LstmState = tuple[Tensor, Tensor]  # the outputs and the cells: (layers, batch, hidden) each
 
 
 class Side(nn.Module):
@@ -25,14 +27,22 @@ class Side(nn.Module):
         self.table = _table(rows, settings.embed_size)
         self.lstm = nn.LSTM(settings.embed_size, settings.hidden_size, settings.layers)
 
-    def forward(self, mark: int, ids: Tensor) -> Tensor:
-        """The state in front of each slot: (length, batch) to (length, batch, hidden)."""
-        # Starting with the mark leaves the reader one step behind, so a word never sees itself.
-        behind = torch.cat([torch.full_like(ids[:1], mark), ids[:-1]])
+    def forward(self, first: int, ids: Tensor, places: Tensor | None = None) -> Tensor:
+        """The state in front of each slot: (length, batch) to (length, batch, hidden).
+
+        With `places`, which count along the flattened `ids`, only those: (places, hidden).
+        """
+        # Reading <s> or </s> first keeps the LSTM one step behind, so a word never sees itself.
+        behind = torch.cat([torch.full_like(ids[:1], first), ids[:-1]])
         if self.training and ids.is_cpu:
-            return fast_lstm.states(self.table, self.lstm, behind)
-        states: Tensor = self.lstm(self.table(behind))[0]
-        return states
+            return fast_lstm.states(self.table, self.lstm, behind, places)
+        states, _ = self.read(behind)
+        return states if places is None else states.flatten(0, 1)[places]
+
+    def read(self, ids: Tensor, state: LstmState | None = None) -> tuple[Tensor, LstmState]:
+        """The state after each word, and what the LSTM needs to read on from the last."""
+        states, last = self.lstm(self.table(ids), state)
+        return states, last
 
 
 class MLP(nn.Module):
@@ -42,7 +52,7 @@ class MLP(nn.Module):
         super().__init__()
         sizes = [2 * settings.hidden_size] * settings.mlp_layers + [settings.target_size]
         self.layers = nn.ModuleList(map(nn.Linear, sizes[:-1], sizes[1:]))
-        self.activation = {"relu": torch.relu, "tanh": torch.tanh}[settings.activation]
+        self.activation = torch.relu if settings.activation == Activation.RELU else torch.tanh
         self.dropout = nn.Dropout(settings.dropout)
 
     def forward(self, left: Tensor, right: Tensor) -> Tensor:
@@ -72,7 +82,7 @@ class Context2Vec(nn.Module):
         super().__init__()
         self.left = Side(rows, settings)
         self.right = Side(rows, settings)
-        self.combine = MLP(settings) if settings.combine == "mlp" else Weighted(settings)
+        self.combine = MLP(settings) if settings.combine == Combiner.MLP else Weighted(settings)
         self.target = _table(rows, settings.target_size)
 
     def cold_start(self, seed: int) -> "Context2Vec":
@@ -98,13 +108,11 @@ class Context2Vec(nn.Module):
         """
         batch, length = ids.shape
         wanted = torch.arange(ids.numel(), device=ids.device) if slots is None else slots
-        sentence, place = wanted // length, wanted % length
-        left = self.left(START, ids.T).flatten(0, 1)  # (length × batch, hidden)
-        right = self.right(END, ids.T.flip(0)).flatten(0, 1)
-        contexts: Tensor = self.combine(
-            left.index_select(0, place * batch + sentence),
-            right.index_select(0, (length - 1 - place) * batch + sentence),
-        )
+        sentence = wanted // length
+        place = wanted % length
+        left = self.left(START, ids.T, place * batch + sentence)  # (slots, hidden)
+        right = self.right(END, ids.T.flip(0), (length - 1 - place) * batch + sentence)
+        contexts: Tensor = self.combine(left, right)
         return contexts.view(batch, length, -1) if slots is None else contexts
 
 
@@ -117,4 +125,4 @@ def multiplications(settings: Settings) -> int:
     hidden = settings.hidden_size
     lstms = 2 * 4 * hidden * (settings.embed_size + (2 * settings.layers - 1) * hidden)
     mlp = 2 * hidden * (2 * hidden * (settings.mlp_layers - 1) + settings.target_size)
-    return lstms + (mlp if settings.combine == "mlp" else 0)
+    return lstms + (mlp if settings.combine == Combiner.MLP else 0)

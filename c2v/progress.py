@@ -1,9 +1,11 @@
-"""Progress bars for a terminal or a notebook."""
+"""How long work reports its progress: to a callback, or on a bar in a terminal or a notebook."""
 
 import contextlib
 from collections.abc import Callable, Iterator
 
 from tqdm import tqdm
+
+OnProgress = Callable[[float], object]  # takes the share of the work that is done
 
 
 @contextlib.contextmanager

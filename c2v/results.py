@@ -28,6 +28,7 @@ class Candidate:
     cosine: float | None
     probability: float | None
     rank: int | None  # among all words: by cosine if that is the method, else by probability
+    estimated: bool = False  # in a long list: its score is from the slot alone, not the sentence
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,8 @@ class Fit:
 class Results(list[Row]):
     """A list of records."""
 
+    note = ""  # what a reader should know about how they were made
+
     def to_dicts(self) -> list[dict[str, Any]]:
         return [dataclasses.asdict(row) for row in self]  # type: ignore[call-overload]
 
@@ -78,6 +81,7 @@ class Results(list[Row]):
         cells = ([html.escape(shown(value)) for value in row.values()] for row in rows)
         body = "".join(f"<tr><td>{'</td><td>'.join(row)}</td></tr>" for row in cells)
         more = f"<p>The first {len(rows)} of {len(self):,}.</p>" if len(self) > len(rows) else ""
+        more += f"<p>{html.escape(self.note)}</p>" if self.note else ""
         # The classes keep a notebook from reading "$5 or $6" as mathematics.
         return f'<table class="tex2jax_ignore mathjax_ignore"><tr>{head}</tr>{body}</table>{more}'
 

@@ -4,61 +4,120 @@ import dataclasses
 import difflib
 import math
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import Any
 
 from c2v.errors import C2VError
 
-COMBINERS = ("mlp", "weighted")
-ACTIVATIONS = ("relu", "tanh")
-LOSSES = ("sampled-softmax", "negative-sampling")
-NOISE_KINDS = ("shared", "per-slot")
 DEVICES = ("auto", "cpu", "cuda", "mps")
+
+
+class Combiner(StrEnum):
+    MLP = "mlp"
+    WEIGHTED = "weighted"
+
+
+class Activation(StrEnum):
+    RELU = "relu"
+    TANH = "tanh"
+
+
+class Loss(StrEnum):
+    SAMPLED_SOFTMAX = "sampled-softmax"
+    NEGATIVE_SAMPLING = "negative-sampling"
+
+
+class Noise(StrEnum):
+    SHARED = "shared"
+    PER_SLOT = "per-slot"
+
+
+class Method(StrEnum):
+    """The ways to score a word in a slot."""
+
+    PROBABILITY = "probability"
+    COSINE = "cosine"
+    SENTENCE = "sentence"
 
 
 def _number(default: Any, low: float, high: float, about: str) -> Any:
     return dataclasses.field(default=default, metadata={"range": (low, high), "about": about})
 
 
-def _choice(choices: tuple[str, ...], about: str) -> Any:
+def _choice(kind: type[StrEnum], about: str) -> Any:
+    choices = tuple(member.value for member in kind)
     return dataclasses.field(default=choices[0], metadata={"choices": choices, "about": about})
 
 
 @dataclass(frozen=True)
 class Settings:
-    embed_size: int = _number(128, 1, 4096, "Width of the two input word tables.")
-    hidden_size: int = _number(256, 1, 4096, "Width of each LSTM.")
-    target_size: int = _number(256, 1, 4096, "Width of the space that contexts and words share.")
-    layers: int = _number(1, 1, 8, "Layers in each LSTM.")
-    combine: str = _choice(COMBINERS, "How the two LSTM states become one context.")
-    mlp_layers: int = _number(2, 1, 8, "Linear layers in the MLP.")
-    activation: str = _choice(ACTIVATIONS, "What stands between the MLP's layers.")
-    dropout: float = _number(0.0, 0, 0.9, "Dropout on the input of each combining layer.")
+    """The shape of a model, its noise and its schedule. Each field has a plain line of help."""
 
-    max_vocab: int = _number(50_000, 2, 4_000_000, "Keep at most this many words of the text.")
-    min_count: int = _number(2, 1, 10**9, "Keep words that occur at least this often.")
+    embed_size: int = _number(128, 1, 4096, "How many numbers stand for each word that is read.")
+    hidden_size: int = _number(
+        256, 1, 4096, "How much each LSTM remembers. More learns more, and is slower."
+    )
+    target_size: int = _number(
+        256, 1, 4096, "How many numbers stand for a context, and for each word that may fill it."
+    )
+    layers: int = _number(1, 1, 8, "How many LSTMs are stacked on each side of the blank.")
+    combine: str = _choice(
+        Combiner, "What joins the left and right sides: a small network, or a weighted average."
+    )
+    mlp_layers: int = _number(2, 1, 8, "How many layers that small network, the MLP, has.")
+    activation: str = _choice(
+        Activation, "The function that bends the MLP's values between layers."
+    )
+    dropout: float = _number(
+        0.0, 0, 0.9, "The share of values hidden at random, against learning the text by heart."
+    )
 
-    loss: str = _choice(LOSSES, "The training objective. The paper's is negative sampling.")
-    noise: str = _choice(NOISE_KINDS, "Noise words shared by a batch (fast), or drawn for a slot.")
+    max_vocab: int = _number(
+        50_000, 2, 4_000_000, "The most words that the model knows. The commonest are kept."
+    )
+    min_count: int = _number(2, 1, 10**9, "A word that occurs less often than this stays unknown.")
+
+    loss: str = _choice(
+        Loss,
+        "Pick the true word from among the noise, or judge each word alone, as the paper does.",
+    )
+    noise: str = _choice(
+        Noise, "Draw the wrong words once for a whole batch, which is fast, or for each true word."
+    )
     negatives: int = _number(
-        10, 1, 1000, "k: noise words for each slot, or their weight if shared."
+        10, 1, 1000, "k: wrong words for each true one. Sampled softmax ignores it if shared."
     )
-    shared_negatives: int = _number(512, 1, 65_536, "K: noise words that a batch shares.")
-    alpha: float = _number(0.75, 0, 2, "Noise words are drawn in proportion to count ^ alpha.")
+    shared_negatives: int = _number(
+        512, 1, 65_536, "How many wrong words a batch draws, if the noise is shared."
+    )
+    alpha: float = _number(
+        0.75, 0, 2, "How wrong words are drawn: 0 is all alike, and 1 is as often as in the text."
+    )
     subsample: float = _number(
-        1e-4, 0, 1, "Train on a target of frequency f with chance √(this ÷ f); 0 trains on all."
+        1e-4, 0, 1, "Words with more than this share of the text are sometimes skipped; 0 is never."
     )
 
-    epochs: int = _number(1, 0, 10**6, "Passes over the text; 0 leaves it to max tokens.")
-    max_tokens: int = _number(0, 0, 10**15, "Tokens to train on; 0 leaves it to epochs.")
-    batch_tokens: int = _number(2048, 1, 10**6, "Most tokens in one worker's batch.")
-    learning_rate: float = _number(3e-3, 0, 1e30, "Adam's peak rate, for the LSTMs and the MLP.")
-    table_rate: float = _number(0.1, 0, 1e30, "Adagrad's peak rate, for the word tables.")
-    seed: int = _number(0, 0, 2**32 - 1, "The same seed and number of workers give the same model.")
+    epochs: int = _number(1, 0, 10**6, "How often to read the text; 0 leaves it to max tokens.")
+    max_tokens: int = _number(
+        0, 0, 10**15, "Stop after this many words and punctuation marks; 0 leaves it to epochs."
+    )
+    batch_tokens: int = _number(
+        2048, 1, 10**6, "The most tokens that a worker reads for one step of learning."
+    )
+    learning_rate: float = _number(
+        3e-3, 0, 1e30, "How far a step moves the LSTMs and the MLP (Adam's peak rate)."
+    )
+    table_rate: float = _number(
+        0.1, 0, 1e30, "How far a step moves the words' own vectors (Adagrad's peak rate)."
+    )
+    seed: int = _number(
+        0, 0, 2**32 - 1, "Fixes all chance: the same seed and workers give the same model."
+    )
 
     def __post_init__(self) -> None:
         for field in dataclasses.fields(self):
             _check(field, getattr(self, field.name))
-        if self.combine == "weighted" and self.target_size != self.hidden_size:
+        if self.combine == Combiner.WEIGHTED and self.target_size != self.hidden_size:
             raise C2VError(
                 f"The weighted combiner needs target_size ({self.target_size}) to equal "
                 f"hidden_size ({self.hidden_size}). Make them equal, or combine with mlp."
@@ -77,7 +136,7 @@ class Settings:
             implied["epochs"] = 0
         if changes.get("epochs"):
             implied["max_tokens"] = 0
-        if changes.get("combine", self.combine) == "weighted":
+        if changes.get("combine", self.combine) == Combiner.WEIGHTED:
             implied["target_size"] = changes.get("hidden_size", self.hidden_size)
         return dataclasses.replace(self, **(implied | changes))
 
@@ -124,8 +183,8 @@ PRESETS = {
         embed_size=300,
         hidden_size=600,
         target_size=600,
-        loss="negative-sampling",
-        noise="per-slot",
+        loss=Loss.NEGATIVE_SAMPLING.value,
+        noise=Noise.PER_SLOT.value,
         subsample=0.0,
         learning_rate=1e-3,
     ),

@@ -8,6 +8,7 @@
 
 import math
 from collections.abc import Iterator
+from typing import Protocol
 
 import numpy as np
 import torch
@@ -15,20 +16,36 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy, linear
 
 from c2v.backend import devices
-from c2v.backend.batches import Batch, batches, step_tokens
-from c2v.backend.distributed import Team
+from c2v.backend.batches import Batch, Groups, batches, step_tokens
+from c2v.backend.distributed import WorkerGroup
 from c2v.backend.fast_lstm import ROW_MULTIPLE
 from c2v.backend.optimiser import Optimiser
-from c2v.losses import loss_sum
+from c2v.losses import SoftTargets, loss_sum, soft_loss_sum
 from c2v.model import Context2Vec
 from c2v.sampler import AliasSampler
-from c2v.settings import Settings
-from c2v.training.preparation import Corpus
-from c2v.vocab import FIRST_WORD, PAD
+from c2v.settings import Noise, Settings
+from c2v.vocab import FIRST_WORD, PAD, Vocab
 
 WARM_UP_STEPS = 30
 DECAY_SHARE = 0.7  # the rates fall to 0 over this last share of the run
 _LOGITS_AT_ONCE = 2**22
+
+
+class TrainingText(Protocol):
+    """What the trainer reads of a prepared corpus."""
+
+    vocab: Vocab
+    train: Groups
+    held_out: Groups
+    epoch_tokens: int
+
+
+class Teacher(Protocol):
+    """A source of soft targets for the slots of a batch."""
+
+    def targets(
+        self, ids: np.ndarray, slots: np.ndarray, rng: np.random.Generator
+    ) -> SoftTargets: ...
 
 
 class Diverged(Exception):
@@ -36,8 +53,19 @@ class Diverged(Exception):
 
 
 class Trainer:
-    def __init__(self, net: Context2Vec, corpus: Corpus, settings: Settings, team: Team) -> None:
-        self.net, self.corpus, self.settings, self.team = net.train(), corpus, settings, team
+    def __init__(
+        self,
+        net: Context2Vec,
+        corpus: TrainingText,
+        settings: Settings,
+        group: WorkerGroup,
+        teacher: Teacher | None = None,
+    ) -> None:
+        self.net = net.train()
+        self.corpus = corpus
+        self.settings = settings
+        self.group = group
+        self.teacher = teacher
         self.device = net.target.weight.device
         self.bf16 = self.device.type == "cpu" and devices.has_fast_bf16()
         self.optimiser = Optimiser(net)
@@ -45,9 +73,10 @@ class Trainer:
         self.sampler = AliasSampler(vocab.counts, settings.alpha)
         self.target_chance = vocab.target_chance(settings.subsample)
         self.prior = self._tensor(vocab.prior(settings.alpha, settings.subsample))
+        self.log_noise = self._tensor(vocab.noise(settings.alpha).astype(np.float32)).log()
         self.tokens = 0
         self.total_tokens = settings.tokens_to_train(corpus.epoch_tokens)
-        self.step_tokens = step_tokens(self.total_tokens, settings.batch_tokens, team.size)
+        self.step_tokens = step_tokens(self.total_tokens, settings.batch_tokens, group.size)
         self.step_slots = self.step_tokens * np.average(self.target_chance, weights=vocab.counts)
 
     def state(self) -> dict[str, Tensor]:
@@ -56,50 +85,65 @@ class Trainer:
         return self.net.state_dict() | optimiser
 
     def batches(self) -> Iterator[Batch]:
-        rank, size, seed = self.team.rank, self.team.size, self.settings.seed
+        """This worker's share of each step that is left."""
+        rank, size, seed = self.group.rank, self.group.size, self.settings.seed
         for batch in batches(self.corpus.train, self.step_tokens, seed, self.tokens, rank, size):
             if self.tokens >= self.total_tokens:
                 return
             yield batch
 
     def step(self, batch: Batch, stop: bool = False) -> tuple[float, float, bool]:
-        """Learn from a batch. Returns the team's summed loss, its slots, and its wish to stop."""
+        """Learn from a batch. Returns all workers' loss and slots, and whether any asks to stop."""
         settings = self.settings
-        rng = np.random.default_rng([settings.seed, self.tokens, self.team.rank])
-        if settings.dropout:
-            torch.manual_seed(int(rng.integers(2**63)))
-        ids = batch.ids if len(batch.ids) else np.full((1, 1), PAD)  # more workers than sentences
-        kept = np.flatnonzero(rng.random(ids.shape) < self.target_chance[ids])  # never a mark
-        spare = (0, -len(kept) % ROW_MULTIPLE)
-        slots, targets = np.pad(kept, spare), np.pad(ids.flat[kept], spare, constant_values=PAD)
-        shared = settings.noise == "shared"
-        shape = settings.shared_negatives if shared else (len(slots), settings.negatives)
-        noise = self._tensor(self.sampler.draw(shape, rng))
-
-        with self._autocast():
-            contexts = self.net(self._tensor(ids), self._tensor(slots))
-            loss = loss_sum(contexts, self._tensor(targets), noise, self.net.target, settings)
-        gradients, (total, total_slots, stops) = self.team.pool(
-            self.optimiser.gradients(loss), [loss.item(), len(kept), stop]
+        loss, slots = self.loss(batch)
+        gradients = self.optimiser.gradients(loss)
+        gradients, (total, total_slots, stops) = self.group.pool(
+            gradients, [loss.item(), slots, stop]
         )
         if not math.isfinite(total):
             raise Diverged
-        pace = self._pace()
+        share = self._schedule()
         self.optimiser.step(
-            gradients, self.step_slots, pace * settings.learning_rate, pace * settings.table_rate
+            gradients, self.step_slots, share * settings.learning_rate, share * settings.table_rate
         )
         self.tokens += batch.tokens
         return total, total_slots, stops > 0
 
-    def _pace(self) -> float:
+    def loss(self, batch: Batch) -> tuple[Tensor, int]:
+        """The loss of this worker's share of a batch, and the number of slots that it sums."""
+        settings = self.settings
+        rng = np.random.default_rng([settings.seed, self.tokens, self.group.rank])
+        if settings.dropout:
+            devices.seed(self.device, int(rng.integers(2**63)))
+        ids = batch.ids if len(batch.ids) else np.full((1, 1), PAD)  # more workers than sentences
+        kept = np.flatnonzero(rng.random(ids.shape) < self.target_chance[ids])  # only words
+        spare = (0, -len(kept) % ROW_MULTIPLE)
+        with self._autocast():
+            contexts = self.net(self._tensor(ids), self._tensor(np.pad(kept, spare)))
+
+        if self.teacher:
+            guesses = self.teacher.targets(ids, kept, rng)
+            contexts = contexts[: len(kept)].float()
+            return soft_loss_sum(contexts, guesses, self.log_noise, self.net.target), len(kept)
+
+        targets = self._tensor(np.pad(ids.flat[kept], spare, constant_values=PAD))
+        shared = settings.noise == Noise.SHARED
+        shape = settings.shared_negatives if shared else (len(targets), settings.negatives)
+        noise = self._tensor(self.sampler.draw(shape, rng))
+        with self._autocast():
+            return loss_sum(contexts, targets, noise, self.net.target, settings), len(kept)
+
+    def _schedule(self) -> float:
+        """The share of the peak learning rates that this step uses."""
         warm_up = (1 + self.tokens / self.step_tokens) / WARM_UP_STEPS
         return min(1.0, warm_up, (1 - self.tokens / self.total_tokens) / DECAY_SHARE)
 
     def validate(self) -> float:
-        groups = list(self.corpus.held_out.values())[self.team.rank :: self.team.size]
+        """The mean loss of the held-out words. The workers share them out, so all must call it."""
+        groups = list(self.corpus.held_out.values())[self.group.rank :: self.group.size]
         with self._autocast():
             sums = held_out_sums(self.net, self.prior, groups)
-        loss, count = self.team.sum(sums).tolist()
+        loss, count = self.group.sum(sums).tolist()
         if not math.isfinite(loss):
             raise Diverged
         return float(loss / max(count, 1))
@@ -121,7 +165,8 @@ def held_out_sums(net: Context2Vec, prior: Tensor, groups: list[np.ndarray]) -> 
     with torch.autocast("cpu", enabled=False):  # each length is met once: no kernel is worth making
         contexts = torch.cat([net.eval()(ids).flatten(0, 1) for ids in batches])
     net.train()
-    words, size = torch.cat([ids.flatten() for ids in batches]), _LOGITS_AT_ONCE // len(prior) + 1
+    words = torch.cat([ids.flatten() for ids in batches])
+    size = _LOGITS_AT_ONCE // len(prior) + 1
     known = words >= FIRST_WORD
     for some, right in zip(contexts[known].split(size), words[known].split(size), strict=True):
         logits = linear(some, net.target.weight) + prior

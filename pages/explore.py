@@ -1,19 +1,32 @@
-"""Explore: maps of contexts and words."""
+"""Explore: the senses of a word, and maps of contexts and words."""
 
-from c2v.ui import inputs, shell, show
-from c2v.ui.explore import sense_view
-from c2v.ui.explore import views as exploring
+import streamlit as st
 
-VIEWS = {
-    "Around a blank": exploring.around,
-    "Senses of a word": sense_view.draw,
-    "Words": exploring.words,
-}
+from c2v.ui import components, inputs, shell, show
+from c2v.ui.explore import background, map_view, sense_view, texts, views
 
-shell.begin(
-    "Explore", "Contexts and words share one space. These maps flatten parts of it.", wide=True
-)
+AROUND, SENSES, WORDS = VIEWS = ("Around a blank", "Senses of a word", "Words")
+
+shell.begin("Explore", "Contexts and words share one space. Near points are alike in meaning.")
 model = shell.model()
-view = VIEWS[inputs.view(list(VIEWS), "view")]
-with show.errors():
-    view(model)
+background.forget()
+components.deliver()
+
+with st.container(horizontal=True, vertical_alignment="center"):
+    view = inputs.view(VIEWS, "view")
+    kind = texts.choice() if view != WORDS else texts.Kind.EVERYDAY
+    by_baseline = map_view.baseline_switch()
+    status = st.container(width=350)
+
+with st.container(), show.errors(stop=False):
+    if view == AROUND:
+        views.around(model, kind, by_baseline)
+    elif view == SENSES:
+        sense_view.draw(model, kind, by_baseline)
+    else:
+        views.words(model, by_baseline)
+
+if view == SENSES:
+    sense_view.keep_labels()
+with status:
+    background.follow()

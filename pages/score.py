@@ -1,12 +1,13 @@
 """Score: how well given words fit."""
 
-from c2v.ui import inputs, scoring, shell
+from c2v.ui import inputs, shell
+from c2v.ui.score import batch, candidates, proofread, substitutes
 
 VIEWS = {
-    "Candidates": scoring.candidates,
-    "Substitutes": scoring.substitutes,
-    "Proofread": scoring.proofread,
-    "Batch": scoring.batch,
+    "Candidates": candidates.view,
+    "Substitutes": substitutes.view,
+    "Proofread": proofread.view,
+    "Batch": batch.view,
 }
 
 shell.begin("Score words", "Rank your own candidates, find substitutes, or check a whole page.")

@@ -2,18 +2,21 @@
 
 import streamlit as st
 
-from c2v.training.runs import all_runs
-from c2v.ui import inputs, new_run, shell, watching
+from c2v.ui import inputs, shell
+from c2v.ui.train import experiment_view, new_run, run_view
 
-shell.begin("Train a model", "Bring a text, and watch a model learn it.", wide=True)
+shell.begin("Train a model", "Bring a text, and watch a model learn it.", picker=False)
 if shell.read_only():
     st.info("Training is turned off on this server. Install c2v to train on your own machine.")
     st.stop()
 
-if inputs.view(["New run", "Runs"], "show") == "New run":
+toolbar = st.container(horizontal=True, vertical_alignment="center")
+with toolbar:
+    view = inputs.view(["New run", "Runs", "Experiments"], "show")
+if view == "New run":
     new_run.form()
-elif runs := all_runs():
-    watching.runs(runs)
+elif view == "Runs":
+    run_view.draw(toolbar)
 else:
-    st.info("There are no runs yet. Start one under New run.")
+    experiment_view.draw(toolbar)
 st.caption("Runs and their models are shared with everyone who uses this server.")

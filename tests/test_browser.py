@@ -10,9 +10,7 @@ from playwright.sync_api import expect
 
 from benchmarks import driver
 from benchmarks.driver import click_point, enter, settle
-from c2v import explore
-from c2v.explore import points as scenes
-from c2v.readers import samples
+from c2v import explore, samples, scenes
 
 expect.set_options(timeout=60_000)
 POINTS = ".scatterlayer .point"

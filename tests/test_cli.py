@@ -6,7 +6,7 @@ import pytest
 from conftest import SMALL, flags, start_python
 
 import c2v
-from c2v.cli import flags as cli
+from c2v import cli
 
 CASE = "red green [] cat."
 
@@ -95,8 +95,8 @@ def test_projector_export_has_a_vector_for_each_word(run, tiny, tmp_path):
 
 def test_help_needs_no_torch_and_the_engine_no_app_libraries():
     script = (
-        "import sys, c2v.cli.flags; c2v.cli.flags.parser(); print('torch' in sys.modules);"
-        "import c2v.explore, c2v.evaluation.tasks; c2v.train;"
+        "import sys, c2v.cli; c2v.cli.parser(); print('torch' in sys.modules);"
+        "import c2v.explore, c2v.evaluation; c2v.train;"
         "print({'streamlit', 'plotly', 'umap'} & set(sys.modules))"
     )
     assert start_python("-c", script).communicate()[0].split() == ["False", "set()"]

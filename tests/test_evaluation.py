@@ -1,11 +1,9 @@
 import numpy as np
 import pytest
 
-from c2v import C2VError
-from c2v.evaluation import datasets, measures
-from c2v.evaluation import marking as quiz
-from c2v.evaluation.tasks import evaluate, ranking
-from c2v.readers.tables import write_csv
+from c2v import C2VError, datasets, measures, quiz
+from c2v.evaluation import evaluate, ranking
+from c2v.tables import write_csv
 
 
 def figures(model, folder, files, part="test"):

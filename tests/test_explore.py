@@ -4,12 +4,10 @@ import numpy as np
 import pytest
 from conftest import grammar_text, train_small
 
-from c2v import C2VError, explore
-from c2v.explore import Index, Layout, Passages, export, index, project, senses
-from c2v.explore import points as scenes
-from c2v.explore.passages import Use
-from c2v.readers import samples
-from c2v.ui.explore import map_figure
+from c2v import C2VError, explore, export, index, samples, scenes, senses
+from c2v.explore import Index, Layout, Passages, project
+from c2v.passages import Use
+from c2v.ui import map_figure
 
 RNG = np.random.default_rng(0)
 BLOBS = (np.repeat(np.eye(3, 16), 30, axis=0) + RNG.normal(0, 0.08, (90, 16))).astype(np.float32)

@@ -11,10 +11,7 @@ import pytest
 from conftest import ROOT, SMALL, flags, grammar_text
 
 import c2v
-from c2v import catalogue, explore, results
-from c2v.cli import flags as cli
-from c2v.evaluation import card
-from c2v.evaluation import tasks as evaluation
+from c2v import card, catalogue, cli, evaluation, explore, results
 
 DOCS = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")), card.FOLDER / "README.md"]
 

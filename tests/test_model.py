@@ -7,11 +7,10 @@ from conftest import grammar_cases, train_small
 from hypothesis import given
 from hypothesis import strategies as st
 
-from c2v import C2VError
-from c2v.backend.optimiser import BETAS, CLIP, FLOORS, Optimiser
-from c2v.inference import encoders
+from c2v import C2VError, encoders
 from c2v.losses import loss_sum
 from c2v.model import Context2Vec
+from c2v.optimiser import BETAS, CLIP, FLOORS, Optimiser
 from c2v.sampler import AliasSampler
 from c2v.settings import LOSSES, Settings
 from c2v.vocab import END, FIRST_WORD, PAD, START, UNKNOWN, Vocab

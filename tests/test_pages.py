@@ -7,9 +7,9 @@ import pytest
 from conftest import ROOT
 from streamlit.testing.v1 import AppTest
 
-from c2v.store import names
-from c2v.training.runs import all_runs
-from c2v.ui.explore import layouts
+from c2v import names
+from c2v.runs import all_runs
+from c2v.ui import layouts
 from c2v.ui.memo import Memo
 
 BAD_TEXTS = ["", "no blank", "a [ b", "[]", "qq [] zz", "[] " * 9, "a " * 1001 + "[]", "[a] [b]"]

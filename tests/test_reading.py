@@ -13,16 +13,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from c2v import C2VError
-from c2v.backend.batches import batches
-from c2v.evaluation import marking as quiz
-from c2v.explore import senses
-from c2v.inference.codec import blocks_of
-from c2v.readers.files import Budget, unpack
-from c2v.readers.tables import as_written, read_table, write_csv
+from c2v import C2VError, quiz, senses
+from c2v.archive import zipped
+from c2v.batches import batches
+from c2v.corpus import Source, prepare
+from c2v.files import Budget, unpack
+from c2v.reader import blocks_of
 from c2v.settings import Settings
-from c2v.store.archive import zipped
-from c2v.training.preparation import Source, prepare
+from c2v.tables import as_written, read_table, write_csv
 
 WORDS = ["café", "naïve", "don’t", "river", "well,", "“bank”", "the", "of", "muddy", "garçon"]
 RANDOM = random.Random(0)

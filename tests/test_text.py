@@ -6,11 +6,10 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from c2v import C2VError
-from c2v.explore.passages import Use
-from c2v.text import blanks
-from c2v.text.tokens import sentence_spans, tokenise, words_of
-from c2v.training.lexicon import Lexicon
+from c2v import C2VError, blanks
+from c2v.lexicon import Lexicon
+from c2v.passages import Use
+from c2v.text import sentence_spans, tokenise, words_of
 
 PIECES = [
     *"[]\\_ .,'\"-!?()\n\u200b\u0301’½İ",

@@ -12,14 +12,10 @@ from conftest import SMALL, flags, grammar_text, start_python, train_small
 from safetensors.torch import load_file
 
 import c2v
-from c2v import C2VError, catalogue
+from c2v import C2VError, catalogue, jobs, names, planning, state, training
+from c2v.corpus import Source, prepare
+from c2v.runs import Run, all_runs
 from c2v.settings import preset
-from c2v.store import names
-from c2v.training import jobs, planning
-from c2v.training import launch as training
-from c2v.training import resume_state as state
-from c2v.training.preparation import Source, prepare
-from c2v.training.runs import Run, all_runs
 
 SETTINGS = SMALL | {"max_tokens": 30_000, "dropout": 0.1}
 CASE = "red green [] cat."
@@ -137,8 +133,7 @@ def test_ctrl_c_with_two_workers_leaves_a_run_that_resumes(grammar):
 WORKER = """
 import os, sys
 from safetensors.torch import save_file
-from c2v.cli import flags as cli
-from c2v import trainer
+from c2v import cli, trainer
 
 rank, step = os.environ["RANK"], trainer.Trainer.step
 os.environ["C2V_HOME"] += rank  # as on two machines, which share no files

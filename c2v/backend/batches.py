@@ -6,15 +6,16 @@ saved shuffle. Within a step all workers read sentences of one length, and so fi
 
 import math
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from c2v.training.preparation import Groups
+Groups = dict[int, NDArray[Any]]  # a length, and the (sentences, length) matrix of ids
 
 MIN_STEPS = 500  # a short run takes smaller batches rather than fewer steps than this
 _MIN_STEP_TOKENS = 128
+_GOLDEN_SECTION = (0.379, 0.385)  # a range around 0.382
 
 
 class Batch(NamedTuple):
@@ -36,13 +37,16 @@ def batches(
         rng = np.random.default_rng([seed, epoch])
         shuffles = {length: _shuffle(len(group), rng) for length, group in groups.items()}
         steps = rng.permutation(_steps(groups, size, workers))
-        read_before = np.cumsum(sizes := steps[:, 0] * (steps[:, 2] - steps[:, 1])) - sizes
+        lengths, firsts, lasts = steps.T
+        sizes = lengths * (lasts - firsts)
+        read_before = np.cumsum(sizes) - sizes
         for length, first, last in steps[read_before >= skip]:
             stride, offset = shuffles[length]
             places = np.arange(first + rank, last, workers)
             rows = (places * stride + offset) % len(groups[length])
             yield Batch(np.array(groups[length][rows], np.int64), int(length * (last - first)))
-        epoch, skip = epoch + 1, 0
+        epoch += 1
+        skip = 0
 
 
 def _steps(groups: Groups, size: int, workers: int) -> NDArray[np.int64]:
@@ -61,7 +65,7 @@ def _shuffle(count: int, rng: np.random.Generator) -> tuple[int, int]:
 
     A stride near 0.38 of the count, a golden section, draws each batch from all over the text.
     """
-    stride = int(count * rng.uniform(0.379, 0.385)) + int(rng.integers(1 + math.isqrt(count)))
+    stride = int(count * rng.uniform(*_GOLDEN_SECTION)) + int(rng.integers(1 + math.isqrt(count)))
     while math.gcd(stride, count) != 1:
         stride += 1
     return stride, int(rng.integers(count))

@@ -1,10 +1,8 @@
 """Where training runs, and in what precision."""
 
 import contextlib
-import ctypes
 import functools
-import os
-import platform
+import sys
 import time
 from collections.abc import Iterator
 
@@ -13,22 +11,67 @@ import torch
 
 from c2v.backend import fast_lstm
 from c2v.errors import C2VError
-from c2v.settings import DEVICES
+
+_NAMES = ("auto", "cpu", "cuda", "mps")
+_BF16_FEATURES = ("avx512_bf16", "amx_bf16", "bf16")
+_TRIALS = 3
 
 
-def choose(name: str) -> torch.device:
-    found = {
-        "cuda": torch.cuda.is_available(),
-        "mps": torch.backends.mps.is_available(),
-        "cpu": True,
-    }
-    if name not in DEVICES:
-        raise C2VError(f"There is no device called {name!r}. Choose from: {', '.join(DEVICES)}.")
-    if name == "auto":  # a Mac's GPU must be asked for: its sparse gradients are young
-        name = "cuda" if found["cuda"] else "cpu"
-    if not found[name]:
+def available() -> list[str]:
+    """The devices of this machine. `auto` takes the first."""
+    # A Mac's GPU comes last, and so must be asked for: its sparse gradients are young.
+    found = {"cuda": torch.cuda.is_available(), "cpu": True, "mps": torch.mps.is_available()}
+    return [name for name, is_there in found.items() if is_there]
+
+
+def choose(name: str, local_rank: int = 0) -> torch.device:
+    """The device of one of this machine's workers. With cuda, each has a GPU of its own."""
+    if name not in _NAMES:
+        raise C2VError(f"There is no device called {name!r}. Choose from: {', '.join(_NAMES)}.")
+    if name == "auto":
+        name = available()[0]
+    if name not in available():
         raise C2VError(f"PyTorch finds no {name} device on this machine. Use --device cpu.")
-    return torch.device(f"cuda:{os.getenv('LOCAL_RANK', '0')}" if name == "cuda" else name)
+    if name != "cuda":
+        return torch.device(name)
+    if local_rank >= (gpus := torch.cuda.device_count()):
+        raise C2VError(
+            f"Each worker needs a GPU of its own, and this machine has {gpus}. "
+            f"Use --workers {gpus}, or --device cpu."
+        )
+    return torch.device(name, local_rank)
+
+
+def describe(name: str) -> str:
+    """A device in words, as in "the CPU"."""
+    device = choose(name)
+    if device.type == "cuda":
+        return f"the GPU ({torch.cuda.get_device_name(device)})"
+    return "the Mac's GPU" if device.type == "mps" else "the CPU"
+
+
+@contextlib.contextmanager
+def current(device: torch.device) -> Iterator[None]:
+    """Make a GPU the current one for the block. NCCL would otherwise put every worker on GPU 0."""
+    if device.type != "cuda":
+        yield
+        return
+    before = torch.cuda.current_device()
+    torch.cuda.set_device(device)
+    try:
+        with torch.random.fork_rng([device]):
+            yield
+    finally:
+        if before != device.index:
+            torch.cuda.set_device(before)
+
+
+def seed(device: torch.device, value: int) -> None:
+    """Seed dropout on one device. `torch.manual_seed` would seed them all."""
+    if device.type == "cpu":
+        torch.default_generator.manual_seed(value)
+    else:
+        torch.get_device_module(device).manual_seed(value)
 
 
 def check_memory(size: int, way_out: str) -> None:
@@ -43,52 +86,51 @@ def check_memory(size: int, way_out: str) -> None:
 
 @functools.cache
 def has_fast_bf16() -> bool:
-    """bf16 fails on some CPUs and crawls on others, so try an LSTM before trusting it."""
+    """Whether training's LSTM is faster in bf16, which fails on some CPUs and crawls on others."""
     features = torch.cpu.get_capabilities()
-    if not any(features.get(name) for name in ("avx512_bf16", "amx_bf16", "bf16")):
+    if not any(features.get(name) for name in _BF16_FEATURES):
         return False
-    with torch.random.fork_rng([]), torch.enable_grad():
-        table, lstm = torch.nn.Embedding(512, 128), torch.nn.LSTM(128, 256)
-        ids = torch.arange(512).view(8, 64)
-
-        def seconds(bf16: bool) -> float:
-            start = time.thread_time()
-            with torch.autocast("cpu", torch.bfloat16, enabled=bf16):
-                states = fast_lstm.states(table, lstm, ids) if bf16 else lstm(table(ids))[0]
-            states.float().sum().backward()
-            return time.thread_time() - start
-
+    with one_fast_thread():
         try:
-            return min(map(seconds, [True] * 3)) < 1.5 * min(map(seconds, [False] * 3))
+            return _lstm_seconds(bf16=True) < _lstm_seconds(bf16=False)
         except RuntimeError:
             return False
 
 
+def _lstm_seconds(bf16: bool) -> float:
+    """The best of a few passes, forward and back, at the base preset's widths."""
+    table = torch.nn.Embedding(512, 128, sparse=True)
+    lstm = torch.nn.LSTM(128, 256)
+    ids = torch.arange(512).view(8, 64)
+    times = []
+    for _ in range(1 + _TRIALS):  # the first compiles
+        start = time.thread_time()
+        with torch.autocast("cpu", torch.bfloat16, enabled=bf16):
+            states = fast_lstm.states(table, lstm, ids)
+        states.float().sum().backward()
+        times.append(time.thread_time() - start)
+    return min(times)
+
+
 @contextlib.contextmanager
 def one_fast_thread() -> Iterator[None]:
-    """One thread for each worker: two scale badly, and collapse when other work takes a core."""
+    """Compute on one thread for the block, and then put the caller's settings back.
+
+    Two threads scale badly, and collapse when other work takes a core. Denormal numbers are
+    flushed to 0, since arithmetic on them is slow.
+    """
     threads = torch.get_num_threads()
+    flushed = _flushes_denormals()
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     try:
-        with torch.random.fork_rng([]), torch.enable_grad(), _reusing_memory():
+        with torch.random.fork_rng([]), torch.enable_grad():
             yield
     finally:
-        torch.set_flush_denormal(False)
+        torch.set_flush_denormal(flushed)
         torch.set_num_threads(threads)
 
 
-@contextlib.contextmanager
-def _reusing_memory() -> Iterator[None]:
-    """glibc hands each step's buffers back to the system, and faulting them in again costs 10%."""
-    if platform.libc_ver()[0] != "glibc":
-        yield
-        return
-    mallopt, trim_threshold, mmap_max = ctypes.CDLL(None).mallopt, -1, -4
-    mallopt(mmap_max, 0)
-    mallopt(trim_threshold, 2**28)
-    try:
-        yield
-    finally:
-        mallopt(mmap_max, 2**16)
-        mallopt(trim_threshold, 2**26)
+def _flushes_denormals() -> bool:
+    """PyTorch cannot read this setting back, but it governs Python's floats too."""
+    return sys.float_info.min / 2 == 0

@@ -2,43 +2,48 @@
 
 Every worker holds the whole model and applies the same summed gradients, so their weights stay
 equal to the bit. Of the tables, only the rows in use are sent.
+
+The workers meet at every step. That costs little beside the matrix products, and meeting less
+often, with averaged weights, ends at a higher loss.
 """
 
 import contextlib
-import functools
-import itertools
 import os
 import subprocess
 import sys
-import tempfile
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
-import numpy as np
 import torch
 import torch.distributed as dist
 from torch import Tensor
+from torch.nn.functional import pad
 
-from c2v.backend import processes
-from c2v.backend.optimiser import Gradients, Rows
+from c2v.backend import devices, processes
+from c2v.backend.optimiser import Gradients, SparseGradient
 from c2v.errors import C2VError
 from c2v.store import storage
 
 T = TypeVar("T")
+_CPU = torch.device("cpu")
+_CHUNK_BYTES = 2**24
+
+
+class WorkerLost(C2VError):
+    """Another worker of the group has ended."""
 
 
 @dataclass(frozen=True)
-class Team:
+class WorkerGroup:
     rank: int = 0
     size: int = 1
-    mailbox: Path | None = None  # a folder that all can reach, if they are on one machine
-    _turns: Iterator[int] = field(default_factory=lambda: itertools.cycle((0, 1)))
+    device: torch.device = _CPU  # this worker's
 
     @property
     def leads(self) -> bool:
-        """Only the leader writes to the run's folder."""
+        """Whether this is the worker that writes to the run's folder."""
         return self.rank == 0
 
     def sum(self, values: Tensor) -> Tensor:
@@ -66,14 +71,14 @@ class Team:
         if not self.sum(torch.tensor([float(lacks)])):
             yield folder
             return
-        with tempfile.TemporaryDirectory() as copy:
+        with storage.temporary() as copy:
             for name in self.from_leader(os.listdir(folder) if self.leads else []):
-                path = (folder if self.leads else Path(copy)) / name
+                path = (folder if self.leads else copy) / name
                 with path.open("rb" if self.leads else "wb") as file:
-                    while chunk := self.from_leader(file.read(2**24) if self.leads else b""):
+                    while chunk := self.from_leader(file.read(_CHUNK_BYTES) if self.leads else b""):
                         if lacks:
                             file.write(chunk)
-            yield Path(copy) if lacks else folder
+            yield copy if lacks else folder
 
     def pool(self, gradients: Gradients, numbers: list[float]) -> tuple[Gradients, list[float]]:
         """The sums of every worker's gradients and numbers."""
@@ -82,52 +87,36 @@ class Team:
         dense, tables = gradients
         row_counts = dense.new_zeros(self.size, len(tables))
         row_counts[self.rank] = dense.new_tensor([len(rows.ids) for rows in tables])
-        head = torch.cat([dense.new_tensor(numbers), row_counts.flatten()])
-        # A message is each table's ids and then its values, table after table.
-        message = [part.flatten().to(dense.dtype) for rows in tables for part in rows]
-        on_disk = self.mailbox and dense.is_cpu
-        exchange = self._through_files if on_disk else self._through_network
-        dense, messages = exchange(head, dense, message)
-
+        head = self.sum(torch.cat([dense.new_tensor(numbers), row_counts.flatten()]))
         counts = head[len(numbers) :].view(self.size, -1).long().tolist()
+        pooled = Gradients(self.sum(dense), self._pool_rows(tables, counts))
+        return pooled, head[: len(numbers)].tolist()
+
+    def _pool_rows(
+        self, tables: list[SparseGradient], counts: list[list[int]]
+    ) -> list[SparseGradient]:
+        """Sum the tables' gradients. Worker w has `counts[w][t]` rows of table t."""
+        # A worker's message is each table's ids and then its values, table after table.
         widths = [rows.values.shape[1] for rows in tables]
-        split = []
-        for theirs, own in zip(messages, counts, strict=True):
-            sizes = [n * k for n, width in zip(own, widths, strict=True) for k in (1, width)]
-            split.append(theirs[: sum(sizes)].split(sizes))
-        joined = [torch.cat(pieces) for pieces in zip(*split, strict=True)]
-        pooled = [
-            Rows.summed(ids.long(), values.view(len(ids), width))
+        layouts = [
+            [size for n, width in zip(own, widths, strict=True) for size in (n, n * width)]
+            for own in counts
+        ]
+        mine = torch.cat([part.flatten().float() for rows in tables for part in rows])
+        longest = max(map(sum, layouts))
+        messages = list(mine.new_empty(self.size, longest))
+        with _naming_loss():
+            dist.all_gather(messages, pad(mine, (0, longest - len(mine))))
+
+        parts = [
+            message[: sum(layout)].split(layout)
+            for message, layout in zip(messages, layouts, strict=True)
+        ]
+        joined = [torch.cat(of_all_workers) for of_all_workers in zip(*parts, strict=True)]
+        return [
+            SparseGradient.summed(ids.long(), values.view(len(ids), width))
             for ids, values, width in zip(joined[::2], joined[1::2], widths, strict=True)
         ]
-        return Gradients(dense, pooled), head[: len(numbers)].tolist()
-
-    def _through_network(
-        self, head: Tensor, dense: Tensor, message: list[Tensor]
-    ) -> tuple[Tensor, list[Tensor]]:
-        """Sum `head` in place. Returns the sum of `dense`, and every worker's message."""
-        mine, lengths = torch.cat(message), head.new_zeros(self.size, dtype=torch.int64)
-        lengths[self.rank] = len(mine)
-        self.sum(head)
-        messages = dense.new_zeros(self.size, int(self.sum(lengths).max()))
-        messages[self.rank, : len(mine)] = mine
-        with _naming_loss():
-            dist.all_gather(list(messages), messages[self.rank].clone())
-        return self.sum(dense), list(messages)
-
-    def _through_files(
-        self, head: Tensor, dense: Tensor, message: list[Tensor]
-    ) -> tuple[Tensor, list[Tensor]]:
-        """The same on one machine, where the page cache is far cheaper than a socket."""
-        turn = next(self._turns)  # a slower worker may still be reading the last step's files
-        paths = [f"{self.mailbox}/{turn}-{rank}" for rank in range(self.size)]
-        with open(paths[self.rank], "r+b" if os.path.exists(paths[self.rank]) else "wb") as file:
-            for part in (dense, *message):
-                file.write(part.numpy().data)
-        self.sum(head)  # which also waits until all have written
-        posted = [torch.from_numpy(np.memmap(path, np.float32, "c")) for path in paths]
-        total = functools.reduce(torch.add, (values[: len(dense)] for values in posted))
-        return total, [values[len(dense) :] for values in posted]
 
 
 @contextlib.contextmanager
@@ -135,44 +124,80 @@ def _naming_loss() -> Iterator[None]:
     try:
         yield
     except RuntimeError as error:
-        raise C2VError("Another worker ended unexpectedly. Resume the run to go on.") from error
+        raise WorkerLost("Another worker ended unexpectedly. Resume the run to go on.") from error
 
 
 def under_torchrun() -> bool:
     return "TORCHELASTIC_RUN_ID" in os.environ or {"RANK", "MASTER_ADDR"} <= os.environ.keys()
 
 
-@contextlib.contextmanager
-def join(store: Path | None = None, rank: int = -1, size: int = -1) -> Iterator[Team]:
-    """Join the team that meets in the file `store`, or else the one that torchrun set up."""
-    if store and sys.platform != "win32":  # workers on one machine listen on loopback only
-        os.environ.setdefault("GLOO_SOCKET_IFNAME", "lo0" if sys.platform == "darwin" else "lo")
-    backend = "cpu:gloo,cuda:nccl" if dist.is_nccl_available() and not store else "gloo"
-    dist.init_process_group(backend, store.as_uri() if store else None, rank=rank, world_size=size)
-    try:
-        yield Team(dist.get_rank(), dist.get_world_size(), store and store.parent)
-    finally:
-        dist.destroy_process_group()
+def backend_for(device: torch.device) -> str:
+    """NCCL is for workers on GPUs. PyTorch's usual Linux build has it even where there is none."""
+    return "cpu:gloo,cuda:nccl" if device.type == "cuda" and dist.is_nccl_available() else "gloo"
 
 
 @contextlib.contextmanager
-def lead_local(size: int) -> Iterator[Team]:
-    """Start `size - 1` more workers on this machine, and lead them."""
+def join(device_name: str) -> Iterator[WorkerGroup]:
+    """Join the group that torchrun set up."""
+    device = devices.choose(device_name, int(os.getenv("LOCAL_RANK", "0")))
+    with _process_group(device):
+        yield WorkerGroup(dist.get_rank(), dist.get_world_size(), device)
+
+
+@contextlib.contextmanager
+def join_locally(folder: Path, rank: int, size: int, device_name: str) -> Iterator[WorkerGroup]:
+    """Join the workers of this machine that meet in a folder."""
+    device = devices.choose(device_name, rank)
+    # Given as a URL instead, a path with a space in it would hang.
+    store = dist.FileStore(str(folder / "store"), size)  # type: ignore[attr-defined]
+    with _on_loopback(), _process_group(device, store=store, rank=rank, world_size=size):
+        yield WorkerGroup(rank, size, device)
+
+
+@contextlib.contextmanager
+def lead_locally(follower_module: str, size: int, device_name: str) -> Iterator[WorkerGroup]:
+    """Start `size - 1` followers on this machine, and lead them.
+
+    Each runs the module with the arguments of `join_locally`.
+    """
+    device = devices.choose(device_name, size - 1)  # refuses more workers than GPUs
     if size == 1:
-        yield Team()
+        yield WorkerGroup(device=device)
         return
-    with tempfile.TemporaryDirectory() as folder:
-        store = Path(folder) / "store"
-        followers = [
-            processes.start("c2v.training.workers", store, rank, size, stderr=subprocess.DEVNULL)
-            for rank in range(1, size)
-        ]
+    with storage.temporary() as folder, contextlib.ExitStack() as started:
+        followers = []
+        for rank in range(1, size):
+            arguments = folder, rank, size, device.type
+            follower = processes.start(follower_module, *arguments, stderr=subprocess.DEVNULL)
+            started.callback(follower.wait)
+            started.callback(follower.kill)
+            followers.append(follower)
+        if not all(map(processes.is_ready, followers)):
+            raise C2VError("A worker could not start. Try again with --workers 1.")
+        with join_locally(folder, 0, size, device.type) as group:
+            yield group
+
+
+@contextlib.contextmanager
+def _process_group(device: torch.device, **meeting: Any) -> Iterator[None]:
+    hook = sys.excepthook  # PyTorch replaces it for good
+    with devices.current(device):
+        dist.init_process_group(backend_for(device), **meeting)
         try:
-            if not all(processes.is_ready(follower) for follower in followers):
-                raise C2VError("A worker could not start. Try again with --workers 1.")
-            with join(store, 0, size) as team:
-                yield team
+            yield
         finally:
-            for follower in followers:
-                follower.kill()
-                follower.wait()
+            dist.destroy_process_group()
+            sys.excepthook = hook
+
+
+@contextlib.contextmanager
+def _on_loopback() -> Iterator[None]:
+    """Have workers listen on this machine only. The environment is the one way to say so."""
+    names = {"GLOO_SOCKET_IFNAME", "NCCL_SOCKET_IFNAME"} - os.environ.keys()
+    if sys.platform != "win32":
+        os.environ.update(dict.fromkeys(names, "lo0" if sys.platform == "darwin" else "lo"))
+    try:
+        yield
+    finally:
+        for name in names:
+            os.environ.pop(name, None)

@@ -1,6 +1,7 @@
 """What `nn.LSTM` computes, from the same weights, for training on a CPU in fp32 or bf16.
 
 - A batch repeats its words, so the first layer multiplies each distinct word by its weights once.
+- It repeats the starts of its sentences too, so a state is computed once for each distinct prefix.
 - What is left for each step is one matrix product, and one kernel for all the gates.
 """
 
@@ -9,69 +10,100 @@ from typing import Any
 import numba
 import numpy as np
 import torch
-from numba.extending import overload
+from numba.extending import overload, register_jitable
 from numpy import float32
 from numpy.typing import NDArray
 from torch import Tensor, nn
-from torch.nn.functional import linear, pad
+from torch.nn.functional import linear
 
-# oneDNN compiles and keeps a kernel for each shape of product, at about a megabyte each. Padding
-# rows to a multiple leaves it few shapes.
+from c2v.backend.kernels import kernel
+from c2v.backend.prefixes import Ids, PrefixTree, prefix_tree
+
+# For bf16, oneDNN compiles and keeps a kernel for each shape of product, at about a megabyte each.
+# Padding rows to a multiple leaves it few shapes.
 ROW_MULTIPLE = 64
+_STEP_ROW_MULTIPLE = {torch.bfloat16: 16, torch.float32: 1}
 
 Stored = NDArray[Any]  # fp32, or the bits of bf16, which NumPy lacks
 Floats = NDArray[float32]
-_kernel = numba.njit(cache=True, fastmath=True, nogil=True, error_model="numpy")
 
 
-def states(table: nn.Embedding, lstm: nn.LSTM, ids: Tensor) -> Tensor:
-    """(length, batch) to the top layer's (length, batch, hidden)."""
-    words, rows = ids.unique(return_inverse=True)
-    inputs = table(pad(words, (0, -len(words) % ROW_MULTIPLE)))
+def states(table: nn.Embedding, lstm: nn.LSTM, ids: Tensor, places: Tensor | None = None) -> Tensor:
+    """The top layer's states: (length, batch) to (length, batch, hidden).
+
+    With `places`, which count along the flattened `ids`, only those: (places, hidden).
+    """
+    tree = prefix_tree(ids.numpy(), np.arange(ids.numel()) if places is None else places.numpy())
+    words, rows = np.unique(tree.words, return_inverse=True)
+    inputs = table(torch.from_numpy(np.pad(words, (0, -len(words) % ROW_MULTIPLE))))
     for from_input, from_state, one_bias, other_bias in lstm.all_weights:
-        drives = linear(inputs, from_input, one_bias + other_bias)
-        inputs = _Recurrence.apply(drives, rows.numpy(), from_state.to(drives.dtype))
-        rows = torch.arange(ids.numel()).view(ids.shape)
-    return inputs.view(*ids.shape, -1)
+        projected = linear(inputs, from_input, one_bias + other_bias)
+        inputs = _Recurrence.apply(projected, rows, from_state.to(projected.dtype), tree)
+        rows = np.arange(len(rows))
+    found = inputs.index_select(0, torch.from_numpy(tree.wanted))
+    return found.view(*ids.shape, -1) if places is None else found
 
 
 class _Recurrence(torch.autograd.Function):
-    """Sentence b's input adds `drives[rows[t, b]]` to its gates at step t.
+    """One layer, with a row for each node of the tree.
 
-    `to_x` is the gradient of the loss with respect to x.
+    Node n's input adds `projected[rows[n]]` to its gates. `to_x` is the gradient of the loss with
+    respect to x.
     """
 
     @staticmethod
-    def forward(ctx: Any, drives: Tensor, rows: NDArray[np.int64], from_state: Tensor) -> Tensor:
-        (length, batch), hidden = rows.shape, from_state.shape[1]
-        gates, outputs = (drives.new_empty(length, batch, n * hidden) for n in (4, 1))
-        cells = np.zeros((length + 1, batch, hidden), float32)
-        gate_array, drive_array, output_array = map(_array, (gates, drives, outputs))
-        weights, gates[0] = from_state.T.contiguous(), 0
-        for t in range(length):
-            if t:
-                torch.mm(outputs[t - 1], weights, out=gates[t])
-            _step(gate_array[t], drive_array, rows[t], cells[t], cells[t + 1], output_array[t])
-        flat = outputs.flatten(0, 1)
-        ctx.save_for_backward(from_state, gates, flat)
-        ctx.rest = rows, cells, drives.shape
-        return flat
+    def forward(
+        ctx: Any, projected: Tensor, rows: Ids, from_state: Tensor, tree: PrefixTree
+    ) -> Tensor:
+        hidden = from_state.shape[1]
+        multiple = _STEP_ROW_MULTIPLE[projected.dtype]
+        size = _round_up(len(rows) + multiple, ROW_MULTIPLE)  # room to pad the last level
+        gates = projected.new_empty(size, 4 * hidden)
+        gates[0] = gates[len(rows) :] = 0  # these rows enter the weights' gradient too
+        outputs = projected.new_zeros(size, hidden)
+        previous = projected.new_zeros(size, hidden)  # the output of each node's parent
+        cells = np.zeros((len(rows), hidden), float32)
+
+        gate_array, output_array, previous_array = map(_array, (gates, outputs, previous))
+        added = _array(projected)
+        for level in tree.levels:
+            previous_array[level] = output_array[tree.parents[level]]
+            padded = _padded(level, multiple)
+            torch.mm(previous[padded], from_state.T, out=gates[padded])
+            _step(
+                level.start, level.stop, tree.parents, rows, added, gate_array, cells, output_array
+            )
+        ctx.save_for_backward(from_state, gates, previous)
+        ctx.rest = rows, tree, cells, projected.shape
+        return outputs
 
     @staticmethod
-    def backward(ctx: Any, to_outputs: Tensor) -> tuple[Tensor, None, Tensor]:
-        (from_state, gates, outputs), (rows, cells, drives_shape) = ctx.saved_tensors, ctx.rest
-        length, batch = rows.shape
-        to_drives, to_cell = np.zeros(drives_shape, float32), np.zeros_like(cells[0])
-        to_state = gates.new_zeros(to_cell.shape)
-        gate_array, from_later = _array(gates), _array(to_state)
-        from_above = _array(to_outputs.contiguous()).reshape(length, batch, -1)
-        for t in reversed(range(length)):
-            _step_back(gate_array[t], cells[t], cells[t + 1], from_above[t], from_later, to_cell)
-            _add_rows(to_drives, rows[t], gate_array[t])
-            if t:
-                torch.mm(gates[t], from_state, out=to_state)
-        to_weights = outputs[:-batch].T @ gates[1:].flatten(0, 1)
-        return torch.from_numpy(to_drives), None, to_weights.T
+    def backward(ctx: Any, from_above: Tensor) -> tuple[Tensor, None, Tensor, None]:
+        from_state, gates, previous = ctx.saved_tensors
+        rows, tree, cells, projected_shape = ctx.rest
+        multiple = _STEP_ROW_MULTIPLE[gates.dtype]
+        to_outputs = from_above.to(torch.float32, copy=True).contiguous().numpy()
+        to_cells = np.zeros_like(cells)
+        to_projected = np.zeros(projected_shape, float32)
+
+        gate_array = _array(gates)
+        for level in reversed(tree.levels):
+            _step_back(
+                level.start, level.stop, tree.parents, gate_array, cells, to_outputs, to_cells
+            )
+            _add_rows(to_projected, rows[level], gate_array[level])
+            to_previous = gates[_padded(level, multiple)] @ from_state
+            _add_rows(to_outputs, tree.parents[level], _array(to_previous))
+        return torch.from_numpy(to_projected), None, gates.T @ previous, None
+
+
+def _round_up(count: int, multiple: int) -> int:
+    return count + -count % multiple
+
+
+def _padded(level: slice, multiple: int) -> slice:
+    """A level and the next few rows. What a product gives for those is not used."""
+    return slice(level.start, level.start + _round_up(level.stop - level.start, multiple))
 
 
 def _array(tensor: Tensor) -> Stored:
@@ -80,28 +112,43 @@ def _array(tensor: Tensor) -> Stored:
 
 
 def _widen(stored: Any) -> float32:
-    return float32(stored)
+    """A stored number as fp32."""
+    return _from_bf16(stored) if stored.dtype == np.uint16 else stored
 
 
 def _narrow(value: float32, like: Stored) -> Any:
-    return value
+    """A number in the form that the array `like` stores."""
+    return _to_bf16(value) if like.dtype == np.uint16 else value
 
 
+@register_jitable
+def _from_bf16(stored: Any) -> Any:
+    """bf16 is the upper half of an fp32's bits."""
+    return np.uint32(np.uint32(stored) << 16).view(float32)
+
+
+@register_jitable
+def _to_bf16(value: Any) -> Any:
+    """Adding half of the last place that is kept rounds to the nearest."""
+    return np.uint16(np.uint32(float32(value).view(np.uint32) + 0x8000) >> 16)
+
+
+# Inside a kernel, the choice between the two forms is made once, as it is compiled.
 @overload(_widen)
 def _widen_in_kernels(stored):  # type: ignore[no-untyped-def]
-    if stored == numba.float32:
-        return lambda stored: stored
-    return lambda stored: np.uint32(np.uint32(stored) << 16).view(float32)
+    if stored == numba.uint16:
+        return lambda stored: _from_bf16(stored)
+    return lambda stored: stored
 
 
 @overload(_narrow)
 def _narrow_in_kernels(value, like):  # type: ignore[no-untyped-def]
-    if like.dtype == numba.float32:
-        return lambda value, like: value
-    return lambda value, like: np.uint16(np.uint32(float32(value).view(np.uint32) + 0x8000) >> 16)
+    if like.dtype == numba.uint16:
+        return lambda value, like: _to_bf16(value)
+    return lambda value, like: value
 
 
-@_kernel
+@kernel
 def _tanh(x: float32) -> float32:
     """Lambert's continued fraction, which is within 1e-4 and, unlike the library's, vectorises."""
     x = min(max(x, float32(-4.97)), float32(4.97))
@@ -111,59 +158,67 @@ def _tanh(x: float32) -> float32:
     return x * above / below
 
 
-@_kernel
+@kernel
 def _step(
+    start: int,
+    stop: int,
+    parents: Ids,
+    rows: Ids,
+    projected: Stored,
     gates: Stored,
-    drives: Stored,
-    rows: NDArray[np.int64],
-    before: Floats,
-    after: Floats,
+    cells: Floats,
     outputs: Stored,
 ) -> None:
-    """Turn the gates' sums into their values, in place, and write the next cells and outputs."""
-    n, half = before.shape[1], float32(0.5)
-    for b in range(len(gates)):
-        own, drive = gates[b].reshape(4, n), drives[rows[b]].reshape(4, n)
+    """Turn some nodes' gate sums into values, in place, and write their cells and outputs."""
+    n = cells.shape[1]
+    half = float32(0.5)
+    for node in range(start, stop):
+        own = gates[node].reshape(4, n)
+        added = projected[rows[node]].reshape(4, n)
         for gate in range(4):  # PyTorch's order: input, forget, new value, output
             # All but the new value are sigmoids, and σ(x) = (1 + tanh(x ÷ 2)) ÷ 2.
             scale, shift = (float32(1), float32(0)) if gate == 2 else (half, half)
             for d in range(n):
-                total = _widen(own[gate, d]) + _widen(drive[gate, d])
+                total = _widen(own[gate, d]) + _widen(added[gate, d])
                 own[gate, d] = _narrow(shift + scale * _tanh(scale * total), gates)
+        before, after, output = cells[parents[node]], cells[node], outputs[node]
         for d in range(n):
-            cell = _widen(own[1, d]) * before[b, d] + _widen(own[0, d]) * _widen(own[2, d])
-            after[b, d], outputs[b, d] = cell, _narrow(_widen(own[3, d]) * _tanh(cell), gates)
+            cell = _widen(own[1, d]) * before[d] + _widen(own[0, d]) * _widen(own[2, d])
+            after[d] = cell
+            output[d] = _narrow(_widen(own[3, d]) * _tanh(cell), gates)
 
 
-@_kernel
+@kernel
 def _step_back(
+    start: int,
+    stop: int,
+    parents: Ids,
     gates: Stored,
-    before: Floats,
-    after: Floats,
-    from_above: Stored,
-    from_later: Stored,
-    to_cell: Floats,
+    cells: Floats,
+    to_outputs: Floats,
+    to_cells: Floats,
 ) -> None:
-    """Turn the gates' values into their sums' gradients, in place, and carry `to_cell` back."""
-    n, one = before.shape[1], float32(1)
-    for b in range(len(gates)):
-        own = gates[b].reshape(4, n)
+    """Turn some nodes' gate values into their sums' gradients, in place, and add to `to_cells`."""
+    n = cells.shape[1]
+    one = float32(1)
+    for node in range(start, stop):
+        own, to_output = gates[node].reshape(4, n), to_outputs[node]
+        before, after = cells[parents[node]], cells[node]
+        to_before, to_after = to_cells[parents[node]], to_cells[node]
         for d in range(n):
             i, f, g, o = _widen(own[0, d]), _widen(own[1, d]), _widen(own[2, d]), _widen(own[3, d])
-            to_output, shown = (
-                _widen(from_above[b, d]) + _widen(from_later[b, d]),
-                _tanh(after[b, d]),
-            )
-            total = to_cell[b, d] + to_output * o * (one - shown * shown)
+            shown = _tanh(after[d])
+            to_shown = to_output[d]
+            total = to_after[d] + to_shown * o * (one - shown * shown)
             own[0, d] = _narrow(total * g * i * (one - i), gates)
-            own[1, d] = _narrow(total * before[b, d] * f * (one - f), gates)
+            own[1, d] = _narrow(total * before[d] * f * (one - f), gates)
             own[2, d] = _narrow(total * i * (one - g * g), gates)
-            own[3, d] = _narrow(to_output * shown * o * (one - o), gates)
-            to_cell[b, d] = total * f
+            own[3, d] = _narrow(to_shown * shown * o * (one - o), gates)
+            to_before[d] += total * f
 
 
-@_kernel
-def _add_rows(totals: Floats, rows: NDArray[np.int64], values: Stored) -> None:
+@kernel
+def _add_rows(totals: Floats, rows: Ids, values: Stored) -> None:
     for b in range(len(rows)):
         total = totals[rows[b]]
         for d in range(len(total)):

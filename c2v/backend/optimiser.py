@@ -5,13 +5,12 @@ Adagrad needs no sweep, since a row without a gradient stays as it is, and one n
 is state enough.
 """
 
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, Protocol
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.optim.adam import adam
-
-from c2v.model import Context2Vec
 
 CLIP = 1.0
 BETAS = (0.9, 0.99)
@@ -22,14 +21,19 @@ FLOORS = (1e-2, 1e-2, 1.0)
 _SQUARES_PER_USE = (1e-2, 1e-2, 1e-1)
 
 
-class Rows(NamedTuple):
+class Network(Protocol):
+    def tables(self) -> Sequence[nn.Embedding]: ...
+    def parameters(self) -> Iterator[nn.Parameter]: ...
+
+
+class SparseGradient(NamedTuple):
     """A table's gradient: distinct row ids, and a row of values for each."""
 
     ids: Tensor
     values: Tensor
 
     @classmethod
-    def summed(cls, ids: Tensor, values: Tensor) -> "Rows":
+    def summed(cls, ids: Tensor, values: Tensor) -> "SparseGradient":
         distinct, place = ids.unique(return_inverse=True)
         total = values.new_zeros(len(distinct), values.shape[1])
         return cls(distinct, total.index_add_(0, place, values))
@@ -37,7 +41,7 @@ class Rows(NamedTuple):
 
 class Gradients(NamedTuple):
     dense: Tensor  # those of all the other weights, end to end
-    tables: list[Rows]
+    tables: list[SparseGradient]
 
 
 def row_squares_after(counts: Tensor) -> Tensor:
@@ -47,7 +51,7 @@ def row_squares_after(counts: Tensor) -> Tensor:
 
 
 class Optimiser:
-    def __init__(self, net: Context2Vec) -> None:
+    def __init__(self, net: Network) -> None:
         self.tables = [table.weight for table in net.tables()]
         self.dense = [p for p in net.parameters() if all(p is not t for t in self.tables)]
         self.means = torch.cat([torch.zeros_like(p).flatten() for p in self.dense])
@@ -62,7 +66,8 @@ class Optimiser:
     def gradients(self, loss: Tensor) -> Gradients:
         found = torch.autograd.grad(loss, [*self.tables, *self.dense])
         sparse, dense = found[: len(self.tables)], found[len(self.tables) :]
-        rows = [Rows.summed(grad._indices()[0], grad._values()) for grad in sparse]
+        # PyTorch's public accessors would first sort the rows, which is slower than `summed`.
+        rows = [SparseGradient.summed(g._indices()[0], g._values()) for g in sparse]  # noqa: SLF001
         return Gradients(torch.cat([grad.flatten() for grad in dense]), rows)
 
     @torch.no_grad()

@@ -1,6 +1,8 @@
 """Starting c2v's own modules as processes, which a Ctrl-C meant for the parent does not reach."""
 
+import ctypes
 import os
+import platform
 import subprocess
 import sys
 from pathlib import Path
@@ -9,6 +11,8 @@ from typing import IO
 from c2v.store import storage
 
 _READY = b"ready\n"
+_M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4  # glibc's names for two settings of its allocator
+_KEPT_BYTES = 2**28
 
 
 def start(
@@ -29,7 +33,7 @@ def start(
 
 
 def say_ready() -> None:
-    """The child's first and last words on stdout."""
+    """Tell the parent that this process has started. Later output goes to stderr."""
     os.write(sys.stdout.fileno(), _READY)
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
 
@@ -39,6 +43,17 @@ def is_ready(process: "subprocess.Popen[bytes]") -> bool:
     assert process.stdout
     with process.stdout:
         return _READY in iter(process.stdout.readline, b"")
+
+
+def reuse_memory() -> None:
+    """Have glibc keep freed memory, since faulting each step's buffers in again costs about 10%.
+
+    This cannot be undone, so only a process that c2v owns may call it, and never the library.
+    """
+    if platform.libc_ver()[0] == "glibc":
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(_M_MMAP_MAX, 0)
+        mallopt(_M_TRIM_THRESHOLD, _KEPT_BYTES)
 
 
 def cores() -> int:

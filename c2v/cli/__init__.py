@@ -1,1 +1,6 @@
 """The command line. It starts without PyTorch, so that `c2v --help` is instant."""
+
+from c2v.cli.entry import main
+from c2v.cli.flags import parser
+
+__all__ = ["main", "parser"]

@@ -1,20 +1,17 @@
-"""The command line's flags and exits. What each command does is in `commands.py`."""
+"""The command line's flags. What each command does is in `commands.py`."""
 
 import argparse
-import dataclasses
-import io
-import json
-import os
-import sys
-from collections.abc import Sequence
 from typing import Any
 
 from c2v import __version__
-from c2v.errors import C2VError
-from c2v.settings import DEVICES, PRESETS, Settings
+from c2v.cli import train
+from c2v.cli.output import ENCODING_HELP
+from c2v.readers.answer_keys import KeyKind
+from c2v.settings import Method
 
-METHODS = ("probability", "cosine", "sentence")
-TASKS = ("completion", "ls07", "coinco", "senses", "simlex")
+METHODS = tuple(method.value for method in Method)
+KEY_KINDS = tuple(kind.value for kind in KeyKind)
+TASKS = ("completion", "ls07", "coinco", "senses", "simlex", "everyday")
 EXPORT_FORMATS = ("word2vec-text", "word2vec-binary", "projector")
 
 
@@ -37,30 +34,58 @@ def parser() -> argparse.ArgumentParser:
 
     lines = "read a text from each line of this file (default without TEXT: stdin)"
     add = command("fill", "Fill the blanks in a sentence.", '"I like []."')
-    add("text", nargs="?", metavar="TEXT", help="a sentence with [] for each blank")
+    add(
+        "text",
+        nargs="?",
+        metavar="TEXT",
+        help="a sentence with [] for each blank; without one, a terminal prompts for them",
+    )
     add("--file", help=lines)
     add("--top-k", type=int, default=10, metavar="K", help="how many answers (default: 10)")
     add("--method", choices=METHODS, default="probability", help="default: probability")
     add("--prior", type=float, default=1.0, help="from 0, telling words, to 1, common (default)")
+    add("--plain", action="store_true", help="rank as the paper does, without re-ranking")
+    add("--encoding", help=ENCODING_HELP)
 
     add = command("score", "Rank candidates for a blank.", '"I ate []." pizza "ice cream"')
     add("text", nargs="?", metavar="TEXT", help="a sentence with one [], or - for stdin")
     add("candidates", nargs="*", metavar="CANDIDATE", help="words or phrases")
     add("--file", help=f"{lines}; after a tab, a line may give its own candidates: a, b, c")
     add("--method", choices=METHODS, help="default: sentence, the most accurate")
+    add("--encoding", help=ENCODING_HELP)
+
+    add = command("substitutes", "List words that could replace one.", '"a [bright] child"')
+    add("text", nargs="?", metavar="TEXT", help="a sentence with one [word], or - for stdin")
+    add("candidates", nargs="*", metavar="CANDIDATE", help="default: every word")
+    add("--file", help=f"{lines}; after a tab, a line may give its own candidates: a, b, c")
+    add("--top-k", type=int, default=10, metavar="K", help="how many words (default: 10)")
+    add("--encoding", help=ENCODING_HELP)
+
+    add = command("quiz", "Answer a multiple-choice quiz, and mark it.", "unit-3.xlsx")
+    add("file", metavar="FILE", help="CSV, TSV or Excel, with columns sentence, choices and answer")
+    add(
+        "--key",
+        choices=KEY_KINDS,
+        help="what the answers give; index counts from 0 (default: what fits the most rows)",
+    )
+    add("--method", choices=METHODS, help="default: sentence, the most accurate")
+    add("--encoding", help=ENCODING_HELP)
 
     add = command("embed", "Print the context vector of each text.", '"the river []"')
     add("texts", nargs="*", metavar="TEXT", help="sentences with one slot each")
     add("--file", help=lines)
+    add("--encoding", help=ENCODING_HELP)
 
     add = command("similar", "List a word's nearest words.", "bank")
     add("word", metavar="WORD", help="one word")
     add("--top-k", type=int, default=10, metavar="K", help="how many words (default: 10)")
 
-    _add_training(command("train", "Train a model on your own text.", "my.txt --name mine", False))
+    train.add_flags(
+        command("train", "Train a model on your own text.", "my.txt --name mine", False)
+    )
 
     add = command("evaluate", "Run the paper's benchmarks.", "data/ --tasks completion")
-    add("folder", metavar="FOLDER", help="holds the benchmarks' files, at any depth")
+    add("folder", nargs="?", metavar="FOLDER", help="holds the benchmarks' files, at any depth")
     add("--tasks", nargs="+", choices=TASKS, help="default: all that the folder holds")
     add("--part", choices=("test", "tune"), default="test", help="default: test")
     add("--baseline", action="store_true", help="evaluate the model's AWE baseline instead")
@@ -77,54 +102,3 @@ def parser() -> argparse.ArgumentParser:
     add("--port", type=int, default=8501, help="default: 8501")
     add("--address", default="localhost", help="default: localhost; 0.0.0.0 serves a network")
     return top
-
-
-def _add_training(add: Any) -> None:
-    add("files", nargs="*", metavar="FILE", help="text files, tables, archives or folders")
-    add("--name", required=True, help="the name of the run, and of its model")
-    add("--preset", choices=PRESETS, default="base", help="the other flags' defaults (base)")
-    add("--resume", action="store_true", help="go on with the run of this name")
-    add("--start-from", metavar="MODEL", help="continue this model on the new text")
-    add("--warm-start", metavar="HF_MODEL", help="start the word tables from a Hugging Face model")
-    add("--column", help="the column of CSV, TSV or JSON lines that holds the text")
-    add("--weight", action="append", metavar="PATTERN=W", help="read matching files W times")
-    add("--exclude", metavar="FILE", help="leave this file's sentences out, such as a test set's")
-    add("--workers", type=int, metavar="N", help="processes (default: all cores, if worth it)")
-    add("--device", choices=DEVICES, default="auto", help="default: auto, which is cuda or cpu")
-    for field in dataclasses.fields(Settings):
-        choices = field.metadata.get("choices")
-        add(
-            f"--{field.name.replace('_', '-')}",
-            type=field.type,
-            choices=choices,
-            metavar=None if choices else "N",
-            help=f"{field.metadata['about']} (base: {getattr(PRESETS['base'], field.name)})",
-        )
-
-
-def main(arguments: Sequence[str] | None = None) -> int:
-    options = parser().parse_args(arguments)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
-    try:
-        from c2v.cli import commands
-
-        output: commands.Output = getattr(commands, options.command)(options)
-        print(json.dumps(output.value) if options.json else output.text, flush=True)
-        problems = output.problems
-    except BrokenPipeError:  # as after `| head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 1
-    except C2VError as error:
-        problems = [str(error)]
-    except OSError as error:
-        place = error.filename or "a file"
-        problems = [
-            f"Cannot use {place}: {error.strerror}. Check the path, its rights and the disk."
-        ]
-    except KeyboardInterrupt as stop:
-        print(f"\nStopped. {stop}", file=sys.stderr)
-        return 130
-    for problem in problems:
-        print(f"c2v: {problem}", file=sys.stderr)
-    return 1 if problems else 0

@@ -7,13 +7,18 @@ from typing import NoReturn
 
 from c2v.store import storage
 
+_LOCAL_ADDRESSES = ("localhost", "127.0.0.1", "::1")
+
 
 def serve(address: str, port: int, as_json: bool) -> NoReturn:
-    """Streamlit finds the theme and the safe settings in `.streamlit`, beside `app.py`."""
+    """Run the app. Streamlit finds its theme and safe settings in `.streamlit`, beside `app.py`."""
     from streamlit.web.cli import main
 
     if as_json:
         print(json.dumps({"url": f"http://{address}:{port}"}), flush=True)
         os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
     flags = [f"--server.address={address}", f"--server.port={port}"]
-    sys.exit(main(["run", str(storage.APP_FOLDER / "app.py"), *flags]))
+    # The settings let in only local host names, and a class comes by whatever name the machine has.
+    if address not in _LOCAL_ADDRESSES and "STREAMLIT_SERVER_ALLOWED_HOSTS" not in os.environ:
+        flags.append("--server.allowedHosts=*")
+    sys.exit(main(["run", str(storage.APP_FOLDER / "app.py"), *flags], windows_expand_args=False))

@@ -1,17 +1,18 @@
 """The bundled model's card, and its table of results, made from the evaluations' own output."""
 
+from typing import NamedTuple
+
 from c2v.store import names, storage
 
 FOLDER = storage.APP_FOLDER / "checkpoints" / names.BUNDLED
 RESULTS_NOTE = (
     "Out of 100; higher is better. The two columns marked 20M are the fair test of the paper's "
     "claim: its method (negative sampling, a cold start, every word a target) at this model's "
-    "size, and AWE, both from the same 20 million tokens. The paper ranks by cosine. Its own "
-    "figures are quoted second-hand, from models trained on two billion words (for completion, on "
-    "the challenge's own novels), and its CoInCo figure is for the test part. AWE weighs the five "
-    "words on each side, which did best on the tuning parts. A dash means that the measure does "
-    "not apply, or was not reported."
+    "size, and AWE, both from the same 20 million tokens. The original's figures are quoted "
+    "second-hand, and the card says from where. AWE weighs the five words on each side, which did "
+    "best on the tuning parts. A dash means that the measure does not apply, or was not taken."
 )
+QUOTED = "The original (quoted)"
 
 # A column's heading, and the file in `results/` that holds what `c2v evaluate --json` printed.
 _SYSTEMS = {
@@ -21,38 +22,48 @@ _SYSTEMS = {
     "AWE, 20M": "paper-method-awe",
     "DistilBERT": "distilbert",
 }
-# A row's heading, its task and part, the methods that may fill it, and the paper's figure.
-_ROWS = (
-    (
-        "Sentence completion, default method",
-        "completion",
-        "test",
-        "sentence probability cosine",
-        None,
-    ),
-    ("Sentence completion, by cosine", "completion", "test", "cosine", 64.0),
-    ("LS07 GAP, from the context alone", "ls07", "test", "cosine probability", 55.8),
-    ("LS07 GAP, as substitutes are ranked", "ls07", "test", "substitutes", None),
-    ("CoInCo GAP, from the context alone", "coinco", "dev", "cosine probability", 48.3),
-    ("Senseval-3, nearest context", "senses", "test", "context", 72.8),
-    ("SimLex-999, Spearman", "simlex", "all", "Spearman", None),
-)
+
+
+class _Row(NamedTuple):
+    task: str
+    part: str
+    measures: tuple[str, ...]  # a system's figure is the first of these that it has
+    quoted: float | None = None
+
+
+_BY_COSINE = ("accuracy by cosine",)
+_BY_DEFAULT = ("accuracy by sentence", "accuracy by probability", *_BY_COSINE)
+_FROM_CONTEXT = ("GAP by cosine", "GAP by probability")
+_ROWS = {
+    "Everyday blanks, first answer": _Row("everyday", "test", ("first answer",)),
+    "Everyday blanks, top five": _Row("everyday", "test", ("top five",)),
+    "Sentence completion, default method": _Row("completion", "test", _BY_DEFAULT),
+    "Sentence completion, by cosine": _Row("completion", "test", _BY_COSINE, 64.0),
+    "LS07 GAP, from the context alone": _Row("ls07", "test", _FROM_CONTEXT, 55.8),
+    "LS07 GAP, as substitutes are ranked": _Row("ls07", "test", ("GAP as substitutes",)),
+    "CoInCo GAP, from the context alone": _Row("coinco", "dev", _FROM_CONTEXT, 48.3),
+    "Senseval-3, nearest context": _Row("senses", "test", ("accuracy by nearest context",), 72.8),
+    "SimLex-999, Spearman": _Row("simlex", "all", ("Spearman",)),
+}
+
+
+def results() -> dict[str, dict[str, float | None]]:
+    """For each measure, every system's figure out of 100, or None where it has none."""
+    table: dict[str, dict[str, float | None]] = {heading: {} for heading in _ROWS}
+    for system, file in _SYSTEMS.items():
+        figures = storage.read_json(FOLDER / "results" / f"{file}.json")
+        values = {(f["task"], f["part"], f["measure"]): f["value"] for f in figures}
+        for heading, row in _ROWS.items():
+            keys = ((row.task, row.part, measure) for measure in row.measures)
+            table[heading][system] = next((values[key] for key in keys if key in values), None)
+    return {heading: table[heading] | {QUOTED: row.quoted} for heading, row in _ROWS.items()}
 
 
 def results_table() -> str:
-    """In Markdown."""
-    systems = []
-    for file in _SYSTEMS.values():
-        figures = storage.read_json(FOLDER / "results" / f"{file}.json")
-        systems.append(
-            {(f["task"], f["part"], f["measure"].split()[-1]): f["value"] for f in figures}
-        )
-    lines = [["", *_SYSTEMS, "The paper (quoted)"], ["---", *["---:"] * (len(systems) + 1)]]
-    for heading, task, part, methods, quoted in _ROWS:
-        keys = [(task, part, method) for method in methods.split()]
-        values = [next((system[k] for k in keys if k in system), None) for system in systems]
-        cells = ("–" if value is None else f"{value:.1f}" for value in [*values, quoted])
-        lines.append([heading, *cells])
+    """The results in Markdown."""
+    lines = [["", *_SYSTEMS, QUOTED], ["---", *["---:"] * (len(_SYSTEMS) + 1)]]
+    for heading, values in results().items():
+        lines.append([heading, *("–" if v is None else f"{v:.1f}" for v in values.values())])
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from c2v.errors import C2VError, quoted
-from c2v.evaluation import marking as quiz
+from c2v.readers import quiz
 from c2v.readers.files import read_text
 from c2v.readers.tables import key, read_table
 from c2v.text import blanks
-from c2v.text.tokens import sentence_spans, words_of
+from c2v.text.tokeniser import LATEST, Tokeniser
 
 Item = TypeVar("Item")
 
@@ -28,7 +28,7 @@ class Substitution(NamedTuple):
     gold: dict[str, int]  # how many people gave each substitute
 
 
-class Use(NamedTuple):
+class SenseItem(NamedTuple):
     lemma: str
     context: Context
     senses: list[str]
@@ -39,19 +39,22 @@ def find(folder: Path, names: Iterable[str]) -> Path | None:
 
 
 def _text(path: Path) -> str:
-    return read_text(path.name, path.read_bytes())
+    """Some of the lexsub files hold a Windows-1252 byte. UTF-8 is still read as UTF-8."""
+    return read_text(path.name, path.read_bytes(), encoding="cp1252")
 
 
 def _lines(path: Path) -> Iterator[tuple[int, str]]:
     return ((n, line.strip()) for n, line in enumerate(_text(path).split("\n"), 1) if line.strip())
 
 
-def beside(path: Path, name: str) -> Path:
-    if not (path.parent / name).is_file():
-        raise C2VError(
-            f"{quoted(path.name)} needs {quoted(name)} in the same folder. Put it there."
-        )
-    return path.parent / name
+def beside(path: Path, *names: str) -> Path:
+    """The first of these files that stands in the same folder."""
+    for name in names:
+        if (path.parent / name).is_file():
+            return path.parent / name
+    raise C2VError(
+        f"{quoted(path.name)} needs {quoted(names[0])} in the same folder. Put it there."
+    )
 
 
 def _bad_line(path: Path, number: int, example: str) -> C2VError:
@@ -96,10 +99,13 @@ def _machine_format(path: Path) -> list[quiz.Question]:
     return list(questions.values())
 
 
-def substitution(path: Path) -> list[Substitution]:
+def substitution(path: Path, tokeniser: Tokeniser = LATEST) -> list[Substitution]:
     """From a `.preprocessed` file. As is usual, phrases are dropped, and items with no gold."""
     lst = path.name.startswith("lst")
-    gold_file = beside(path, "lst_all.gold" if lst else path.name.split(".")[0] + ".gold")
+    part = path.name.split(".")[0]
+    # CoInCo comes with one gold file for both parts, or with one for each.
+    coinco = ("coinco_all.no_problematic.gold", f"{part}.no_problematic.gold", f"{part}.gold")
+    gold_file = beside(path, "lst_all.gold") if lst else beside(path, *coinco)
     pool_file = beside(path, "lst.gold.candidates" if lst else "coinco.no_problematic.candidates")
     pools: dict[tuple[str, str], set[str]] = {}
     for _, line in _lines(pool_file):
@@ -119,7 +125,7 @@ def substitution(path: Path) -> list[Substitution]:
         if gold.get(match[2]):
             target_, index = _target(match[1]), int(match[3])
             context = _context(
-                " ".join(tokens[:index]), tokens[index], " ".join(tokens[index + 1 :])
+                tokeniser, " ".join(tokens[:index]), tokens[index], " ".join(tokens[index + 1 :])
             )
             items.append(
                 Substitution(*target_, context, sorted(pools.get(target_, [])), gold[match[2]])
@@ -137,15 +143,15 @@ def _is_single(word: str) -> bool:
     return bool(word) and " " not in word and "-" not in word
 
 
-def _context(before: str, word: str, after: str) -> Context:
+def _context(tokeniser: Tokeniser, before: str, word: str, after: str) -> Context:
     """The slot within its own sentence."""
-    left = words_of(before)
-    words = [*left, "".join(words_of(word)), *words_of(after)]
-    span = next(span for span in sentence_spans(words) if len(left) in span)
+    left = tokeniser.words(before)
+    words = [*left, "".join(tokeniser.words(word)), *tokeniser.words(after)]
+    span = next(span for span in tokeniser.sentence_spans(words) if len(left) in span)
     return Context(words[span.start : span.stop], len(left) - span.start)
 
 
-def senses(path: Path) -> list[Use]:
+def senses(path: Path, tokeniser: Tokeniser = LATEST) -> list[SenseItem]:
     """From `EnglishLS.train`, or from `EnglishLS.test` and its key."""
     answers = {}
     if path.suffix == ".test":
@@ -158,7 +164,11 @@ def senses(path: Path) -> list[Use]:
         if not match or not labels:
             raise C2VError(f"{quoted(name)} in {path.name} lacks a <head> or a sense. Correct it.")
         before, word, after = (re.sub(r"</?head>", "", part) for part in match.groups())
-        uses.append(Use(".".join(name.split(".")[:2]), _context(before, word, after), labels))
+        uses.append(
+            SenseItem(
+                ".".join(name.split(".")[:2]), _context(tokeniser, before, word, after), labels
+            )
+        )
     return uses
 
 

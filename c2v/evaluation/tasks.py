@@ -1,27 +1,30 @@
-"""The paper's benchmarks, for any model or baseline. No item is dropped for an unknown word."""
+"""The paper's benchmarks and the everyday blanks, for any model or baseline.
+
+No item is dropped for an unknown word.
+"""
 
 import statistics
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from c2v.api import Model
 from c2v.errors import C2VError, quoted
-from c2v.evaluation import datasets, measures
-from c2v.evaluation import marking as quiz
-from c2v.inference.context2vec import OnProgress
+from c2v.evaluation import datasets, everyday, marking, measures
+from c2v.inference.engine import Query
 from c2v.inference.word_table import unit
-from c2v.progress import bar
+from c2v.progress import OnProgress, bar
 from c2v.results import Results
 from c2v.text import forms
-from c2v.text.tokens import words_of
 
 TUNING_QUESTIONS = 520
 _PARTS_OF_SPEECH = {"n": "NOUN", "v": "VERB", "a": "ADJ", "j": "ADJ", "r": "ADV"}
 _ITEMS_AT_ONCE = 128
+_EVERYDAY = "everyday"
 
 
 @dataclass(frozen=True)
@@ -34,71 +37,153 @@ class Figure:
     unknown: int  # items in which the model lacks a word that is to be ranked right, or the target
 
 
-Rows = Iterator[tuple[str, str, float, int, int]]  # a figure but for its task, out of 1
-Task = Callable[[Model, Path, str, OnProgress], Rows]
+class Measurement(NamedTuple):
+    """A figure before it is given its task."""
+
+    part: str
+    measure: str
+    share: float  # out of 1
+    items: int
+    unknown: int
+
+
+class Task(NamedTuple):
+    run: Callable[[Model, Path, str, OnProgress], Iterator[Measurement]]
+    test_files: tuple[str, ...]  # the names that its file can have, the preferred one first
+    tuning_files: tuple[str, ...]
 
 
 def evaluate(
     model: Model,
-    folder: Path,
+    folder: Path | None = None,
     tasks: Sequence[str] | None = None,
     part: str = "test",
     progress: bool = False,
 ) -> Results[Figure]:
-    """Run the named tasks, or all whose files are somewhere in the folder."""
+    """Run the named tasks, or all whose files are somewhere in the folder, and the everyday blanks.
+
+    A task whose files are faulty spoils no other: its error goes into the result's `note`.
+    """
+    figures: Results[Figure] = Results()
+    problems = []
+    for task, path in _files(folder, tasks, part).items():
+        try:
+            with bar(task, "%", progress, total=100) as show:
+                found = list(
+                    _TASKS[task].run(model, path, part, lambda done: show(int(100 * done)))
+                )
+        except C2VError as error:
+            problems.append(f"{task} was not run: {error}")
+            continue
+        for own_part, measure, share, items, unknown in found:
+            figures.append(Figure(task, own_part, measure, round(100 * share, 2), items, unknown))
+    figures.note = " ".join(problems)
+    if not figures:
+        raise C2VError(figures.note)
+    return figures
+
+
+def _files(folder: Path | None, tasks: Sequence[str] | None, part: str) -> dict[str, Path]:
+    """The file that each task starts from. The everyday blanks come with c2v."""
+    own = {_EVERYDAY: everyday.FILE} if not tasks or _EVERYDAY in tasks else {}
+    named = [task for task in tasks or _TASKS if task != _EVERYDAY]
+    if not named or (folder is None and not tasks):
+        return own
+    if folder is None:
+        raise C2VError(f"The task {named[0]} needs its files. Name the folder that holds them.")
     if not folder.is_dir():
         raise C2VError(f"There is no folder at {quoted(str(folder), 200)}. Check the path.")
-    wanted = {t: _TASKS[t][1] if part == "test" else _TASKS[t][2] for t in tasks or _TASKS}
-    found = {task: datasets.find(folder, names) for task, names in wanted.items()}
-    missing = [wanted[task][0] for task, path in found.items() if not path]
-    if missing and (tasks or len(missing) == len(found)):
+    found = {}
+    missing = []
+    for task in named:
+        names = _TASKS[task].test_files if part == "test" else _TASKS[task].tuning_files
+        if path := datasets.find(folder, names):
+            found[task] = path
+        else:
+            missing.append(names[0])
+    if missing and (tasks or not found):
         raise C2VError(
             f"{quoted(folder.name)} lacks the benchmarks' files: {', '.join(missing)}. "
             "Name the folder that holds them."
         )
-    figures: Results[Figure] = Results()
-    for task, path in found.items():
-        if path:
-            with bar(task, "%", progress, total=100) as show:
-                rows = _TASKS[task][0](model, path, part, lambda share: show(int(100 * share)))
-                figures += [
-                    Figure(task, *row[:2], round(100 * row[2], 2), *row[3:]) for row in rows
-                ]
-    return figures
+    return found | own
 
 
-def _completion(model: Model, path: Path, part: str, on_progress: OnProgress) -> Rows:
-    questions = _some(datasets.completion(path), path)[
-        : TUNING_QUESTIONS if part == "tune" else None
-    ]
+def _everyday(
+    model: Model, path: Path, part: str, on_progress: OnProgress
+) -> Iterator[Measurement]:
+    items = everyday.blanks(part)
+    unknown = sum(not any(answer in model for answer in item.answers) for item in items)
+    rankings = {"": True, ", plain": False} if model.reranks else {"": False}
+    for done, (label, rerank) in enumerate(rankings.items(), 1):
+
+        def best_words(sentence: str, rerank: bool = rerank) -> list[str]:
+            try:
+                return [f.words[0] for f in model.fill(sentence, everyday.TOP, rerank=rerank)]
+            except C2VError:  # a model of another language cannot read it
+                return []
+
+        first, among_top = everyday.shares_right(items, best_words)
+        yield Measurement(part, f"first answer{label}", first, len(items), unknown)
+        yield Measurement(part, f"top five{label}", among_top, len(items), unknown)
+        on_progress(done / len(rankings))
+
+
+def _completion(
+    model: Model, path: Path, part: str, on_progress: OnProgress
+) -> Iterator[Measurement]:
+    questions = _some(datasets.completion(path), path)
+    if part == "tune":
+        questions = questions[:TUNING_QUESTIONS]
+    for question in questions:
+        try:
+            model.codec.query(question.sentence)
+        except C2VError as error:
+            raise C2VError(f"{quoted(path.name)}, item {question.row}: {error}") from error
     firsts = {"tune": 0} if part == "tune" else {"test": TUNING_QUESTIONS, "all": 0}
-    for method in reversed(dict.fromkeys([model.methods[0], "cosine"])):
-        marked, problems = quiz.mark(model, questions, method, on_progress)
-        if problems:
-            raise C2VError(f"{quoted(path.name)}, item {problems[0].row}: {problems[0].message}")
+    methods = list(dict.fromkeys(["cosine", model.methods[0]]))
+    for done, method in enumerate(methods):
+
+        def report(share: float, done: int = done) -> None:
+            on_progress((done + share) / len(methods))
+
+        # A question that the model refuses, for knowing too few of its words, counts as wrong.
+        marked, _ = marking.mark(model, questions, method, report)
+        right = {answered.row for answered in marked if answered.correct}
         for name, first in firsts.items():
-            if rows := marked[first:]:
-                unknown = sum((row.answer or "") not in model for row in rows)
-                yield name, f"accuracy by {method}", quiz.accuracy(rows) or 0, len(rows), unknown
+            if asked := questions[first:]:
+                share = sum(question.row in right for question in asked) / len(asked)
+                unknown = sum((question.answer or "") not in model for question in asked)
+                yield Measurement(name, f"accuracy by {method}", share, len(asked), unknown)
+    on_progress(1)
 
 
-def _substitution(model: Model, path: Path, part: str, on_progress: OnProgress) -> Rows:
-    items = _some(datasets.substitution(path), path)
+def _substitution(
+    model: Model, path: Path, part: str, on_progress: OnProgress
+) -> Iterator[Measurement]:
+    items = _some(datasets.substitution(path, model.codec.tokeniser), path)
     by_cosine, as_substitutes, unknown = [], [], 0
     for first in range(0, len(items), _ITEMS_AT_ONCE):
         batch = items[first : first + _ITEMS_AT_ONCE]
-        slots = [(model._vocab.encode(item.context.words), item.context.slot) for item in batch]
-        for item, (ids, slot), context in zip(batch, slots, model._contexts(slots), strict=True):
+        slots = [
+            Query(model.engine.vocab.encode(item.context.words), item.context.slot)
+            for item in batch
+        ]
+        for item, (ids, slot), context in zip(
+            batch, slots, model.engine.contexts(slots), strict=True
+        ):
             spellings = {word: _known_forms(model, word, item) for word in item.candidates}
-            cosines = model._scorer.space.cosines(context[None])[0].numpy()
-            scores = model._substitute_scores(context[None], [ids[slot]])[0].numpy()
+            cosines = model.engine.targets.cosines(context[None])[0].numpy()
+            scores = model.engine.substitute_scores(context[None], [ids[slot]])[0].numpy()
             by_cosine.append(measures.gap(ranking(spellings, cosines), item.gold))
             as_substitutes.append(measures.gap(ranking(spellings, scores), item.gold))
             unknown += not all(spellings.get(word) for word in item.gold)
         on_progress(len(by_cosine) / len(items))
     part = "dev" if "_dev" in path.name else part
-    yield part, "GAP by cosine", statistics.fmean(by_cosine), len(items), unknown
-    yield part, "GAP as substitutes", statistics.fmean(as_substitutes), len(items), unknown
+    yield Measurement(part, "GAP by cosine", statistics.fmean(by_cosine), len(items), unknown)
+    yield Measurement(
+        part, "GAP as substitutes", statistics.fmean(as_substitutes), len(items), unknown
+    )
 
 
 def inflected(word: str, item: datasets.Substitution) -> frozenset[str]:
@@ -106,7 +191,11 @@ def inflected(word: str, item: datasets.Substitution) -> frozenset[str]:
 
 
 def _known_forms(model: Model, word: str, item: datasets.Substitution) -> list[int]:
-    return [model._vocab.ids[form] for form in inflected(word, item) if form in model._vocab.ids]
+    return [
+        model.engine.vocab.ids[form]
+        for form in inflected(word, item)
+        if form in model.engine.vocab.ids
+    ]
 
 
 def ranking(spellings: dict[str, list[int]], scores: NDArray[np.float32]) -> list[str]:
@@ -114,23 +203,30 @@ def ranking(spellings: dict[str, list[int]], scores: NDArray[np.float32]) -> lis
     return sorted(spellings, key=lambda word: -scores[spellings[word]].max(initial=-np.inf))
 
 
-def _senses(model: Model, path: Path, part: str, on_progress: OnProgress) -> Rows:
-    uses = _some(datasets.senses(path), path)
-    training = datasets.senses(datasets.beside(path, "EnglishLS.train")) if part == "test" else []
+def _senses(model: Model, path: Path, part: str, on_progress: OnProgress) -> Iterator[Measurement]:
+    tokeniser = model.codec.tokeniser
+    uses = _some(datasets.senses(path, tokeniser), path)
+    training = (
+        datasets.senses(datasets.beside(path, "EnglishLS.train"), tokeniser)
+        if part == "test"
+        else []
+    )
 
-    def vectors(some: list[datasets.Use]) -> NDArray[np.float32]:
-        slots = [(model._vocab.encode(use.context.words), use.context.slot) for use in some]
-        return unit(model._contexts(slots)).numpy()
+    def vectors(some: list[datasets.SenseItem]) -> NDArray[np.float32]:
+        slots = [
+            Query(model.engine.vocab.encode(use.context.words), use.context.slot) for use in some
+        ]
+        return unit(model.engine.contexts(slots)).numpy()
 
     hits = sense_hits(uses, training if part == "test" else None, vectors, on_progress)
     unknown = sum(use.context.words[use.context.slot] not in model for use in uses)
-    yield part, "accuracy by nearest context", hits / len(uses), len(uses), unknown
+    yield Measurement(part, "accuracy by nearest context", hits / len(uses), len(uses), unknown)
 
 
 def sense_hits(
-    uses: list[datasets.Use],
-    training: list[datasets.Use] | None,
-    vectors: Callable[[list[datasets.Use]], NDArray[np.float32]],
+    uses: list[datasets.SenseItem],
+    training: list[datasets.SenseItem] | None,
+    vectors: Callable[[list[datasets.SenseItem]], NDArray[np.float32]],
     on_progress: OnProgress = lambda share: None,
 ) -> int:
     """Word by word, against the training uses, or without any, by leaving one out."""
@@ -145,18 +241,21 @@ def sense_hits(
     return hits
 
 
-def _simlex(model: Model, path: Path, part: str, on_progress: OnProgress) -> Rows:
+def _simlex(model: Model, path: Path, part: str, on_progress: OnProgress) -> Iterator[Measurement]:
     pairs = _some(datasets.similarity(path), path)
 
     def cosine(*words: str) -> float | None:
-        ids = [model._vocab.ids.get(" ".join(words_of(word)), 0) for word in words]
-        one, other = model._scorer.space.units(ids)
+        ids = [
+            model.engine.vocab.ids.get(" ".join(model.codec.tokeniser.words(word)), 0)
+            for word in words
+        ]
+        one, other = model.engine.targets.units(ids)
         return float(one @ other) if all(ids) else None
 
     cosines = [cosine(one, other) for one, other, _ in pairs]
     on_progress(1)
     correlation = measures.spearman(cosines, [rating for _, _, rating in pairs])
-    yield "all", "Spearman", correlation, len(pairs), cosines.count(None)
+    yield Measurement("all", "Spearman", correlation, len(pairs), cosines.count(None))
 
 
 def _some(items: list[datasets.Item], path: Path) -> list[datasets.Item]:
@@ -166,12 +265,13 @@ def _some(items: list[datasets.Item], path: Path) -> list[datasets.Item]:
 
 
 _QUESTIONS = ("testing_data.csv", "Holmes.machine_format.questions.txt")
-_COINCO = ("coinco_dev.no_problematic.preprocessed",)
-# A task's function, and the names that its file can have for the test part and the tuning part.
-_TASKS: dict[str, tuple[Task, tuple[str, ...], tuple[str, ...]]] = {
-    "completion": (_completion, _QUESTIONS, _QUESTIONS),
-    "ls07": (_substitution, ("lst_test.preprocessed",), ("lst_trial.preprocessed",)),
-    "coinco": (_substitution, _COINCO, _COINCO),
-    "senses": (_senses, ("EnglishLS.test",), ("EnglishLS.train",)),
-    "simlex": (_simlex, ("SimLex-999.txt",), ("SimLex-999.txt",)),
+_COINCO_DEV = "coinco_dev.no_problematic.preprocessed"
+_COINCO_TEST = "coinco_test.no_problematic.preprocessed"
+_TASKS = {
+    "completion": Task(_completion, _QUESTIONS, _QUESTIONS),
+    "ls07": Task(_substitution, ("lst_test.preprocessed",), ("lst_trial.preprocessed",)),
+    "coinco": Task(_substitution, (_COINCO_TEST, _COINCO_DEV), (_COINCO_DEV,)),
+    "senses": Task(_senses, ("EnglishLS.test",), ("EnglishLS.train",)),
+    "simlex": Task(_simlex, ("SimLex-999.txt",), ("SimLex-999.txt",)),
+    _EVERYDAY: Task(_everyday, (), ()),
 }

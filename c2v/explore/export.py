@@ -9,17 +9,17 @@ from numpy.typing import NDArray
 
 from c2v.api import Model
 from c2v.errors import C2VError, quoted
-from c2v.readers.tables import defuse
 from c2v.store import storage
 from c2v.vocab import FIRST_WORD
 
 
 def write_word_vectors(model: Model, path: Path, form: str | None = None) -> dict[str, Any]:
-    """The target table, whose neighbours are those of `Model.similar`."""
+    """Write the target table, whose neighbours are those of `Model.similar`."""
     if path.exists():
         raise C2VError(f"{quoted(str(path), 200)} exists already. Choose another name.")
     form = form or ("word2vec-binary" if path.suffix == ".bin" else "word2vec-text")
-    counts, vectors = model._vocab.word_counts(), model._scorer.space.vectors[FIRST_WORD:].numpy()
+    counts = model.engine.vocab.word_counts()
+    vectors = model.engine.targets.vectors[FIRST_WORD:].numpy()
     with storage.atomic(path) as scratch:
         if form == "projector":
             rows = [{"word": word, "count": count} for word, count in counts.items()]
@@ -41,9 +41,9 @@ def _word2vec(words: Iterable[str], vectors: NDArray[np.float32], binary: bool) 
 def projector_files(
     vectors: NDArray[np.float32], rows: Sequence[Mapping[str, Any]]
 ) -> dict[str, bytes]:
-    """The Projector splits at tabs and knows no quoting. Two columns or more need a header."""
+    """The Projector's two files. It splits at tabs, knows no quoting, and runs no formulas."""
     table = [list(rows[0] if rows else []), *(row.values() for row in rows)]
-    cells = ([" ".join(str(defuse(cell)).split()) for cell in row] for row in table)
+    cells = ([" ".join(str(cell).split()) for cell in row] for row in table)
     return {
         "vectors.tsv": "".join(_line(vector, "\t") + "\n" for vector in vectors).encode(),
         "metadata.tsv": "".join("\t".join(row) + "\n" for row in cells).encode(errors="replace"),

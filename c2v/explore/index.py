@@ -10,16 +10,17 @@ import torch
 from numpy.typing import NDArray
 
 from c2v.api import Model
-from c2v.explore.passages import Passages, Use
-from c2v.inference.context2vec import OnProgress
+from c2v.explore.passages import Passages, Tokens, Use
 from c2v.inference.word_table import unit
+from c2v.progress import OnProgress
 from c2v.store import storage
-from c2v.text.tokens import is_word
+from c2v.text.tokeniser import is_word
 
 MAX_CONTEXTS = 200_000
 _SENTENCES_AT_ONCE = 256
 _WORTH_CACHING = 5_000  # fewer contexts take less time to compute than to notice
 _CACHED_INDEXES = 6
+_CACHE_FORMAT = 2  # raise it when what `contexts_of` returns changes
 
 Vectors = NDArray[np.float32]
 
@@ -39,11 +40,12 @@ def nearest(vectors: Vectors, query: Vectors, count: int) -> tuple[list[int], li
 def contexts_of(
     model: Model,
     passages: Passages,
-    tokens: NDArray[np.int64],
+    tokens: Tokens,
     on_progress: OnProgress | None = None,
 ) -> Vectors:
     """The contexts of some of a text's tokens, which must be in order. Large sets stay on disk."""
-    key = hashlib.sha256(f"{model._fingerprint} {passages.digest}".encode() + tokens.tobytes())
+    origin = f"{_CACHE_FORMAT} {model.engine.fingerprint} {passages.digest}"
+    key = hashlib.sha256(origin.encode() + tokens.tobytes())
     path = storage.home() / "cache" / "contexts" / f"{key.hexdigest()[:24]}.npy"
     with contextlib.suppress(OSError, ValueError, EOFError):
         vectors: Vectors = np.load(path)
@@ -62,18 +64,20 @@ def contexts_of(
 
 
 def _encode(
-    model: Model, passages: Passages, tokens: NDArray[np.int64], on_progress: OnProgress | None
+    model: Model, passages: Passages, tokens: Tokens, on_progress: OnProgress | None
 ) -> Vectors:
     pairs = zip(passages.sentence_of(tokens).tolist(), tokens.tolist(), strict=True)
     by_sentence = itertools.groupby(pairs, key=lambda pair: pair[0])
-    vectors, done = np.empty((len(tokens), model._scorer.space.vectors.shape[1]), np.float32), 0
+    vectors = np.empty((len(tokens), model.engine.size), np.float32)
+    done = 0
     while done < len(tokens):
-        sentences, slots = [], []
+        sentences = []
+        slots = []
         for sentence, group in itertools.islice(by_sentence, _SENTENCES_AT_ONCE):
             first, last = passages.firsts[sentence : sentence + 2].tolist()
-            sentences.append(model._vocab.encode(passages.words[first:last]))
+            sentences.append(model.engine.vocab.encode(passages.words[first:last]))
             slots.append([token - first for _, token in group])
-        batch = unit(model._scorer.encode(sentences, slots)).numpy()
+        batch = model.engine.encode(sentences, slots).numpy()
         vectors[done : done + len(batch)] = batch
         done += len(batch)
         if on_progress:
@@ -86,7 +90,7 @@ class Index:
     """The context of every word of a text. Of a long one, evenly spaced sentences stand for all."""
 
     passages: Passages
-    tokens: NDArray[np.int64]
+    tokens: Tokens
     vectors: Vectors
     sampled: bool
 
@@ -94,12 +98,12 @@ class Index:
     def build(
         cls, model: Model, passages: Passages, on_progress: OnProgress | None = None
     ) -> "Index":
-        wordlike = {word: is_word(word) for word in set(passages.words)}
-        tokens = np.flatnonzero([wordlike[word] for word in passages.words])
-        total = max(len(tokens), MAX_CONTEXTS)
-        chosen = passages.sentence_of(tokens) * MAX_CONTEXTS % total < MAX_CONTEXTS
-        tokens, sampled = tokens[chosen][:MAX_CONTEXTS], total > MAX_CONTEXTS
-        return cls(passages, tokens, contexts_of(model, passages, tokens, on_progress), sampled)
+        passages = passages.cut_by(model.codec.tokeniser)
+        words = passages.find(*filter(is_word, passages.lexicon))
+        tokens = passages.sample(words, MAX_CONTEXTS, by_sentence=True)
+        vectors = torch.from_numpy(contexts_of(model, passages, tokens, on_progress))
+        torch.nn.functional.normalize(vectors, out=vectors)  # in place, since there are many
+        return cls(passages, tokens, vectors.numpy(), sampled=len(tokens) < len(words))
 
     def neighbours(self, context: Vectors, count: int = 10) -> list[tuple[Use, float]]:
         """The real contexts nearest to one from `Model.embed`, with their cosines."""

@@ -2,40 +2,48 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 import torch
+from torch import Tensor
 
 from c2v.api import Model
 from c2v.errors import MAX_MAP_POINTS, C2VError, quoted
 from c2v.explore.index import Index, Vectors, contexts_of, nearest, units
-from c2v.explore.passages import Passages, Use
-from c2v.inference.context2vec import OnProgress
+from c2v.explore.passages import TYPED, Passages, Use
+from c2v.inference.engine import Query
 from c2v.inference.word_table import best, unit
+from c2v.progress import OnProgress
 from c2v.text import forms
-from c2v.text.tokens import is_word, words_of
+from c2v.text.tokeniser import is_word
 
 COMMON_WORDS = 15_000  # cosine ignores frequency, and would fill a map with words that few know
 _ANCHORS = 8  # the words that stand for a context on a map that also holds words
+_SHORTEST_STEM = 4  # letters, so that `as` and `his` are no plurals
+_SPARE_WORDS = 30  # looked at in case punctuation is among the nearest
 
 Item = Use | str  # a context or a word
 
 
 @dataclass(frozen=True)
-class Scene:
+class PointSet:
     items: list[Item]
     vectors: Vectors  # in the model's own space, of length 1: neighbours come from these
     features: Vectors  # what is flattened into the map
     groups: list[str]  # which query brought each point
     total: int  # how many points there were, before any sampling
+    # Its uses' contexts at their full length, by the fingerprint of an engine that has read them.
+    contexts: dict[str, Vectors] = field(default_factory=dict, repr=False, compare=False)
 
     @cached_property
     def digest(self) -> str:
-        return hashlib.sha256(self.features.tobytes()).hexdigest()
+        """Equal only for equal points, so it can key a cache."""
+        described = repr((self.items, self.groups)).encode(errors="replace")
+        return hashlib.sha256(self.features.tobytes() + described).hexdigest()
 
-    @property
+    @cached_property
     def has_words(self) -> bool:
         return any(isinstance(item, str) for item in self.items)
 
@@ -46,7 +54,26 @@ class Scene:
 
 
 def text_of(item: Item) -> str:
+    """A word, or a use's marked sentence on one line."""
     return item if isinstance(item, str) else " ".join(item.marked.split())
+
+
+def sources(point_set: PointSet) -> list[str]:
+    return ["words" if isinstance(item, str) else item.source for item in point_set.items]
+
+
+def query_of(model: Model, use: Use) -> Query:
+    """A use as word ids. Only a typed one can hold several sentences, or be past a limit."""
+    if use.source == TYPED:
+        return model.codec.query(use.marked)
+    before = model.codec.ids(use.before)
+    word = model.engine.vocab.encode([use.word.lower()])
+    return Query([*before, *word, *model.codec.ids(use.after)], len(before))
+
+
+def contexts(model: Model, uses: Sequence[Use]) -> Tensor:
+    """The context vector of each use: (uses, size)."""
+    return model.engine.contexts([query_of(model, use) for use in uses])
 
 
 def embedded(model: Model, items: Sequence[Item], among_words: bool) -> tuple[Vectors, Vectors]:
@@ -55,68 +82,101 @@ def embedded(model: Model, items: Sequence[Item], among_words: bool) -> tuple[Ve
     Contexts resemble each other more than any word, and would form an island of their own. So among
     words, a context is drawn at the mean of the words that fit it best.
     """
-    space = model._scorer.space
-    is_context = torch.tensor([isinstance(item, Use) for item in items], dtype=torch.bool)
-    contexts = torch.from_numpy(model.embed([i.marked for i in items if isinstance(i, Use)]))
-    vectors = torch.empty(len(items), contexts.shape[1])
-    vectors[is_context] = unit(contexts)
-    vectors[~is_context] = space.units(model._vocab.encode(i for i in items if isinstance(i, str)))
+    engine = model.engine
+    is_use = torch.tensor([isinstance(item, Use) for item in items], dtype=torch.bool)
+    of_uses = contexts(model, [item for item in items if isinstance(item, Use)])
+    words = engine.vocab.encode(item for item in items if isinstance(item, str))
+    vectors = torch.empty(len(items), engine.size)
+    vectors[is_use] = unit(of_uses)
+    vectors[~is_use] = engine.targets.units(words)
     features = vectors.clone()
-    if among_words and len(contexts):
-        scores, words = _fit(model, contexts).topk(min(_ANCHORS, len(model._vocab.ids)))
-        features[is_context] = unit((scores.softmax(dim=1)[..., None] * space.units(words)).sum(1))
+    if among_words and len(of_uses):
+        scores, anchors = engine.affinities(of_uses).topk(min(_ANCHORS, len(engine.vocab.ids)))
+        weights = scores.softmax(dim=1)[..., None]  # (uses, anchors, 1)
+        features[is_use] = unit((weights * engine.targets.units(anchors)).sum(dim=1))
     return vectors.numpy(), features.numpy()
 
 
-def _fit(model: Model, contexts: torch.Tensor) -> torch.Tensor:
-    if model._is_baseline:
-        return model._scorer.space.cosines(contexts)
-    return model._scorer.log_probabilities(contexts, prior=0.5) / 2
-
-
-def redrawn(scene: Scene, model: Model) -> Scene:
+def redrawn(point_set: PointSet, model: Model) -> PointSet:
     """The same points in another model's space."""
-    return Scene(
-        scene.items, *embedded(model, scene.items, scene.has_words), scene.groups, scene.total
-    )
+    vectors, features = embedded(model, point_set.items, point_set.has_words)
+    return replace(point_set, vectors=vectors, features=features)
 
 
-def _scene(model: Model, group_of: dict[Item, str], among_words: bool) -> Scene:
+def _point_set(model: Model, group_of: dict[Item, str], among_words: bool) -> PointSet:
     items = list(group_of)
-    return Scene(items, *embedded(model, items, among_words), list(group_of.values()), len(items))
+    vectors, features = embedded(model, items, among_words)
+    return PointSet(items, vectors, features, list(group_of.values()), len(items))
+
+
+def is_common(model: Model) -> Tensor:
+    """For each word of the vocabulary, whether it is among the `COMMON_WORDS`."""
+    counts = model.engine.vocab.counts
+    return torch.from_numpy(counts >= max(1, np.sort(counts)[-COMMON_WORDS:][0]))
+
+
+def nearest_words(model: Model, context: Vectors, count: int) -> list[tuple[str, float]]:
+    """The common words with the highest cosine to a context, and those cosines."""
+    cosines = model.engine.targets.cosines(torch.from_numpy(context)[None])[0]
+    cosines[~is_common(model)] = -torch.inf
+    words = model.engine.vocab.words
+    near = (index for index in best(cosines, count + _SPARE_WORDS) if is_word(words[index]))
+    return [(words[index], float(cosines[index])) for index in near][:count]
 
 
 def around(
     model: Model, texts: Sequence[str], index: Index, words: int = 25, contexts: int = 15
-) -> Scene:
+) -> PointSet:
     """Typed contexts, each with its nearest common words and its nearest real contexts."""
     if not texts:
         raise C2VError(
             'There is no sentence. Type one with a blank, as in "the river [] was muddy".'
         )
     _check_size(len(texts) * (1 + words + contexts))
-    floor = np.sort(model._vocab.counts)[-COMMON_WORDS:][0]
-    group_of: dict[Item, str] = {Use.typed(text): text for text in texts}
+    found: list[tuple[float, Item, str]] = []
     for text, context in zip(texts, model.embed(texts), strict=True):
-        cosines = model._scorer.space.cosines(torch.from_numpy(context)[None])[0]
-        cosines[model._vocab.counts < floor] = -torch.inf
-        near = (model._vocab.words[word] for word in best(cosines, words + 30))
-        found: list[Item] = [*list(filter(is_word, near))[:words]]
-        found += [use for use, _ in index.neighbours(context, contexts)]
-        group_of = dict.fromkeys(found, text) | group_of
-    return _scene(model, dict(sorted(group_of.items(), key=lambda p: texts.index(p[1]))), True)
+        found += [(cosine, word, text) for word, cosine in nearest_words(model, context, words)]
+        found += [(cosine, use, text) for use, cosine in index.neighbours(context, contexts)]
+    group_of: dict[Item, str] = {Use.typed(text): text for text in texts}
+    for _, item, text in sorted(found, key=lambda triple: -triple[0]):
+        group_of.setdefault(item, text)  # what several bring goes to the nearest of them
+    in_order = sorted(group_of.items(), key=lambda pair: texts.index(pair[1]))
+    return _point_set(model, dict(in_order), among_words=True)
 
 
-def neighbourhood(model: Model, words: Sequence[str], count: int = 30) -> Scene:
+def neighbourhood(model: Model, words: Sequence[str], count: int = 30) -> PointSet:
     """Words, each with its nearest words."""
     if not words:
         raise C2VError('There is no word. Type one or more, as in "bank, river".')
     _check_size(len(words) * (1 + count))
-    group_of: dict[Item, str] = {model._vocab.words[model._id(word)]: word for word in words}
+    known = model.engine.vocab.words
+    group_of: dict[Item, str] = {known[model.codec.word_id(word)]: word for word in words}
     for word in words:
         for neighbour in model.similar(word, count):
             group_of.setdefault(neighbour.word, word)
-    return _scene(model, group_of, False)
+    return _point_set(model, group_of, among_words=False)
+
+
+def one_word(model: Model, typed: str) -> str:
+    """A typed word as the model's tokeniser spells it. The model need not know it."""
+    words = model.codec.tokeniser.words(typed)
+    if len(words) == 1:
+        return words[0]
+    whole = typed.strip()
+    if whole in model.engine.vocab.ids:  # Chinese may be cut otherwise alone than in a sentence
+        return whole
+    raise C2VError(f'{quoted(typed)} is not one word. Type one, such as "bank".')
+
+
+def forms_of(word: str) -> frozenset[str]:
+    """A word's inflected forms. `banks` brings `bank`, but `saw`, a word itself, not `see`."""
+    found = forms.inflections(word)
+    if len(found) == 1:
+        found = forms.family(word)
+    stem = word.removesuffix("s")
+    if len(found) == 1 and len(stem) >= _SHORTEST_STEM and stem.isascii() and stem.isalpha():
+        return frozenset({stem, f"{stem}s"})  # the tables lack some plurals, such as `trunks`
+    return found
 
 
 def uses_of(
@@ -125,18 +185,23 @@ def uses_of(
     passages: Passages,
     limit: int = MAX_MAP_POINTS,
     on_progress: OnProgress | None = None,
-) -> Scene:
-    """A word's uses in a text. Past `limit`, an evenly spaced sample of them."""
-    if len(normal := words_of(word)) != 1:
-        raise C2VError(f'{quoted(word)} is not one word. Type one, such as "bank".')
-    tokens = passages.find(normal[0])
-    if not (total := len(tokens)):
-        near = ", ".join(forms.near_spellings(normal[0], set(passages.words))) or "another word"
+    *,
+    inflected: bool = False,
+) -> PointSet:
+    """A word's uses in a text, and if `inflected` those of its forms. Past `limit`, a sample."""
+    passages = passages.cut_by(model.codec.tokeniser)
+    normal = word if word in passages.lexicon else one_word(model, word)
+    every = passages.find(*forms_of(normal)) if inflected else passages.find(normal)
+    if not len(every):
+        near = ", ".join(forms.near_spellings(normal, passages.lexicon)) or "another word"
         raise C2VError(f"{quoted(word)} has no uses in this text. Try another text, or {near}.")
-    _check_size(min(limit, total))
-    tokens = tokens[np.linspace(0, total - 1, min(limit, total)).round().astype(np.int64)]
-    vectors = units(contexts_of(model, passages, tokens, on_progress))
-    return Scene([*passages.uses(tokens)], vectors, vectors, [word] * len(tokens), total)
+    _check_size(min(limit, len(every)))
+    tokens = passages.sample(every, limit)
+    found = contexts_of(model, passages, tokens, on_progress)
+    vectors = units(found)
+    items: list[Item] = [*passages.uses(tokens)]
+    read = {model.engine.fingerprint: found}
+    return PointSet(items, vectors, vectors, [word] * len(items), len(every), read)
 
 
 def _check_size(points: int) -> None:
@@ -144,7 +209,3 @@ def _check_size(points: int) -> None:
         raise C2VError(
             f"That is {points:,} points, and the limit is {MAX_MAP_POINTS:,}. Ask for fewer."
         )
-
-
-def sources(scene: Scene) -> list[str]:
-    return ["words" if isinstance(item, str) else item.source for item in scene.items]

@@ -20,7 +20,10 @@ Array = NDArray[np.float32]
 
 _MIN_UMAP_POINTS = 6
 _EPOCHS = 170
-_JUDGED_POINTS, _JUDGED_NEIGHBOURS = 500, 10
+_JUDGED_POINTS = 500
+_JUDGED_NEIGHBOURS = 10
+_PLACING_NEIGHBOURS = 5
+_ROWS_AT_ONCE = 512
 _fitting = threading.Lock()
 
 
@@ -51,7 +54,8 @@ class Map:
         """Where new vectors land: among the points of their nearest neighbours."""
         if not len(self.points):
             return np.zeros((len(vectors), self.points.shape[1]), np.float32)
-        rows, cosines = _top(_units(vectors), self.vectors, min(5, len(self.points)))
+        count = min(_PLACING_NEIGHBOURS, len(self.points))
+        rows, cosines = _top(_units(vectors), self.vectors, count)
         # Neighbours that lie far from the nearest are let go, or it would land between clusters.
         apart = np.square(self.points[rows] - self.points[rows[:, :1]]).sum(axis=2)
         weights = np.exp(-4 * apart / (self.points.var(axis=0).sum() + 1e-12)) / (1.001 - cosines)
@@ -78,7 +82,10 @@ def project(
     layout: Layout = Layout(),
     fit: Callable[[Array, Layout], Array] | None = None,
 ) -> Map:
-    """The same vectors and layout give the same map. `fit` can run `fit_umap` somewhere else."""
+    """Flatten vectors into a map. The same vectors and layout give the same one.
+
+    `fit` can run `fit_umap` somewhere else.
+    """
     vectors = np.asarray(vectors, np.float32)
     if vectors.ndim != 2 or not np.isfinite(vectors).all():
         raise C2VError("A map needs a matrix of finite numbers, with a row for each point.")
@@ -95,15 +102,16 @@ def project(
 
 
 def fit_umap(rows: Array, layout: Layout) -> Array:
-    """Of distinct rows of length 1."""
+    """UMAP's points for distinct rows of length 1."""
     count = min(layout.neighbours, len(rows) - 1)
     neighbours, cosines = _top(rows, rows, count, own_first=True)
     # A little noise parts points that PCA puts on one spot, or on one line.
     noise = np.random.default_rng(layout.seed).normal(0, 1e-4, (len(rows), layout.dimensions))
     with _fitting, warnings.catch_warnings():
         warnings.simplefilter("ignore")  # of a seed meaning one thread, and of having no index
-        import umap
+        from c2v.backend import kernels  # not above, since it loads numba
 
+        umap = kernels.import_with_kernels("umap")
         reducer = umap.UMAP(
             n_neighbors=count,
             n_components=layout.dimensions,
@@ -142,12 +150,13 @@ def _top(
     """Each query's nearest rows and their cosines, nearest first."""
     indices = np.empty((len(queries), count), np.int64)
     values = np.empty((len(queries), count), np.float32)
-    for first in range(0, len(queries), 512):
-        cosines = queries[first : first + 512] @ rows.T
+    for first in range(0, len(queries), _ROWS_AT_ONCE):
+        batch = slice(first, first + _ROWS_AT_ONCE)
+        cosines = queries[batch] @ rows.T
         if own_first:  # even for a row of zeros
             np.fill_diagonal(cosines[:, first:], 2)
         top = np.argpartition(cosines, -count)[:, -count:]
         top = np.take_along_axis(top, np.argsort(-np.take_along_axis(cosines, top, 1)), 1)
-        indices[first : first + 512] = top
-        values[first : first + 512] = np.take_along_axis(cosines, top, 1).clip(-1, 1)
+        indices[batch] = top
+        values[batch] = np.take_along_axis(cosines, top, 1).clip(-1, 1)
     return indices, values

@@ -1,121 +1,112 @@
-"""A document as paragraphs of plain prose, a block at a time, however its lines are laid out."""
+"""Text to word ids and back, for one model: by its own tokeniser, and with its own words."""
 
-import itertools
-import json
+import functools
 import re
-from collections.abc import Iterable, Iterator
-from pathlib import Path
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
 
 from c2v.errors import C2VError, quoted
-from c2v.readers.files import TABLE_SUFFIXES, Budget, Document, documents
-from c2v.readers.tables import key, read_table
+from c2v.inference.engine import Query
+from c2v.readers.prose import is_hard_wrapped
+from c2v.text import blanks, forms, hyphens, scripts, writing
+from c2v.text.blanks import Edit, Text
+from c2v.text.tokeniser import Token, Tokeniser
+from c2v.vocab import FIRST_WORD, Vocab
 
-BLOCK = 2**17  # characters
-USUAL_COLUMNS = ("text", "sentence")
-_MARKDOWN = (
-    (re.compile(r"(?ms)^ {0,3}```.*?^ {0,3}```[^\n]*$"), ""),  # code
-    (re.compile(r"(?m)^ {0,3}[-=*_|:][-=*_|: ]{2,}$"), ""),  # rules
-    (re.compile(r"(?m)^ {0,3}#{1,6} +(.*)"), r"\1\n"),  # headings
-    (re.compile(r"(?m)^ *(?:> ?)+"), ""),  # quotations
-    (re.compile(r"(?m)^ *[-*+] +"), "\n"),  # bullets
-    (re.compile(r"!?\[([^\[\]\n]*)\]\([^()\n]*\)"), r"\1"),  # links
-    (re.compile(r"(?<![\w`])(\*{1,3}|_{1,3}|`)(?=\w)([^*_`\n]+)\1(?!\w)"), r"\2"),  # emphasis
-)
-
-
-def blocks(path: Path, column: str | None = None, budget: Budget | None = None) -> Iterator[str]:
-    """Pieces of a file's or folder's text, in which a line break always ends a paragraph."""
-    for document in documents(path, budget):
-        yield from blocks_of(document, column)
+_LINE = re.compile(r"[^\n]+")
+_WRAPPED_PARAGRAPH = re.compile(r"(?:[^\n]|\n(?![^\S\n]*\n))+")
+_NAMES_FORGIVEN = 2  # unknown words that any text may have
+_UNKNOWN_FOR_EACH_KNOWN = 3  # past that, an answer would be a guess
+_COMMON_WORDS = 200  # enough to tell which scripts a model reads
+_EXAMPLE_WORDS = 5
 
 
-def blocks_of(document: Document, column: str | None = None) -> Iterator[str]:
-    if document.suffix in TABLE_SUFFIXES:
-        cells = (" ".join(cell.split()) + "\n" for cell in _column(document, column))
-        yield from _regroup(cells)
-        return
-    first = document.text.read(BLOCK)
-    wrapped = is_hard_wrapped(first)
-    for block in _regroup(itertools.chain([first], iter(lambda: document.text.read(BLOCK), ""))):
-        for pattern, replacement in _MARKDOWN if document.suffix == ".md" else ():
-            block = pattern.sub(replacement, block)
-        yield re.sub(r"(?<=\S)[^\S\n]{0,80}\n(?=[^\S\n]*\S)", " ", block) if wrapped else block
+class TextCodec:
+    def __init__(self, vocab: Vocab) -> None:
+        self.vocab = vocab
+        self.tokeniser = Tokeniser(vocab.tokeniser, vocab.ids)
 
+    def ids(self, text: str) -> list[int]:
+        """The id of each token of a plain word or phrase."""
+        return self.vocab.encode(self._words(text))
 
-def _regroup(pieces: Iterable[str]) -> Iterator[str]:
-    """Blocks of about BLOCK characters, cut at the largest break that the text offers."""
-    held = ""
-    for piece in pieces:
-        held += piece
-        while len(held) > BLOCK:
-            places = (held.rfind(gap, BLOCK // 2, BLOCK) for gap in ("\n\n", "\n", ". ", " ", "\t"))
-            cut = next((place + 1 for place in places if place > 0), BLOCK)
-            yield held[:cut]
-            held = held[cut:]
-    yield held
+    def word_id(self, word: str) -> int:
+        """The id of one known word. Anything else is refused."""
+        blanks.check_text(word)
+        words = self._words(word)
+        if len(words) != 1:
+            raise C2VError(f'{quoted(word)} is {len(words)} tokens. Give one word, such as "bank".')
+        if words[0] not in self.vocab.ids:
+            near = map(self.spelt, forms.near_spellings(words[0], self.vocab.ids))
+            instead = ", ".join(near) or "a commoner word"
+            raise C2VError(f"The model does not know {quoted(word)}. Try {instead}.")
+        return self.vocab.ids[words[0]]
 
+    def parse(self, typed: str, need_slot: bool = True) -> Text:
+        """The sentences and slots of a typed text."""
+        return blanks.parse(typed, need_slot, self.tokeniser)
 
-def is_hard_wrapped(sample: str) -> bool:
-    """Wrapped prose fills its lines to one width, and its sentences end anywhere in them."""
-    lines = [line.rstrip() for line in sample.split("\n")]
-    broken = [line for line, after in itertools.pairwise(lines) if line and after]
-    if not broken:
-        return False
-    width = sorted(map(len, broken))[len(broken) * 9 // 10]
-    full = sum(0.7 * width <= len(line) and line[-1] not in '.!?"”' for line in broken)
-    ends_inside = sum(bool(re.search(r"[.!?]\S? ", line)) for line in broken)
-    return width <= 200 and full > len(broken) / 2 and ends_inside > len(broken) / 20
+    def query(self, typed: str) -> Query:
+        """The sentence that holds a text's one slot, and the slot's place in it."""
+        return self.query_of(self.parse(typed))
 
+    def query_of(self, text: Text) -> Query:
+        """The same, for a text that is already parsed."""
+        slot = text.only_slot()
+        words, places = text.read(slot.sentence, [slot])
+        return Query(self.vocab.encode(words), places[0])
 
-def columns(document: Document) -> list[str]:
-    """The names that `column` can take: none for plain text."""
-    if document.suffix in (".csv", ".tsv"):
-        return [name for name in read_table(document.name, document.text).header if name]
-    if document.suffix in TABLE_SUFFIXES:
-        return _text_fields(list(itertools.islice(_records(document), 100)))
-    return []
+    def sentences(self, prose: str) -> Iterator[list[Token]]:
+        """The sentences of plain text, in which brackets are only brackets."""
+        paragraph = _WRAPPED_PARAGRAPH if is_hard_wrapped(prose) else _LINE
+        for match in paragraph.finditer(hyphens.hidden(prose, self.vocab.ids)):
+            yield from self.tokeniser.sentences(match[0], match.start())
 
+    def check_known(self, text: Text) -> None:
+        """Refuse a text if the model knows almost no word of the sentences that have its blanks."""
+        slots = text.blanks()
+        sentences = dict.fromkeys(slot.sentence for slot in slots)
+        self.check_words(word for index in sentences for word in text.read(index, slots)[0])
 
-def _column(document: Document, column: str | None) -> Iterator[str]:
-    wanted = [key(column)] if column else list(USUAL_COLUMNS)
-    if document.suffix in (".csv", ".tsv"):
-        header, rows = read_table(document.name, document.text, lambda ks: bool({*ks} & {*wanted}))
-        index = header.index(_choose(document.name, header, wanted, column))
-        if len(header) == 1:  # its commas are the text's own
-            return (", ".join(row) for _, row in rows)
-        return (row[index] for _, row in rows if index < len(row))
-    records = _records(document)
-    head = list(itertools.islice(records, 100))
-    field = _choose(document.name, _text_fields(head), wanted, column)
-    values = (record.get(field) for record in itertools.chain(head, records))
-    return (value for value in values if isinstance(value, str))
-
-
-def _choose(name: str, names: list[str], wanted: list[str], column: str | None) -> str:
-    for candidate in names:
-        if key(candidate) in wanted:
-            return candidate
-    problem = f"has no column {quoted(column)}" if column else "needs its text column named"
-    listed = ", ".join(quoted(name, 30) for name in names[:20]) or "none holds text"
-    raise C2VError(f"{quoted(name)} {problem}. Choose a column (--column) from: {listed}.")
-
-
-def _text_fields(records: list[dict[str, Any]]) -> list[str]:
-    return list({k: 0 for record in records for k, v in record.items() if isinstance(v, str)})
-
-
-def _records(document: Document) -> Iterator[dict[str, Any]]:
-    for number, line in enumerate(document.text, 1):
-        if not line.strip():
-            continue
-        try:
-            record = json.loads(line)
-        except (ValueError, RecursionError):
-            record = None
-        if not isinstance(record, dict):
+    def check_words(self, tokens: Iterable[str]) -> None:
+        """Refuse tokens of which the model knows almost none. Punctuation and numbers are aside."""
+        words = [token for token in tokens if any(map(str.isalpha, token))]
+        unknown = [word for word in words if word not in self.vocab.ids]
+        known = len(words) - len(unknown)
+        may_be_names = sum(scripts.script_of(word) in self._scripts for word in unknown)
+        if len(unknown) - min(may_be_names, _NAMES_FORGIVEN) > _UNKNOWN_FOR_EACH_KNOWN * known:
+            examples = ", ".join(map(self.spelt, self._common_words[:_EXAMPLE_WORDS]))
             raise C2VError(
-                f"Line {number} of {quoted(document.name)} is not a JSON object. "
-                'Each line must look like {"text": "A sentence."}.'
+                f"This model knows {'almost none' if known else 'none'} of these words: "
+                f"{quoted(', '.join(dict.fromkeys(unknown)))}. It learned words such as "
+                f"{quoted(examples)}. Choose a model of this text's language, or train one."
             )
-        yield record
+
+    def spelt(self, word: str) -> str:
+        """A word's usual spelling, as it is shown on its own."""
+        return self.vocab.spellings.get(word, word)
+
+    def joined(self, words: Sequence[str]) -> str:
+        """Consecutive tokens as running text."""
+        return writing.joined(words, self.vocab.spellings)
+
+    def insertions(self, text: Text, words: Sequence[str]) -> list[Edit]:
+        """For each blank, the change to the typed text that writes its word there."""
+        return writing.insertions(text, words, self.vocab.spellings)
+
+    def filled(self, text: Text, words: Sequence[str]) -> str:
+        """The text as a person would write it with these words in its blanks."""
+        return text.edited(self.insertions(text, words))
+
+    def _words(self, text: str) -> list[str]:
+        """The words of a phrase. A word of the vocabulary is one, however it is cut on its own."""
+        return [text.lower()] if text.lower() in self.vocab.ids else self.tokeniser.words(text)
+
+    @functools.cached_property
+    def _common_words(self) -> list[str]:
+        commonest = (-self.vocab.counts).argsort(kind="stable")[:_COMMON_WORDS].tolist()
+        words = (self.vocab.words[index] for index in commonest if index >= FIRST_WORD)
+        return [word for word in words if word.isalpha()]
+
+    @functools.cached_property
+    def _scripts(self) -> set[str]:
+        return set(map(scripts.script_of, self._common_words))

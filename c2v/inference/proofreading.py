@@ -1,53 +1,272 @@
-"""How well each word of a text fits its place, from one pass over each sentence."""
+"""Proofreading: how well each word fits its place, which words to flag, and what to offer.
 
+A word is offered only if the writer could have meant it, being a near spelling or another form of
+the word written, and only if the sentence reads clearly better with it. A word that merely fits
+badly is flagged without an offer. One slip makes its neighbours fit badly too, so of flags that
+stand close together only the strongest is kept.
+"""
+
+import dataclasses
 import math
-import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from torch import Tensor
 
 from c2v.errors import C2VError
-from c2v.inference.codec import is_hard_wrapped
-from c2v.inference.context2vec import OnProgress, Scorer, known_places
+from c2v.inference.codec import TextCodec
+from c2v.inference.context2vec import Context2VecEngine
+from c2v.inference.engine import Ids, Query, known_places
+from c2v.inference.look_alikes import LookAlike, look_alikes
+from c2v.inference.word_table import best
+from c2v.progress import OnProgress
 from c2v.results import Fit, Results
-from c2v.text import blanks
-from c2v.text.tokens import Token, sentence_spans, tokenise
-from c2v.vocab import Vocab
+from c2v.text import blanks, hyphens
+from c2v.text.tokeniser import Token, is_word
+from c2v.vocab import FIRST_WORD, UNKNOWN
+
+# Nats that count against a look-alike: another form of the word, one edit away, and two.
+_COSTS = (-1.5, 0.0, 4.5)
+_LEAST_SLOT_LEAD = 2.5  # nats; with less, a look-alike is not tried in its sentence
+_REACH = 3  # the words on each side whose fit a slip spoils
+_NEIGHBOURS_WEIGHT = 0.5  # of their fit, beside the slot's own
+_READ_AROUND = 12  # words on each side, when a look-alike is tried
+_LEAST_KNOWN = 0.5  # the share of a text's words
+_SENTENCES_AT_ONCE = 16
 
 
-def sentences(text: str) -> Iterator[list[Token]]:
-    """Of plain text, in which brackets are only brackets."""
-    paragraph = r"(?:[^\n]|\n(?![^\S\n]*\n))+" if is_hard_wrapped(text) else r"[^\n]+"
-    for match in re.finditer(paragraph, text):
-        tokens = tokenise(match[0], match.start())
-        for span in sentence_spans([token.word for token in tokens]):
-            yield tokens[span.start : span.stop]
+class Thresholds(NamedTuple):
+    """The evidence that a flag needs, in nats. benchmarks/proofreading.py --tune finds them."""
+
+    swap: float = 8.5  # a look-alike's lead over a known word
+    spelling: float = -9.5  # a look-alike's log-probability in the place of an unknown word
+    odd: float = 5.5  # the misfit of a word that has no better look-alike
 
 
-def fits(scorer: Scorer, vocab: Vocab, text: str, on_progress: OnProgress | None) -> Results[Fit]:
+THRESHOLDS = Thresholds()
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What is known against one word."""
+
+    fit: Fit
+    sentence: int  # where its sentence starts in the text
+    place: int
+    rival: str | None  # its best look-alike, written as it would stand there
+    lead: float  # the rival's, over the word; for an unknown word, how well the rival fits
+    finished: bool = True  # False if its line ends without punctuation, which spoils every fit
+
+
+@dataclass(frozen=True)
+class Flag:
+    """A word that looks wrong."""
+
+    fit: Fit
+    offer: str | None  # a word that is clearly better
+    margin: float  # nats by which the evidence passes its threshold
+
+
+class Review(NamedTuple):
+    fits: Results[Fit]  # of every token, in the text's order
+    flags: list[Flag]  # the worst first
+
+
+class _Sentence(NamedTuple):
+    tokens: list[Token]
+    ids: list[int]
+    fits: list[Fit]
+
+
+def fits(
+    engine: Context2VecEngine, codec: TextCodec, text: str, on_progress: OnProgress | None
+) -> Results[Fit]:
+    """A record for each token of a plain text, in order."""
+    sentences = _read(engine, text, _tokenised(codec, text), on_progress)
+    return Results(fit for sentence in sentences for fit in sentence.fits)
+
+
+def review(
+    engine: Context2VecEngine, codec: TextCodec, text: str, on_progress: OnProgress | None = None
+) -> Review:
+    """Every token's fit, and the words that look wrong."""
+    all_fits, against = examine(engine, codec, text, on_progress)
+    return Review(all_fits, flags(against))
+
+
+def examine(
+    engine: Context2VecEngine, codec: TextCodec, text: str, on_progress: OnProgress | None = None
+) -> tuple[Results[Fit], list[Evidence]]:
+    """Every token's fit, and the evidence against each word that may be judged."""
+    tokenised = _tokenised(codec, text)
+    alike = look_alikes(engine.vocab, (token.word for tokens in tokenised for token in tokens))
+    all_fits: Results[Fit] = Results()
+    against: list[Evidence] = []
+    for first in range(0, len(tokenised), _SENTENCES_AT_ONCE):
+        sentences = _read(engine, text, tokenised[first : first + _SENTENCES_AT_ONCE], None)
+        all_fits.extend(fit for sentence in sentences for fit in sentence.fits)
+        against += _weigh(engine, codec, sentences, alike)
+        if on_progress:
+            on_progress((first + len(sentences)) / len(tokenised))
+    return all_fits, against
+
+
+def flags(against: Sequence[Evidence], thresholds: Thresholds = THRESHOLDS) -> list[Flag]:
+    """The words that look wrong: first those with an offer, and the strongest case first."""
+    cases = [(flag, evidence) for evidence in against if (flag := _judge(evidence, thresholds))]
+    cases.sort(key=lambda case: (case[0].offer is None, -case[0].margin))
+    kept = []
+    spoilt: set[tuple[int, int]] = set()
+    for flag, evidence in cases:
+        # An unknown word is not explained by a slip beside it.
+        if (evidence.sentence, evidence.place) not in spoilt or not flag.fit.known:
+            kept.append(flag)
+            near = range(evidence.place - _REACH, evidence.place + _REACH + 1)
+            spoilt |= {(evidence.sentence, place) for place in near}
+    return kept
+
+
+def can_judge(all_fits: Sequence[Fit]) -> bool:
+    """Whether the model knows enough of a text's words for "nothing looks wrong" to mean much."""
+    known = [fit.known for fit in all_fits if is_word(fit.word)]
+    return sum(known) > _LEAST_KNOWN * len(known)
+
+
+def expected(
+    engine: Context2VecEngine, codec: TextCodec, text: str, fit: Fit, top_k: int
+) -> dict[str, float]:
+    """The likeliest words in one token's place, with their probabilities."""
+    tokens = next(tokens for tokens in codec.sentences(text) if tokens[-1].end >= fit.end)
+    place = [token.start for token in tokens].index(fit.start)
+    ids = engine.vocab.encode(token.word for token in tokens)
+    chances = engine.probabilities(engine.context(Query(ids, place)))[0]
+    words = [word for word in best(chances, top_k) if word >= FIRST_WORD]
+    return {codec.spelt(engine.vocab.words[word]): float(chances[word]) for word in words}
+
+
+def _judge(evidence: Evidence, thresholds: Thresholds) -> Flag | None:
+    fit = evidence.fit
+    needed = thresholds.swap if fit.known else thresholds.spelling
+    if evidence.rival and evidence.lead >= needed:
+        return Flag(fit, evidence.rival, evidence.lead - needed)
+    if evidence.finished and fit.misfit is not None and fit.misfit >= thresholds.odd:
+        return Flag(fit, None, fit.misfit - thresholds.odd)
+    return None
+
+
+def _tokenised(codec: TextCodec, text: str) -> list[list[Token]]:
     blanks.check_text(text)
-    found = list(sentences(text))
-    if not found:
+    sentences = list(codec.sentences(text))
+    if not sentences:
         raise C2VError("The text is empty. Give a sentence or a page to proofread.")
-    blanks.check_sentence(max(map(len, found)))
-    encoded = [vocab.encode(token.word for token in tokens) for tokens in found]
+    blanks.check_sentence(max(map(len, sentences)))
+    codec.check_words(token.word for tokens in sentences for token in tokens)
+    return sentences
+
+
+def _read(
+    engine: Context2VecEngine,
+    text: str,
+    tokenised: list[list[Token]],
+    on_progress: OnProgress | None,
+) -> list[_Sentence]:
+    """Each sentence with the fit of its tokens, from one pass over it."""
+    encoded = [engine.vocab.encode(token.word for token in tokens) for tokens in tokenised]
     slots = list(map(known_places, encoded))
-    total = int(vocab.counts.sum())
-    results: Results[Fit] = Results()
-    for tokens, ids, places, logs in zip(
-        found, encoded, slots, scorer.fits(encoded, slots, on_progress), strict=True
-    ):
-        log_at = dict(zip(places, logs.tolist(), strict=True))
-        for place, (_, start, end) in enumerate(tokens):
-            if place not in log_at:
-                results.append(Fit(text[start:end], start, end, False, None, None))
-                continue
+    all_logs = engine.fits(encoded, slots, on_progress)
+    total = int(engine.vocab.counts.sum())
+    sentences = []
+    for tokens, ids, places, logs in zip(tokenised, encoded, slots, all_logs, strict=True):
+        found = [
+            Fit(hyphens.unbroken(text[start:end]), start, end, False, None, None)
+            for _, start, end in tokens
+        ]
+        for place, log in zip(places, logs.tolist(), strict=True):
             # Against the word's frequency, or every rare word would look like a mistake.
-            misfit = math.log(vocab.counts[ids[place]] / total) - log_at[place]
-            results.append(Fit(text[start:end], start, end, True, math.exp(log_at[place]), misfit))
-    return results
+            misfit = math.log(engine.vocab.counts[ids[place]] / total) - log
+            found[place] = dataclasses.replace(
+                found[place], known=True, probability=math.exp(log), misfit=misfit
+            )
+        sentences.append(_Sentence(tokens, ids, found))
+    return sentences
 
 
-def with_slot(text: str, start: int, end: int) -> str:
-    """The sentence around a word of plain text, with that word as its slot."""
-    tokens = next(tokens for tokens in sentences(text) if tokens[-1].end >= end)
-    before, after = text[tokens[0].start : start], text[end : tokens[-1].end]
-    return f"{blanks.escape(before)}[]{blanks.escape(after)}"
+def _weigh(
+    engine: Context2VecEngine,
+    codec: TextCodec,
+    sentences: list[_Sentence],
+    alike: Mapping[str, list[LookAlike]],
+) -> list[Evidence]:
+    """The evidence against each word of some sentences, but for names, numbers and punctuation."""
+    judged = list(map(_judged_places, sentences))
+    slots = [(s, place) for s, places in zip(sentences, judged, strict=True) for place in places]
+    if not slots:
+        return []
+    contexts = engine.encode([sentence.ids for sentence in sentences], judged)
+    against: list[Evidence] = []
+    trials = {}  # by their index in `against`
+    for (sentence, place), context in zip(slots, contexts, strict=True):
+        fit = sentence.fits[place]
+        spelt = None
+        lead = 0.0
+        if rivals := alike[sentence.tokens[place].word]:
+            rival, lead = _best_rival(engine, context, sentence.ids[place], rivals)
+            spelt = _in_case_of(fit.word, codec.spelt(engine.vocab.words[rival]))
+            if fit.known and lead >= _LEAST_SLOT_LEAD:
+                trials[len(against)] = (Query(sentence.ids, place), rival)
+        finished = not is_word(sentence.tokens[-1].word)
+        against.append(Evidence(fit, sentence.tokens[0].start, place, spelt, lead, finished))
+    for index, gain in zip(trials, _neighbours_gains(engine, trials.values()), strict=True):
+        lead = against[index].lead + _NEIGHBOURS_WEIGHT * gain
+        against[index] = dataclasses.replace(against[index], lead=lead)
+    return against
+
+
+def _best_rival(
+    engine: Context2VecEngine, context: Tensor, written: int, rivals: list[LookAlike]
+) -> tuple[int, float]:
+    """The look-alike that suits a slot best, and its lead there."""
+    # The softmax's denominator is the same for all, so logits are enough to compare them.
+    words = [written, *(rival.word for rival in rivals)]
+    own, *logits = (engine.targets.vectors[words] @ context + engine.prior[words]).tolist()
+    scores = [logit - _COSTS[rival.edits] for logit, rival in zip(logits, rivals, strict=True)]
+    score, rival = max(zip(scores, rivals, strict=True))
+    if written != UNKNOWN:
+        return rival.word, score - own
+    log = float(engine.log_probabilities(context[None])[0, rival.word])
+    return rival.word, log - _COSTS[rival.edits]
+
+
+def _judged_places(sentence: _Sentence) -> list[int]:
+    """The places of a sentence's words, but for names: those with a capital inside it."""
+    fits = sentence.fits
+    places = [place for place, token in enumerate(sentence.tokens) if token.word.isalpha()]
+    if not "".join(fit.word for fit in fits).isupper():
+        places = places[:1] + [place for place in places[1:] if not fits[place].word[0].isupper()]
+    # The model expects punctuation at the end, so a heading's last word would always fit badly.
+    return [place for place in places if place < len(fits) - 1 or not fits[place].known]
+
+
+def _neighbours_gains(
+    engine: Context2VecEngine, trials: Iterable[tuple[Query, int]]
+) -> list[float]:
+    """For each slot and word, how much better the nearby words fit once the word stands there."""
+    sentences: list[Ids] = []
+    places: list[Ids] = []
+    for (sentence, place), word in trials:
+        left = sentence[max(0, place - _READ_AROUND) : place]
+        right = sentence[place + 1 : place + 1 + _READ_AROUND]
+        as_written = [*left, sentence[place], *right]
+        near = [p for p in known_places(as_written) if 0 < abs(p - len(left)) <= _REACH]
+        sentences += [as_written, [*left, word, *right]]
+        places += [near, near]
+    totals = [float(logs.sum()) for logs in engine.fits(sentences, places)]
+    return [new - old for old, new in zip(totals[::2], totals[1::2], strict=True)]
+
+
+def _in_case_of(written: str, word: str) -> str:
+    """A word with the capitals of the one that it replaces."""
+    if len(written) > 1 and written.isupper():
+        return word.upper()
+    return word[0].upper() + word[1:] if written[0].isupper() else word

@@ -1,37 +1,35 @@
 """The words' side of the shared space: a table of vectors, and its products with contexts."""
 
-import numba
-import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import Tensor
 
 from c2v.checkpoint import Quantised
+from c2v.inference.int8 import Int8Matrix
 from c2v.vocab import FIRST_WORD
 
 
-class WordSpace:
+class WordTable:
     def __init__(self, table: Quantised, vectors: Tensor | None = None) -> None:
         """Pass `vectors` if the table is already there as floats."""
         self.vectors = table.floats() if vectors is None else vectors
         self.norms = self.vectors.norm(dim=1).clamp(min=1e-12)
-        self._rows, self._scales = table.rows.numpy(), table.scales.numpy()
+        self._int8 = Int8Matrix(table.rows.numpy(), table.scales.numpy())
 
     def products(self, contexts: Tensor) -> Tensor:
         """c·t for every word: (contexts, size) to (contexts, words)."""
         if len(contexts) > 1:
             return contexts @ self.vectors.T
         # One context is bound by reading the table, and the int8 rows are a quarter of the bytes.
-        context = contexts[0].contiguous().numpy()
-        return torch.from_numpy(_products(self._rows, self._scales, context))[None]
+        return torch.from_numpy(self._int8.times(contexts.numpy()))
 
     def cosines(self, contexts: Tensor) -> Tensor:
-        """With −∞ for the marks, so that they are never anyone's neighbour."""
+        """The cosine of each context to every word, with −∞ for the special tokens."""
         cosines = (self.products(unit(contexts)) / self.norms).clamp_(-1, 1)
         cosines[:, :FIRST_WORD] = -torch.inf
         return cosines
 
     def units(self, ids: Tensor | list[int]) -> Tensor:
+        """Some words' vectors, scaled to length 1."""
         return unit(self.vectors[ids])
 
 
@@ -44,16 +42,3 @@ def best(scores: Tensor, count: int) -> list[int]:
     values, indices = scores.topk(min(count, len(scores)))
     found: list[int] = indices[values.isfinite()].tolist()
     return found
-
-
-@numba.njit(cache=True, fastmath=True, nogil=True)
-def _products(
-    rows: NDArray[np.int8], scales: NDArray[np.float32], context: NDArray[np.float32]
-) -> NDArray[np.float32]:
-    products = np.empty(len(rows), np.float32)
-    for word in range(len(rows)):
-        total = np.float32(0)
-        for d in range(len(context)):
-            total += np.float32(rows[word, d]) * context[d]
-        products[word] = total * scales[word]
-    return products

@@ -1,181 +1,274 @@
-"""Users' files as streams of text, whatever their folder, archive or encoding."""
+"""Users' files as documents, whatever their folder, archive or format."""
 
 import bz2
-import codecs
 import contextlib
+import dataclasses
 import gzip
 import io
+import itertools
 import lzma
+import os
 import re
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from pathlib import Path, PurePath
-from typing import IO, Any, TextIO
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import IO, Any
 
 from c2v.errors import C2VError, quoted
+from c2v.readers import formats
+from c2v.readers.decoding import check_encoding, decoded
+from c2v.readers.document import Budget, Document, Kind, TooLarge
+from c2v.readers.notices import listed, notify
 
-TABLE_SUFFIXES = (".csv", ".tsv", ".jsonl", ".ndjson")
-PACKED_SUFFIXES = (".gz", ".bz2", ".xz", ".zip")
-SUFFIXES = (".txt", ".md", *TABLE_SUFFIXES, *PACKED_SUFFIXES)
+__all__ = ["SUFFIXES", "Budget", "Document", "documents", "files_under", "read_text", "unpack"]
 
-_SAMPLE_BYTES = 2**16
+_KINDS = {
+    ".txt": Kind.PLAIN,
+    ".md": Kind.MARKDOWN,
+    ".csv": Kind.TABLE,
+    ".tsv": Kind.TABLE,
+    ".jsonl": Kind.RECORDS,
+    ".ndjson": Kind.RECORDS,
+}
+# These often lie beside a text and hold none, as a scan or a file of settings does. So in a folder
+# or an archive, one that cannot be read is skipped.
+_CONVERTED = (".docx", ".xlsx", ".pdf", ".json", ".srt")
+_PACKED = (".gz", ".bz2", ".xz", ".zip")
+SUFFIXES = (*_KINDS, *_CONVERTED, *_PACKED)
+
+_HIDDEN = re.compile(r"(?:^|/)(?:\.[^/]|__MACOSX|~\$)")  # ~$ is Office's mark of an open document
 _MAX_NESTING = 3
-_UNPACKERS: dict[bytes, Callable[[Any], Any]] = {
+_SIGNATURE_BYTES = 16
+_DECOMPRESSORS: dict[bytes, Callable[[Any], Any]] = {
     rb"\x1f\x8b": gzip.open,
     rb"BZh\d(1AY|\x17rE)": bz2.open,
     rb"\xfd7zXZ": lzma.open,
 }
-_BOMS = {
-    codecs.BOM_UTF8: "utf-8-sig",
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
+_REFUSED = {
+    b"{\\rtf": "is rich text (RTF). Save it as .docx, or as plain text.",
+    b"\xd0\xcf\x11\xe0": "is an old or locked Office file. Save it as .docx or .xlsx, unlocked.",
 }
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\ufffd]")
-_DAMAGE = (OSError, EOFError, lzma.LZMAError, zlib.error, zipfile.BadZipFile, NotImplementedError)
+# zipfile raises the last two for a wrong offset, name, method or flag.
+_DAMAGE = (
+    OSError,
+    EOFError,
+    lzma.LZMAError,
+    zlib.error,
+    zipfile.BadZipFile,
+    ValueError,
+    RuntimeError,
+)
 
 
-def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeDecodeError)
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+def files_under(path: Path) -> list[Path]:
+    """The file itself, or a folder's readable files in name order. The others are named."""
+    if path.is_file():
+        return [path]
+    if not path.is_dir():
+        raise C2VError(f"There is no file or folder at {quoted(str(path), 200)}. Check the path.")
+    files = sorted(file for file in path.rglob("*") if file.is_file())
+    sizes = {file.relative_to(path).as_posix(): file.stat().st_size for file in files}
+    wanted = [path / name for name in _wanted(path.name, sizes)]
+    readable = [file for file in wanted if _suffix(file.name) not in _CONVERTED or _opens(file)]
+    if not readable:
+        raise _no_text_files(path.name, list(sizes))
+    return readable
 
 
-# A Windows file can be plain ASCII for megabytes, so no sample settles it: decide byte by byte.
-codecs.register_error("c2v-windows-1252", _as_windows_1252)
+def documents(
+    path: Path, budget: Budget | None = None, encoding: str | None = None
+) -> Iterator[Document]:
+    """Each text in a file, a folder or an archive. Read one before asking for the next."""
+    for file in files_under(path):
+        with _naming_damage(file.name), file.open("rb") as stream:
+            yield from unpack(file.name, stream, budget or Budget(), encoding)
 
 
-@dataclass(frozen=True)
-class Document:
-    name: str
-    text: TextIO  # line endings arrive as "\n"
+def unpack(
+    name: str, stream: IO[bytes], budget: Budget, encoding: str | None = None
+) -> Iterator[Document]:
+    """Each text in a seekable stream. Read one before asking for the next."""
+    if encoding:
+        check_encoding(encoding)
+    size = stream.seek(0, io.SEEK_END)
+    stream.seek(0)
+    return _Opener(budget, encoding).open(name, stream, size)
 
-    @property
-    def suffix(self) -> str:
-        """`.csv` for `Reviews.CSV.gz`."""
-        suffixes = [s for s in PurePath(self.name.lower()).suffixes if s not in PACKED_SUFFIXES]
-        return suffixes[-1] if suffixes else ""
+
+def read_text(
+    name: str, content: bytes, limit: int | None = None, encoding: str | None = None
+) -> str:
+    """All the text of a small file that is already in memory. A workbook comes as CSV."""
+    found = unpack(name, io.BytesIO(content), Budget(limit), encoding)
+    return "\n".join("".join(document.pieces) for document in found)
 
 
-class Budget:
-    """How many more bytes may be unpacked. One serves all the files of an upload."""
+@dataclasses.dataclass(frozen=True)
+class _Opener:
+    """Opens one layer of a file. A layer's size is charged to the budget before it is read."""
 
-    def __init__(self, limit: int | None = None) -> None:
-        self.limit, self.spent = limit, 0
+    budget: Budget
+    encoding: str | None
+    depth: int = 0
 
-    def spend(self, size: int, name: str) -> None:
-        self.spent += size
-        if self.limit is not None and self.spent > self.limit:
-            raise C2VError(
-                f"{quoted(name)} unpacks past the limit of {self.limit / 2**20:,.0f} MB. "
-                "Use a part of it, or the command c2v train, which has no limit."
+    def open(self, name: str, stream: IO[bytes], size: int) -> Iterator[Document]:
+        """The first bytes say how a file is packed, whatever its name."""
+        if self.depth > _MAX_NESTING:
+            raise C2VError(f"{quoted(name)} is packed too many times over. Unpack it first.")
+        with _naming_damage(name):
+            signature = stream.read(_SIGNATURE_BYTES)
+            stream.seek(0)
+            openers = (
+                opener for mark, opener in _DECOMPRESSORS.items() if re.match(mark, signature)
             )
+            if decompressor := next(openers, None):
+                yield from self._decompress(name, decompressor(stream))
+            elif signature.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+                yield from self._unzip(name, stream)
+            else:
+                self.budget.spend(0 if self.depth else size, name)
+                yield _with_text(self._document(name, stream, size, signature))
+
+    def _inner(self) -> "_Opener":
+        return dataclasses.replace(self, depth=self.depth + 1)
+
+    def _decompress(self, name: str, stream: IO[bytes]) -> Iterator[Document]:
+        size = 0
+        if self.budget.limit is not None:  # these formats do not declare their size
+            while chunk := stream.read(2**20):
+                size += len(chunk)
+                self.budget.spend(len(chunk), name)
+            stream.seek(0)
+        yield from self._inner().open(name, stream, size)
+
+    def _unzip(self, name: str, stream: IO[bytes]) -> Iterator[Document]:
+        archive = zipfile.ZipFile(stream)
+        members = sorted(archive.infolist(), key=lambda member: member.filename)
+        sizes = {member.filename: member.file_size for member in members if not member.is_dir()}
+        if "[Content_Types].xml" in sizes or _suffix(name) in (".docx", ".xlsx"):
+            yield from self._office(name, stream, archive, sizes)
+            return
+        wanted = _wanted(name, sizes)
+        if any(archive.getinfo(member).flag_bits & 1 for member in wanted):
+            raise C2VError(f"{quoted(name)} needs a password. Unpack it first.")
+        self.budget.spend(sum(sizes[member] for member in wanted), name)
+        found = False
+        for member in wanted:
+            with _skipping_unreadable(member):
+                yield from self._inner().open(member, archive.open(member), sizes[member])
+                found = True
+        if not found:
+            raise _no_text_files(name, list(sizes))
+
+    def _office(
+        self, name: str, stream: IO[bytes], archive: zipfile.ZipFile, sizes: dict[str, int]
+    ) -> Iterator[Document]:
+        """A Word or Excel file is a zip of XML and pictures."""
+        self.budget.spend(sum(sizes.values()), name)
+        xml_size = sum(size for part, size in sizes.items() if part.endswith(".xml"))
+        self.budget.check_parsed_whole(xml_size, name)
+        if archive.testzip():  # which also shows that the declared sizes are true
+            raise zipfile.BadZipFile
+        stream.seek(0)
+        content = io.BytesIO(stream.read())
+        if any(part.startswith("xl/") for part in sizes):
+            sheets = formats.sheets(name, content, self.budget)
+            if not sheets:
+                raise _empty(name)
+            yield from sheets
+        else:
+            yield _with_text(Document(name, Kind.PLAIN, formats.word(name, content)))
+
+    def _document(self, name: str, stream: IO[bytes], size: int, signature: bytes) -> Document:
+        for mark, refusal in _REFUSED.items():
+            if signature.startswith(mark):
+                raise C2VError(f"{quoted(name)} {refusal}")
+        suffix = _suffix(name)
+        if suffix == ".pdf" or signature.startswith(b"%PDF-"):
+            pages = formats.pdf(name, io.BytesIO(stream.read()), self.budget)
+            return Document(name, Kind.WRAPPED, pages)
+        if suffix in (".docx", ".xlsx") and size:
+            raise C2VError(f"{quoted(name)} is damaged, or not a {suffix} file. Save it again.")
+        pieces = _guarded(name, decoded(name, stream, self.encoding))
+        if suffix not in _CONVERTED:
+            return Document(name, _KINDS.get(suffix, Kind.PLAIN), pieces)
+        self.budget.check_parsed_whole(size, name)
+        if suffix == ".json":
+            return Document(name, Kind.RECORDS, formats.json_records(name, "".join(pieces)))
+        return Document(name, Kind.PLAIN, formats.subtitles(name, "".join(pieces)))
 
 
-class _Metered(io.RawIOBase):
-    """Charges what is read to a budget, and turns a failed read into a clear error."""
+def _suffix(name: str) -> str:
+    """`.csv` for `Reviews.CSV.gz`."""
+    stem, suffix = os.path.splitext(name.lower())
+    return _suffix(stem) if suffix in _PACKED else suffix
 
-    def __init__(self, name: str, stream: IO[bytes], budget: Budget) -> None:
-        self.label, self.stream, self.budget = name, stream, budget
 
-    def readable(self) -> bool:
-        return True
+def _wanted(container: str, sizes: dict[str, int]) -> list[str]:
+    """The files of a folder or an archive that are worth opening. The others are named."""
+    visible = [name for name in sizes if not _HIDDEN.search(name)]
+    wanted = [name for name in visible if name.lower().endswith(SUFFIXES) and sizes[name]]
+    skipped = sorted({*visible} - {*wanted})
+    if wanted and skipped:
+        notify(f"Skipped in {quoted(container)}, as empty or not text: {listed(skipped)}.")
+    return wanted
 
-    def readinto(self, buffer: Any) -> int:
-        with _naming_damage(self.label):
-            data = self.stream.read(len(buffer))
-        self.budget.spend(len(data), self.label)
-        buffer[: len(data)] = data
-        return len(data)
+
+def _opens(file: Path) -> bool:
+    """Whether a file gives any text. Its encoding is left for the real reading to judge."""
+    with _skipping_unreadable(file.name):
+        return any(documents(file, encoding="latin-1"))  # in which any bytes are text
+    return False
+
+
+@contextlib.contextmanager
+def _skipping_unreadable(name: str) -> Iterator[None]:
+    try:
+        yield
+    except C2VError as error:
+        if isinstance(error, TooLarge) or _suffix(name) not in _CONVERTED:
+            raise
+        notify(f"Skipped a file. {error}")
+
+
+def _with_text(document: Document) -> Document:
+    """The same document, read as far as its first word to make sure that it has one."""
+    start = []
+    for piece in document.pieces:
+        start.append(piece)
+        if piece.strip():
+            return dataclasses.replace(document, pieces=itertools.chain(start, document.pieces))
+    if document.kind == Kind.WRAPPED:
+        raise C2VError(
+            f"{quoted(document.name)} holds no text. If it is a scan, put it through OCR first."
+        )
+    raise _empty(document.name)
+
+
+def _guarded(name: str, pieces: Iterator[str]) -> Iterator[str]:
+    with _naming_damage(name):
+        yield from pieces
 
 
 @contextlib.contextmanager
 def _naming_damage(name: str) -> Iterator[None]:
     try:
         yield
+    except C2VError:
+        raise
     except _DAMAGE as error:
         cause = getattr(error, "strerror", None) or "it is damaged or cut short"
         raise C2VError(f"Cannot read {quoted(name)}: {cause}. Try a fresh copy.") from error
 
 
-def _is_wanted(path: PurePath) -> bool:
-    hidden = any(part.startswith((".", "__MACOSX")) for part in path.parts)
-    return path.suffix.lower() in SUFFIXES and not hidden
+def _empty(name: str) -> C2VError:
+    return C2VError(f"{quoted(name)} is empty. Choose a file with text in it.")
 
 
-def files_under(path: Path) -> list[Path]:
-    """The file itself, or a folder's text files in name order."""
-    if path.is_file():
-        return [path]
-    if not path.is_dir():
-        raise C2VError(f"There is no file or folder at {quoted(str(path), 200)}. Check the path.")
-    found = [p for p in path.rglob("*") if _is_wanted(p.relative_to(path)) and p.is_file()]
-    return sorted(p for p in found if p.stat().st_size) or _no_text_files(path.name)
-
-
-def _no_text_files(name: str) -> Any:
-    raise C2VError(f"{quoted(name)} holds no text files. They must end in {', '.join(SUFFIXES)}.")
-
-
-def documents(path: Path, budget: Budget | None = None) -> Iterator[Document]:
-    """Each text in a file, a folder or an archive. Read one before asking for the next."""
-    for file in files_under(path):
-        with _naming_damage(file.name), file.open("rb") as stream:
-            yield from unpack(file.name, stream, budget or Budget())
-
-
-def unpack(name: str, stream: IO[bytes], budget: Budget, depth: int = 0) -> Iterator[Document]:
-    """Each text in a seekable stream. Its first bytes say how it is packed, whatever its name."""
-    if depth > _MAX_NESTING:
-        raise C2VError(f"{quoted(name)} is packed too many times over. Unpack it first.")
-    with _naming_damage(name):
-        sample = stream.read(_SAMPLE_BYTES)
-        stream.seek(0)
-        if sample.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-            yield from _unzip(name, stream, budget, depth)
-            return
-        for magic, unpacker in _UNPACKERS.items():
-            if re.match(magic, sample):
-                yield from unpack(name, unpacker(stream), budget, depth + 1)
-                return
-    encoding = _encoding(name, sample)
-    errors = "c2v-windows-1252" if encoding.startswith("utf-8") else "replace"
-    buffer = io.BufferedReader(_Metered(name, stream, budget), _SAMPLE_BYTES)
-    yield Document(name, io.TextIOWrapper(buffer, encoding, errors))
-
-
-def _unzip(name: str, stream: IO[bytes], budget: Budget, depth: int) -> Iterator[Document]:
-    archive = zipfile.ZipFile(stream)
-    members = [m for m in archive.infolist() if _is_wanted(PurePath(m.filename)) and m.file_size]
-    for member in sorted(members, key=lambda m: m.filename) or _no_text_files(name):
-        if member.flag_bits & 1:
-            raise C2VError(f"{quoted(name)} needs a password. Unpack it first.")
-        if member.filename.lower().endswith(PACKED_SUFFIXES):  # text is charged as it is read
-            budget.spend(member.file_size, name)
-        yield from unpack(member.filename, archive.open(member), budget, depth + 1)
-
-
-def _encoding(name: str, sample: bytes) -> str:
-    encoding = next((e for bom, e in _BOMS.items() if sample.startswith(bom)), "utf-8")
-    even, odd = sample[0::2].count(0), sample[1::2].count(0)
-    if encoding == "utf-8" and max(even, odd) > 4 * min(even, odd) + len(sample) / 50:
-        encoding = "utf-16-be" if even > odd else "utf-16-le"  # no BOM, but spaces have a 0 byte
-    text = sample.decode(encoding, "replace")
-    if len(sample) < _SAMPLE_BYTES and not text.strip():
-        raise C2VError(f"{quoted(name)} is empty. Choose a file with text in it.")
-    # In Western languages a few letters are not UTF-8. When most are not, it is another script.
-    strange = text.count("\ufffd") if encoding == "utf-8" else 0
-    if len(_CONTROL.findall(text)) - strange > len(text) / 100 or text.startswith(
-        ("%PDF", "{\\rtf")
-    ):
-        raise C2VError(f"{quoted(name)} is a binary file, not text. Save it as plain text (UTF-8).")
-    if strange > len(text) / 3:
-        raise C2VError(f"{quoted(name)} is not UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
-    return encoding
-
-
-def read_text(name: str, content: bytes, limit: int | None = None) -> str:
-    """All the text of a small file that is already in memory."""
-    return "\n".join(d.text.read() for d in unpack(name, io.BytesIO(content), Budget(limit)))
+def _no_text_files(name: str, contents: Sequence[str]) -> C2VError:
+    only = f", only {listed(contents)}" if contents else ""
+    return C2VError(
+        f"{quoted(name)} holds no text files that can be read{only}. "
+        f"They must end in {', '.join(SUFFIXES)}."
+    )

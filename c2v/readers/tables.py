@@ -22,6 +22,15 @@ class Table(NamedTuple):
     rows: Iterator[tuple[int, list[str]]]  # numbered as a spreadsheet shows them; none is empty
 
 
+class _Guess(NamedTuple):
+    """A row that may be the header."""
+
+    rank: tuple[int, ...]
+    delimiter: str
+    number: int
+    cells: list[str]
+
+
 def key(heading: str) -> str:
     """A heading without its case, spaces and punctuation: `Choice_1` and `choice 1` agree."""
     return re.sub(r"[\W_]+", "", heading.casefold()) or heading.strip()
@@ -33,22 +42,38 @@ def read_table(
     """The table under the first row whose keys `is_header` accepts, else the likeliest row."""
     lines = iter(lines)
     head = list(itertools.islice(lines, _HEAD_LINES))
-    guesses = []
-    for delimiter in _DELIMITERS:
-        rows = list(_rows(name, head, delimiter))
-        widths = [len(row) for _, row in rows]
-        filled = [sum(bool(cell.strip()) for cell in row) for _, row in rows]
-        for (number, row), count in zip(rows, filled, strict=True):
-            accepted = is_header([key(cell) for cell in row])
-            # A header is as wide as most rows, and has a name in most of its cells.
-            fits = widths.count(len(row)) > len(rows) / 2 and count > max(filled) / 2
-            rank = (accepted and count > 1, accepted, fits and count > 1, fits, -number, count)
-            guesses.append((rank, delimiter, number, row))
+    guesses = [
+        guess for delimiter in _DELIMITERS for guess in _guesses(name, head, delimiter, is_header)
+    ]
     if not guesses:
         raise C2VError(f"{quoted(name)} has no rows. Choose a file with a table in it.")
-    _, delimiter, start, header = max(guesses, key=lambda guess: guess[0])
+    _, delimiter, start, header = max(guesses, key=lambda guess: guess.rank)
     every_row = _rows(name, itertools.chain(head, lines), delimiter)
     return Table([cell.strip() for cell in header], (row for row in every_row if row[0] > start))
+
+
+def _guesses(
+    name: str, head: list[str], delimiter: str, is_header: Callable[[list[str]], bool]
+) -> Iterator[_Guess]:
+    rows = list(_rows(name, head, delimiter))
+    widths = [len(row) for _, row in rows]
+    filled = [sum(bool(cell.strip()) for cell in row) for _, row in rows]
+    for index, (number, row) in enumerate(rows):
+        count = filled[index]
+        accepted = is_header([key(cell) for cell in row])
+        # A header is as wide as most rows, and has a name in most of its cells.
+        fits = widths.count(len(row)) > len(rows) / 2 and count > max(filled) / 2
+        fits &= not _spans_columns(row, [below for _, below in rows[index + 1 : index + 3]])
+        rank = (accepted and count > 1, accepted, fits and count > 1, fits, -number, count)
+        yield _Guess(rank, delimiter, number, row)
+
+
+def _spans_columns(row: list[str], below: list[list[str]]) -> bool:
+    """Whether a row holds merged titles: it has gaps, and under it come names and then numbers."""
+    if len(below) < 2 or all(cell.strip() for cell in row[1:]):
+        return False
+    names, values = below
+    return all(cell.strip()[:1].isalpha() for cell in names) and any(map(str.isdigit, values))
 
 
 def _rows(name: str, lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:
@@ -77,10 +102,15 @@ def _cells(lines: Iterable[str], delimiter: str) -> Iterator[list[str]]:
                 yield line
 
         try:
-            yield next(csv.reader(record(), delimiter=delimiter, strict=True))
+            cells = next(csv.reader(record(), delimiter=delimiter, strict=True))
+            # Two stray marks can pass for a pair. In a TSV, tabs show the rows between them.
+            stray = delimiter == "\t" and len(taken) > 1 and any("\t" in cell for cell in cells)
         except csv.Error:
+            stray = True
+        if stray:
             pending.extendleft(reversed(taken[1:]))
-            yield next(csv.reader([first], delimiter=delimiter, quoting=csv.QUOTE_NONE))
+            cells = next(csv.reader([first], delimiter=delimiter, quoting=csv.QUOTE_NONE))
+        yield cells
 
 
 def write_csv(rows: Sequence[Mapping[str, Any]]) -> bytes:

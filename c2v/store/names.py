@@ -43,15 +43,24 @@ def find(model: "str | os.PathLike[str] | None") -> tuple[str, Path]:
     folder = Path(os.path.expanduser(model or ""))
     if model and os.path.isdir(folder):
         is_run = (folder / "run.json").exists()
-        return folder.resolve().name, folder / "model" if is_run else folder
+        return of(folder.resolve()), folder / "model" if is_run else folder
     raise C2VError(
         f"The model {quoted(str(model), 200)} is missing: there is no such name or folder. "
         f"Choose from: {', '.join(known)}."
     )
 
 
+def of(folder: Path) -> str:
+    """The name of the model in a folder. A run's model has the run's name."""
+    return folder.parent.name if is_of_a_run(folder) else folder.name
+
+
+def is_of_a_run(folder: Path) -> bool:
+    return folder.name == "model" and (folder.parent / "run.json").exists()
+
+
 def same(one: str, other: str) -> bool:
-    """As the file systems of Windows and macOS judge it."""
+    """Whether two names are one, as the file systems of Windows and macOS judge it."""
     return _folded(one) == _folded(other)
 
 

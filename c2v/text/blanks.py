@@ -1,24 +1,38 @@
 """Typed text with slots in it: `[]` is a blank, and `[bank]` is a slot whose word is known."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import regex
+
 from c2v.errors import MAX_BLANKS, MAX_CHARACTERS, MAX_SENTENCE_TOKENS, C2VError, quoted
-from c2v.text.tokens import Token, sentence_spans, tokenise, words_of
+from c2v.text import chinese, hyphens, markup
+from c2v.text.markup import Kind, Mark
+from c2v.text.markup import escape as escape
+from c2v.text.markup import unescape as unescape
+from c2v.text.tokeniser import LATEST, Token, Tokeniser, capitalised
 
 EXAMPLE = '"the river [] was muddy"'
 _MAX_BLANKS_IN_TEXT = 8 * MAX_BLANKS
-_MARKUP = re.compile(r"\\[\[\]\\_<]|\[[^\[\]]*\]|_{3,}|<(?i:mask)>|[\[\]]")
+_PART_OF_WORD = regex.compile(rf"(?!n['’]t)(?![{chinese.HAN}])[\p{{L}}\p{{M}}]")
+_SHOWN_AROUND = 12  # characters on each side of a misplaced blank, in a message
 
 
 class Slot(NamedTuple):
     sentence: int  # which of the text's sentences it is in
     place: int  # its index among that sentence's tokens
     start: int
-    end: int
+    end: int  # a worksheet's blank spans its number and its hint too
     words: tuple[str, ...]  # empty for a blank
+
+
+class Edit(NamedTuple):
+    """Plain text that takes the place of a span of the typed text."""
+
+    start: int
+    end: int
+    text: str
 
 
 @dataclass(frozen=True)
@@ -34,6 +48,7 @@ class Text:
         return [slot for slot in self.slots if not slot.words] or self.slots
 
     def only_slot(self) -> Slot:
+        """The one slot. A text with more is refused."""
         if len(self.slots) > 1:
             raise C2VError(
                 f"{quoted(self.typed)} has {len(self.slots)} slots, and this takes exactly one, "
@@ -51,30 +66,36 @@ class Text:
 
     def shown(self, start: int, end: int) -> str:
         """A token as the user typed it, without a known slot's brackets or an escape."""
-        typed = self.typed[start:end]
+        typed = hyphens.unbroken(self.typed[start:end])
         return typed[1:-1] if typed[:1] + typed[-1:] == "[]" else unescape(typed)
 
     def pieces(self, slots: list[Slot]) -> list[str]:
         """The typed text before, between and after some slots."""
-        starts, ends = [0, *(slot.end for slot in slots)], [*(slot.start for slot in slots), None]
+        starts = [0, *(slot.end for slot in slots)]
+        ends = [*(slot.start for slot in slots), len(self.typed)]
         return [self.typed[start:end] for start, end in zip(starts, ends, strict=True)]
 
-    def filled(self, words: tuple[str, ...]) -> str:
-        """The text as it would be typed with these words in its blanks."""
-        blanks = self.blanks()
-        shown = {slot: self.shown(slot.start, slot.end) for slot in self.slots}
-        shown |= dict(zip(blanks, words, strict=True))
-        parts = zip(self.pieces(self.slots), [*shown.values(), ""], strict=True)
-        return "".join(unescape(piece) + word for piece, word in parts)
+    def filled(self, words: Sequence[str]) -> str:
+        """The plain text with exactly these words in its blanks."""
+        pairs = zip(self.blanks(), words, strict=True)
+        return self.edited([Edit(slot.start, slot.end, word) for slot, word in pairs])
+
+    def edited(self, edits: Sequence[Edit]) -> str:
+        """The plain text after an edit for each blank. Other slots lose their brackets."""
+        blanks = set(self.blanks())
+        others = (slot for slot in self.slots if slot not in blanks)
+        unbracketed = [Edit(s.start, s.end, self.shown(s.start, s.end)) for s in others]
+        pieces = []
+        done = 0
+        for start, end, text in sorted([*edits, *unbracketed]):
+            pieces += [unescape(self.typed[done:start]), text]
+            done = end
+        return "".join(pieces) + unescape(self.typed[done:])
 
 
-def escape(plain: str) -> str:
-    """The same text, typed so that nothing in it reads as a slot."""
-    return re.sub(r"([\[\]\\]|_(?=__)|<(?=(?i:mask)>))", r"\\\1", plain)
-
-
-def unescape(typed: str) -> str:
-    return re.sub(r"\\([\[\]\\_<])", r"\1", typed)
+def has_slot(typed: str) -> bool:
+    """Whether a text holds a blank of any kind, or a word in brackets."""
+    return any(mark.kind in markup.SLOTS for mark in markup.marks(typed))
 
 
 def check_text(typed: object) -> None:
@@ -95,14 +116,16 @@ def check_sentence(tokens: int) -> None:
         )
 
 
-def parse(typed: str, need_slot: bool = True) -> Text:
+def parse(typed: str, need_slot: bool = True, tokeniser: Tokeniser = LATEST) -> Text:
+    """The sentences and the slots of a typed text."""
     check_text(typed)
-    scanned = list(_scan(typed))
+    scanned = list(_scan(typed, tokeniser))
     if not scanned:
         raise C2VError(f"The text is empty. Type a sentence with a blank, as in {EXAMPLE}.")
     sentences: list[list[Token]] = []
     slots: list[Slot] = []
-    for span in sentence_spans([token.word for token, _ in scanned]):
+    spellings = [capitalised(token.word, typed, token.start) for token, _ in scanned]
+    for span in tokeniser.sentence_spans(spellings):
         part = scanned[span.start : span.stop]
         found = [
             Slot(len(sentences), place, token.start, token.end, words)
@@ -124,21 +147,52 @@ def parse(typed: str, need_slot: bool = True) -> Text:
     return Text(typed, sentences, slots)
 
 
-def _scan(typed: str) -> Iterator[tuple[Token, tuple[str, ...]]]:
+def _scan(typed: str, tokeniser: Tokeniser) -> Iterator[tuple[Token, tuple[str, ...]]]:
     """Each token, and the words inside it if it is a slot."""
-    done = plain_brackets = 0
-    for match in _MARKUP.finditer(typed):
-        yield from ((token, ()) for token in tokenise(typed[done : match.start()], done))
-        markup, done = match[0], match.end()
-        if markup[0] == "\\" or (markup == "]" and plain_brackets):
-            plain_brackets = max(0, plain_brackets + {"[": 1, "]": -1}.get(markup[-1], 0))
-            yield Token(markup[-1], *match.span()), ()
-        elif len(markup) == 1:
+    marks = markup.bare_marks(typed)
+    # A model of version 1 keeps the vector that it has always given for a text with one slot.
+    if tokeniser.version == 1 and sum(mark.kind in markup.SLOTS for mark in marks) == 1:
+        text = typed
+    else:
+        marks = markup.marks(typed)
+        text = hyphens.hidden(typed, tokeniser.known)
+        for mark in marks:
+            _check_whole_word(typed, mark)
+    cutting = tokeniser.must_cut(text)
+
+    def tokens(start: int, end: int) -> list[Token]:
+        return tokeniser.tokenise(text[start:end], start, cutting)
+
+    done = 0
+    open_brackets = 0  # escaped ones, whose partners need no escape
+    for kind, start, end in marks:
+        yield from ((token, ()) for token in tokens(done, start))
+        done = end
+        last = typed[end - 1]
+        if kind == Kind.KNOWN:
+            inside = tokeniser.tokenise(text[start + 1 : end - 1].strip("_"), cutting=cutting)
+            yield Token("", start, end), tuple(token.word for token in inside)
+        elif kind in markup.SLOTS:
+            yield Token("", start, end), ()
+        elif kind == Kind.ESCAPED or (kind == Kind.STRAY and last == "]" and open_brackets):
+            open_brackets = max(0, open_brackets + (last == "[") - (last == "]"))
+            yield Token(tokeniser.words(last)[0], start, end), ()
+        elif kind == Kind.STRAY:
             raise C2VError(
-                f"{quoted(typed)} has an unmatched {markup} bracket. Write a blank as [], as in "
-                f"{EXAMPLE}, and a plain bracket as \\{markup}."
+                f"{quoted(typed)} has an unmatched {last} bracket. Write a blank as [], as in "
+                f"{EXAMPLE}, and a plain bracket as \\{last}."
             )
-        else:
-            inside = markup[1:-1] if markup[0] == "[" and markup != "[MASK]" else ""
-            yield Token("", *match.span()), tuple(words_of(inside.strip("_")))
-    yield from ((token, ()) for token in tokenise(typed[done:], done))
+    yield from ((token, ()) for token in tokens(done, len(text)))
+
+
+def _check_whole_word(typed: str, mark: Mark) -> None:
+    """Refuse `walk___` and `[]ing`. But `does[]` is what is left of "doesn't", and may stand."""
+    kind, start, end = mark
+    letter_before = kind == Kind.LINE and start > 0 and _PART_OF_WORD.match(typed, start - 1)
+    letter_after = kind in (Kind.LINE, Kind.BRACKETS) and _PART_OF_WORD.match(typed, end)
+    if letter_before or letter_after:
+        around = typed[max(0, start - _SHOWN_AROUND) : end + _SHOWN_AROUND]
+        raise C2VError(
+            f"The blank in {quoted(around)} is part of a word, and only whole words are filled. "
+            f"Blank the whole word, with a space on each side, as in {EXAMPLE}."
+        )

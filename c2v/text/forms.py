@@ -5,6 +5,8 @@ import functools
 import threading
 from collections.abc import Iterable
 
+_LONGEST_COMPARED = 40  # characters
+_LEAST_LIKENESS = 0.75
 _loading = threading.Lock()  # lemminflect reads its tables on first use
 
 
@@ -27,5 +29,27 @@ def family(word: str) -> frozenset[str]:
     return frozenset({word}.union(*map(inflections, lemmas)))
 
 
+@functools.lru_cache(maxsize=2**16)
+def lemma(word: str) -> str:
+    """The word's dictionary form, as a verb before a noun or an adjective. Else the word itself."""
+    import lemminflect
+
+    with _loading:
+        table = lemminflect.getAllLemmas(word)
+    return next((table[kind][0] for kind in ("VERB", "NOUN", "ADJ") if kind in table), word)
+
+
+def is_comparative(word: str) -> bool:
+    """Whether a word is like `colder` or `better`, and not like `water`."""
+    if not word.endswith("er"):  # which spares most callers the loading of the tables
+        return False
+    import lemminflect
+
+    with _loading:
+        adjectives = lemminflect.getAllLemmas(word, "ADJ").get("ADJ", ())
+    return any(adjective != word for adjective in adjectives)
+
+
 def near_spellings(word: str, known: Iterable[str], count: int = 3) -> list[str]:
-    return difflib.get_close_matches(word[:40], known, count, cutoff=0.75)
+    """The known words that this one could be a misspelling of."""
+    return difflib.get_close_matches(word[:_LONGEST_COMPARED], known, count, cutoff=_LEAST_LIKENESS)

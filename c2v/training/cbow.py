@@ -4,33 +4,42 @@ It learns from the same prepared text as the model that it opposes, with word2ve
 The kernel is ours because libraries want the text again as strings, which costs more than CBOW.
 """
 
-import numba
 import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
 from c2v.backend.batches import batches
+from c2v.backend.kernels import kernel
 from c2v.sampler import AliasSampler
 from c2v.settings import Settings
-from c2v.training.preparation import Corpus
+from c2v.training.corpus import Corpus
 
-WINDOW, NEGATIVES, RATE, SUBSAMPLE, MAX_SIZE = 8, 5, 0.05, 1e-4, 128
+WINDOW = 8  # the most words on each side; each target draws its own reach, up to this
+NEGATIVES = 5
+RATE = 0.05
+SUBSAMPLE = 1e-4
+MAX_SIZE = 128
 PASSES = 3  # for each of the model's: a pass is cheap, and word2vec is seldom run just once
 _BATCH_TOKENS = 8192
+_MAX_EXPONENT = 20.0  # past this, the sigmoid is 0 to fp32
 
 
 def train(corpus: Corpus, settings: Settings) -> tuple[Tensor, Tensor]:
     """The vectors that CBOW averages, and those that it predicts."""
-    vocab, size = corpus.vocab, min(settings.target_size, MAX_SIZE)
+    vocab = corpus.vocab
+    size = min(settings.target_size, MAX_SIZE)
     rng = np.random.default_rng(settings.seed)
     inputs = (rng.random((len(vocab), size), np.float32) - 0.5) / size
     outputs = np.zeros_like(inputs)
-    sampler, chance = AliasSampler(vocab.counts), vocab.target_chance(SUBSAMPLE)
-    done, total = 0, PASSES * settings.tokens_to_train(corpus.epoch_tokens)
+    sampler = AliasSampler(vocab.counts)
+    chance = vocab.target_chance(SUBSAMPLE)
+    total = PASSES * settings.tokens_to_train(corpus.epoch_tokens)
+    done = 0
     for batch in batches(corpus.train, _BATCH_TOKENS, settings.seed):
         kept = rng.random(batch.ids.shape) < chance[batch.ids]
-        words, sentences = batch.ids[kept], kept.nonzero()[0]
+        words = batch.ids[kept]
+        sentences = kept.nonzero()[0]
         reaches = rng.integers(1, WINDOW + 1, len(words))
         noise = sampler.draw((len(words), NEGATIVES), rng)
         _learn(inputs, outputs, words, sentences, reaches, noise, RATE * (1 - done / total))
@@ -40,7 +49,7 @@ def train(corpus: Corpus, settings: Settings) -> tuple[Tensor, Tensor]:
     return torch.from_numpy(inputs), torch.from_numpy(outputs)
 
 
-@numba.njit(cache=True, fastmath=True, nogil=True)
+@kernel
 def _learn(
     inputs: NDArray[np.float32],
     outputs: NDArray[np.float32],
@@ -60,8 +69,9 @@ def _learn(
         error[:] = 0
         for j in range(max(0, i - reaches[i]), min(len(words), i + reaches[i] + 1)):
             if j != i and sentences[j] == sentences[i]:
-                around[count], row = words[j], inputs[words[j]]
+                around[count] = words[j]
                 count += 1
+                row = inputs[words[j]]
                 for d in range(size):
                     total[d] += row[d]
         for k in range(1 + NEGATIVES if count else 0):
@@ -69,8 +79,9 @@ def _learn(
             product = np.float32(0)
             for d in range(size):
                 product += total[d] * row[d]
-            miss = (k == 0) - 1 / (1 + np.exp(min(-float(product) / count, 20.0)))
-            step, share = np.float32(rate * miss), np.float32(rate * miss / count)
+            miss = (k == 0) - 1 / (1 + np.exp(min(-float(product) / count, _MAX_EXPONENT)))
+            step = np.float32(rate * miss)
+            share = np.float32(rate * miss / count)
             for d in range(size):
                 error[d] += step * row[d]
                 row[d] += share * total[d]

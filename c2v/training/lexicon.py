@@ -1,14 +1,22 @@
-"""Tokenising at the speed of a dictionary: each distinct chunk of text is split only once."""
+"""Tokenising at the speed of a dictionary: each distinct chunk of text is split only once.
 
+Ids here are provisional, and each stands for one spelling: `The` and `the` have two.
+"""
+
+import itertools
 from array import array
+from collections import defaultdict
 
 import numpy as np
 from numpy.typing import NDArray
 
-from c2v.text import tokens as text
-from c2v.vocab import UNKNOWN
+from c2v.text import sentences, tokens
+from c2v.text.tokeniser import LATEST, Tokeniser
+from c2v.vocab import SPECIAL_TOKENS, UNKNOWN
 
-_MAX_DISTINCT_WORDS = 4_000_000  # words first met after that many count as unknown
+_PARAGRAPH = 0  # the id of a line break
+_LINE_BREAK = "\x00\x00"  # its chunk; the tokeniser drops control characters
+_MAX_SPELLINGS = 4_000_000  # those first met after that many count as unknown
 _MAX_WORD_LENGTH = 100
 _MAX_REMEMBERED_CHUNKS = 150_000
 
@@ -16,41 +24,72 @@ _MAX_REMEMBERED_CHUNKS = 150_000
 class Lexicon(dict[str, bytes]):
     """The provisional ids, packed, of what stands between two spaces. Most chunks recur."""
 
-    BREAK = "\x00\x00"  # stands for a line break; the tokeniser drops control characters
-
-    def __init__(self) -> None:
-        self.ids = {text.PARAGRAPH: 0, "<unk>": UNKNOWN}
-        self.roles = bytearray("".join(map(text.role, self.ids)).encode())
-        self.hashes = array("q", [0] * len(self.ids))  # of each word, and 0 for punctuation
+    def __init__(self, tokeniser: Tokeniser = LATEST) -> None:
+        self.tokeniser = tokeniser
+        # Looking up a new spelling gives it the next id, with no call into Python.
+        self.ids = defaultdict(
+            itertools.count(UNKNOWN + 1).__next__,
+            {sentences.PARAGRAPH: _PARAGRAPH, SPECIAL_TOKENS[UNKNOWN]: UNKNOWN},
+        )
+        self._addresses = tokeniser.keeps_addresses
+        self._full = False
+        self._roles = bytearray()
+        self._capitals = bytearray()
+        self._hashes = array("q")  # of each word, and 0 for punctuation
 
     def __missing__(self, chunk: str) -> bytes:
-        if len(self) >= _MAX_REMEMBERED_CHUNKS:
-            self.clear()
-        words = [text.PARAGRAPH] if chunk == self.BREAK else text.words_of(chunk)
-        packed = array("i", map(self._id, words)).tobytes()
-        if len(chunk) < text.SHORT:
+        if chunk == _LINE_BREAK:
+            spellings = [sentences.PARAGRAPH]
+        else:
+            spellings = tokens.spellings(chunk, self._addresses)
+        is_short = len(chunk) < tokens.SHORT
+        id_of = self.ids.__getitem__ if is_short and not self._full else self._id_within_limits
+        packed = array("i", map(id_of, spellings)).tobytes()
+        if is_short:
             self[chunk] = packed
         return packed
 
-    def _id(self, word: str) -> int:
-        if word not in self.ids:
-            if len(self.ids) >= _MAX_DISTINCT_WORDS or len(word) > _MAX_WORD_LENGTH:
-                return UNKNOWN
-            self.ids[word] = len(self.ids)
-            self.roles += text.role(word).encode()
-            self.hashes.append(hash(word) if text.is_word(word) else 0)
-        return self.ids[word]
-
     def sentences(self, block: str) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
         """A block's ids end to end, and the length of each sentence."""
-        chunks = block.replace("\n", f" {self.BREAK} ").split()
+        if len(self) >= _MAX_REMEMBERED_CHUNKS:
+            self.clear()
+        self._full = len(self.ids) >= _MAX_SPELLINGS
+        chunks = self.tokeniser.spaced(block).replace("\n", f" {_LINE_BREAK} ").split()
         ids = np.frombuffer(b"".join(map(self.__getitem__, chunks)), np.int32)
-        roles = np.frombuffer(self.roles, np.uint8)[ids].tobytes().decode()
-        words_before = np.concatenate([[0], np.cumsum(ids != 0)])
-        lengths = np.diff(words_before[[0, *text.ends_in_roles(roles)]])
-        return ids[ids != 0], lengths[lengths > 0]
+
+        new = self._spellings_from(len(self._roles))
+        self._roles += sentences.roles(new, self.tokeniser.version).encode()
+        self._capitals += bytes([spelling[0].isupper() and spelling != "I" for spelling in new])
+
+        ends = sentences.ends(self.roles(ids).tobytes().decode())
+        is_token = ids != _PARAGRAPH
+        tokens_before = np.concatenate([[0], np.cumsum(is_token)])
+        lengths = np.diff(tokens_before[[0, *ends]])
+        return ids[is_token], lengths[lengths > 0]
+
+    def words(self) -> list[str]:
+        """The word of each id."""
+        return list(map(tokens.lowered, self.ids))
+
+    def roles(self, ids: NDArray[np.int32]) -> NDArray[np.uint8]:
+        """The code of each id's role in a sentence."""
+        return np.frombuffer(self._roles, np.uint8).take(ids)
+
+    def has_capital(self, ids: NDArray[np.int32]) -> NDArray[np.bool_]:
+        """Whether each id starts with a capital. `I` has one anywhere, so it does not count."""
+        return np.frombuffer(self._capitals, np.bool_).take(ids)
 
     def signatures(self, ids: NDArray[np.int32], lengths: NDArray[np.int64]) -> NDArray[np.int64]:
-        """A number for each sentence, equal if the words are, whatever the punctuation."""
-        sums = np.concatenate([[0], np.frombuffer(self.hashes, np.int64)[ids].cumsum()])
+        """A number for each sentence, equal if the words are, whatever their order."""
+        new = map(tokens.lowered, self._spellings_from(len(self._hashes)))
+        self._hashes.extend([hash(word) if tokens.is_word(word) else 0 for word in new])
+        sums = np.concatenate([[0], np.frombuffer(self._hashes, np.int64)[ids].cumsum()])
         return np.diff(sums[np.concatenate([[0], lengths.cumsum()])])
+
+    def _id_within_limits(self, spelling: str) -> int:
+        if self._full or len(spelling) > _MAX_WORD_LENGTH:
+            return self.ids.get(spelling, UNKNOWN)
+        return self.ids[spelling]
+
+    def _spellings_from(self, first_id: int) -> list[str]:
+        return list(itertools.islice(reversed(self.ids), len(self.ids) - first_id))[::-1]

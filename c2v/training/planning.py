@@ -1,8 +1,6 @@
-"""Setting up a run: its settings, its first weights, and what to expect of it."""
+"""Setting up a run: its settings, its plan and its first weights."""
 
 import os
-import shutil
-import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -12,22 +10,24 @@ import torch
 from torch import Tensor
 
 from c2v.backend import devices, processes
-from c2v.backend.distributed import Team
 from c2v.backend.optimiser import row_squares_after
 from c2v.checkpoint import Checkpoint
 from c2v.errors import C2VError
 from c2v.model import Context2Vec, multiplications
-from c2v.settings import INHERITED, Settings, preset
+from c2v.settings import INHERITED, Noise, Settings, preset
 from c2v.store import names
-from c2v.trainer import Trainer
-from c2v.training import pretrained as warmstart
-from c2v.training import resume_state as state
-from c2v.training.preparation import Corpus, Source
+from c2v.training import pretrained, probes, resume_state
+from c2v.training.corpus import Corpus
+from c2v.training.preparation import Source
 from c2v.training.runs import Plan, Run
 from c2v.vocab import FIRST_WORD
 
 CONTINUED_RATE = 1e-3  # gentle enough to keep what the starting model knows
-_WORK_FOR_A_WORKER = 5e10  # multiply-adds; a smaller share does not repay a process's start
+_SECONDS_OF_WORK = 5e10  # multiply-adds: a couple of seconds, and enough to repay a worker's start
+_VALIDATION_SHARE = 0.01  # of the training's work
+_MAX_VALIDATIONS = 40
+_TOKENS_A_VALIDATION = 2_000  # at least
+_BYTES_A_NUMBER = 16  # four each for a number, its gradient, and about two copies
 
 
 def settings_for(name: str, start: Checkpoint | None, changes: Mapping[str, Any]) -> Settings:
@@ -55,30 +55,37 @@ def create(
     warm_start: str | None = None,
     workers: int | None = None,
     min_validations: int = 2,
+    device: str = "auto",
+    teacher: str | None = None,
 ) -> Run:
-    """A run that is ready to train. If anything fails, nothing of it is left."""
+    """Make a run that is ready to train. If anything fails, nothing of it is left."""
     total = settings.tokens_to_train(corpus.epoch_tokens)
     work = total * multiplications(settings)
     plan = Plan(
         settings,
         total,
-        workers or max(1, min(processes.cores(), int(work / _WORK_FOR_A_WORKER))),
-        max(min_validations, _validations(corpus, settings, total)),
+        workers or max(1, min(processes.cores(), int(work / _SECONDS_OF_WORK))),
+        validations(corpus, settings, min_validations),
         frequency_loss(corpus),
         origin={
             "text": [{"file": source.path.name, "weight": source.weight} for source in sources],
             "text_tokens": corpus.tokens,
             "excluded_sentences": corpus.excluded,
             "warm_start": warm_start and _without_path(warm_start),
+            "teacher": teacher and _without_path(teacher),
             "continues": start and start[0],
             "before": start and start[1].origin,
         },
+        device=device,
+        teacher=teacher,
+        corpus_checksum=corpus.checksum,
     )
     with names.new_folder(names.runs_folder(), name) as folder:
         run = Run(folder)
-        shutil.copytree(corpus.folder, run.corpus, copy_function=_link_or_copy)
+        corpus.copy_to(run.corpus)
+        probes.save(run, probes.own(corpus))
         tensors = _first_state(corpus, settings, start[1] if start else None, warm_start)
-        state.save(run, tensors, state.Progress())
+        resume_state.save(run, tensors, resume_state.Progress())
         run.write_plan(plan)
     return Run(names.runs_folder() / name)
 
@@ -88,19 +95,12 @@ def _without_path(model: str) -> str:
     return Path(model).name if os.path.isdir(model) else model
 
 
-def _link_or_copy(source: str, target: str) -> None:
-    try:
-        os.link(source, target)
-    except OSError:
-        shutil.copyfile(source, target)
-
-
 def _first_state(
     corpus: Corpus, settings: Settings, start: Checkpoint | None, warm_start: str | None
 ) -> dict[str, Tensor]:
-    net = _new_net(corpus, settings).cold_start(settings.seed)
+    net = new_net(corpus, settings).cold_start(settings.seed)
     if warm_start:
-        warmstart.warm_start(net, warmstart.word_vectors(warm_start, corpus.vocab))
+        pretrained.warm_start(net, pretrained.word_vectors(warm_start, corpus.vocab))
     tensors = net.state_dict()
     if start:
         for name, old in start.net.state_dict().items():
@@ -110,42 +110,33 @@ def _first_state(
     return tensors
 
 
-def _new_net(corpus: Corpus, settings: Settings) -> Context2Vec:
+def new_net(corpus: Corpus, settings: Settings) -> Context2Vec:
+    """A network without starting values. One that would not fit in memory is refused."""
     with torch.device("meta"):
-        size = sum(p.numel() for p in Context2Vec(len(corpus.vocab), settings).parameters())
+        weights = sum(p.numel() for p in Context2Vec(len(corpus.vocab), settings).parameters())
     per_slot = settings.negatives * settings.target_size
-    noise = settings.shared_negatives if settings.noise == "shared" else per_slot
-    step = settings.batch_tokens * (noise + 8 * settings.layers * settings.hidden_size)
-    # Four bytes each for a number, its gradient, and about two copies.
-    devices.check_memory(16 * (size + step), "Lower the widths, the vocabulary or the batch.")
+    noise = settings.shared_negatives if settings.noise == Noise.SHARED else per_slot
+    gates = 2 * 4 * settings.layers * settings.hidden_size  # four in each layer, on both sides
+    numbers = weights + settings.batch_tokens * (noise + gates)
+    way_out = "Lower the widths, the vocabulary or the batch."
+    devices.check_memory(_BYTES_A_NUMBER * numbers, way_out)
     return Context2Vec(len(corpus.vocab), settings)
 
 
-def _validations(corpus: Corpus, settings: Settings, total: int) -> int:
-    """As many as cost 1% of the training, or a couple of seconds, up to 40."""
+def validations(corpus: Corpus, settings: Settings, at_least: int) -> int:
+    """How often a run validates: as often as costs 1% of the training, or a couple of seconds."""
+    total = settings.tokens_to_train(corpus.epoch_tokens)
     slot = multiplications(settings)
     held_out = sum(group.size for group in corpus.held_out.values())
     one = max(held_out, 1) * (slot + len(corpus.vocab) * settings.target_size)
-    budget = max(0.01 * total * 3 * slot, 5e10)  # a step costs three times a forward pass
-    return int(min(budget / one, total / 2_000, 40))
+    training = total * 3 * slot  # a step costs three times a forward pass
+    budget = max(_VALIDATION_SHARE * training, _SECONDS_OF_WORK)
+    return max(at_least, int(min(budget / one, total / _TOKENS_A_VALIDATION, _MAX_VALIDATIONS)))
 
 
 def frequency_loss(corpus: Corpus) -> float:
+    """The held-out loss of guessing each word by its frequency alone."""
     ids = np.concatenate([group.ravel() for group in corpus.held_out.values()])
     counts = corpus.vocab.counts
     known = counts[ids[ids >= FIRST_WORD]]
     return float(-np.log(known / counts.sum()).sum() / max(len(known), 1))
-
-
-def expected_seconds(corpus: Corpus, settings: Settings) -> float:
-    """The time that one worker would take, from a few trial steps on this machine."""
-    net = _new_net(corpus, settings).cold_start(0)
-    trainer = Trainer(net, corpus, settings.changed(learning_rate=0, table_rate=0), Team())
-    timed = [(time.monotonic(), 0)]
-    for batch in trainer.batches():
-        trainer.step(batch)
-        timed.append((time.monotonic(), trainer.tokens))
-        if timed[-1][0] - timed[0][0] > 0.6:
-            break
-    seconds, tokens = np.subtract(timed[-1], timed[len(timed) // 2 - 1])  # the first steps are slow
-    return float(seconds / max(tokens, 1) * trainer.total_tokens)

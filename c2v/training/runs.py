@@ -6,6 +6,9 @@
     corpus/            the tokenised text, so that resuming needs none of the original files
     state.safetensors  the weights and the optimiser, to resume from
     model/             the checkpoint with the lowest validation loss
+    errors.log         the traceback of each unexpected error, if there was one
+
+The Train page's own files (probes, the timeline, an experiment) stand beside these.
 
 Whoever trains a run holds its lock. The system frees a lock when its process dies, so a run that
 claims to be under way with a free lock was killed.
@@ -14,9 +17,10 @@ claims to be under way with a free lock was killed.
 import contextlib
 import dataclasses
 import json
-import uuid
+import logging
 from collections.abc import Iterator
 from dataclasses import dataclass
+from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
@@ -24,10 +28,23 @@ from filelock import FileLock, Timeout
 
 from c2v.errors import C2VError, quoted
 from c2v.settings import Settings
-from c2v.store import names, storage
+from c2v.store import names, scratch, storage
 
 FORMAT = 1
-ACTIVE = ("queued", "running")
+_BALLAST_BYTES = 2**16
+_log = logging.getLogger(__name__)
+
+
+class State(StrEnum):
+    QUEUED = "queued"
+    RUNNING = "running"
+    STOPPED = "stopped"
+    FINISHED = "finished"
+    FAILED = "failed"
+    INTERRUPTED = "interrupted"  # its process was killed
+
+
+ACTIVE = (State.QUEUED, State.RUNNING)
 
 
 @dataclass(frozen=True)
@@ -38,16 +55,20 @@ class Plan:
     validations: int
     frequency_loss: float  # the validation loss of guessing from word frequency alone
     origin: dict[str, Any]
+    device: str = "auto"
+    teacher: str | None = None  # a Hugging Face name, or a folder
+    corpus_checksum: str | None = None
 
 
 @dataclass(frozen=True)
 class Status:
-    state: str = "stopped"  # or queued, running, finished, failed, interrupted
+    state: State = State.STOPPED
     message: str = ""
     tokens: int = 0
     seconds: float = 0.0
     queued_at: float = 0.0
     diverged: bool = False
+    device: str = ""  # the one in use, in words
 
     @property
     def tokens_per_second(self) -> float:
@@ -56,11 +77,15 @@ class Status:
 
 class Run:
     def __init__(self, folder: Path) -> None:
-        self.folder, self.name = folder, folder.name
-        self.corpus, self.model = folder / "corpus", folder / "model"
+        self.folder = folder
+        self.name = folder.name
+        self.corpus = folder / "corpus"
+        self.model = folder / "model"
         self.state = folder / "state.safetensors"
-        self._metrics, self._stop = folder / "metrics.jsonl", folder / "stop"
-        self._ballast = folder / "ballast"
+        self.error_log = folder / "errors.log"
+        self._metrics = folder / "metrics.jsonl"
+        self._stop = folder / "stop"
+        self._ballast = folder / "ballast"  # room that is kept for saying that the disk is full
 
     @classmethod
     def named(cls, name: str) -> "Run":
@@ -80,10 +105,25 @@ class Run:
         raise C2VError(f"The run {quoted(self.name)} was saved by a newer c2v. Upgrade to open it.")
 
     def damaged(self, part: str) -> C2VError:
-        return C2VError(
-            f"{part} in the run {quoted(self.name)} is missing or damaged. "
-            "Restore it from a copy, or start a new run."
-        )
+        way_out = "Restore it from a copy, or start a new run"
+        if self.model.exists():
+            way_out += f", which can continue this one's model: --start-from {quoted(self.name)}"
+        return C2VError(f"{part} in the run {quoted(self.name)} is missing or damaged. {way_out}.")
+
+    def log_error(self, message: str) -> None:
+        """Keep the traceback of the exception that is being handled."""
+        try:
+            handler = logging.FileHandler(self.error_log, encoding="utf-8")
+        except OSError:  # as for a worker on another machine, whose own log must do
+            _log.exception(message)
+            return
+        handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+        _log.addHandler(handler)
+        try:
+            _log.exception(message)
+        finally:
+            _log.removeHandler(handler)
+            handler.close()
 
     def write_plan(self, plan: Plan) -> None:
         storage.write_json(self.folder / "run.json", {"format": FORMAT} | dataclasses.asdict(plan))
@@ -93,26 +133,27 @@ class Run:
             status = self._written_status()  # again: it may have ended just before the lock's test
             if status.state in ACTIVE:
                 message = "Its process was killed. Resume to go on from its last saved state."
-                return dataclasses.replace(status, state="interrupted", message=message)
+                return dataclasses.replace(status, state=State.INTERRUPTED, message=message)
         return self._written_status()
 
     def _written_status(self) -> Status:
         try:
-            return Status(**storage.read_json(self.folder / "status.json"))
-        except (OSError, ValueError, TypeError):
+            facts = storage.read_json(self.folder / "status.json")
+            return Status(**facts | {"state": State(facts["state"])})
+        except (OSError, ValueError, TypeError, KeyError):
             return Status()
 
     def report(self, **changes: Any) -> Status:
         status = dataclasses.replace(self._written_status(), **changes)
-        if status.state == "failed":
-            self._ballast.unlink(missing_ok=True)  # makes room to say that the disk is full
+        if status.state == State.FAILED:
+            self._ballast.unlink(missing_ok=True)
         storage.write_json(self.folder / "status.json", dataclasses.asdict(status))
         return status
 
     def metrics(self) -> list[dict[str, float]]:
         points = []
         with contextlib.suppress(FileNotFoundError):
-            for line in self._metrics.read_bytes().splitlines():
+            for line in storage.read(self._metrics).splitlines():
                 with contextlib.suppress(ValueError):  # a kill can cut the last line short
                     points.append(json.loads(line))
         return points
@@ -140,8 +181,9 @@ class Run:
         with self.locked():
             for leftover in (self._stop, *self.folder.rglob(".*.tmp")):  # of a stop, or of a kill
                 storage.remove(leftover)
+            storage.sweep(self.folder.parent)
             with contextlib.suppress(OSError):
-                self._ballast.write_bytes(bytes(2**16))
+                self._ballast.write_bytes(bytes(_BALLAST_BYTES))
             yield
             self._ballast.unlink(missing_ok=True)
 
@@ -163,7 +205,9 @@ class Run:
         with self.locked():
             pass
         # Renamed first, so that nobody sees half a run.
-        storage.remove(self.folder.rename(self.folder.with_name(f".{uuid.uuid4().hex}.tmp")))
+        hidden = scratch.path_in(self.folder.parent)
+        storage.rename(self.folder, hidden)
+        storage.remove(hidden)
 
 
 def all_runs() -> list[Run]:

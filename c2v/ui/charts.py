@@ -1,4 +1,4 @@
-"""Plotly figures of bars and curves, and the colours that all figures use."""
+"""Plotly figures of bars, and the colours that all figures use."""
 
 import html
 import textwrap
@@ -14,20 +14,24 @@ GREY = "#8C8C8C"
 
 
 def text(typed: str, width: int = 200) -> str:
-    """Plotly reads HTML in labels and hovers."""
+    """Shorten and escape a text, since Plotly reads HTML in labels and hovers."""
     line = " ".join(typed.split())
     return html.escape(line if len(line) <= width else f"{line[: width - 1]}…", quote=False)
 
 
 def wrapped(typed: str) -> str:
-    return "<br>".join(map(text, textwrap.wrap(" ".join(typed.split()), 60)))
+    """Escape a text, and break it into lines for a hover."""
+    lines = textwrap.wrap(" ".join(typed.split()), 60, break_on_hyphens=False)
+    return "<br>".join(map(text, lines))
 
 
 def percent(probability: float) -> str:
+    """Write a probability as a percentage that never reads as zero."""
     return f"{probability:.1%}" if probability >= 0.001 else "<0.1%"
 
 
 def draw(figure: go.Figure, key: str, **options: Any) -> None:
+    """Draw a figure, without Plotly's toolbar."""
     st.plotly_chart(figure, key=key, config={"displayModeBar": False}, **options)
 
 
@@ -60,29 +64,4 @@ def bars(
         yaxis={"autorange": "reversed", "fixedrange": True, "tickfont_size": 14, **ticks},
         legend={"orientation": "h", "y": 1, "yanchor": "bottom"},
         showlegend=len(series) > 1,
-    )
-
-
-def curves(
-    runs: Mapping[str, Sequence[Mapping[str, float]]], measure: str, total: int | None = None
-) -> go.Figure:
-    """One measure against the tokens read, a line for each run."""
-    figure = go.Figure()
-    for index, (name, metrics) in enumerate(runs.items()):
-        points = [point for point in metrics if measure in point]
-        figure.add_scatter(
-            x=[point["tokens"] for point in points],
-            y=[point[measure] for point in points],
-            name=text(name),
-            mode="lines+markers",
-            marker_size=6 if len(points) < 45 else 1,
-            line_color=COLOURS[index % len(COLOURS)],
-        )
-    return figure.update_layout(
-        height=250,
-        margin={"l": 0, "r": 0, "t": 10, "b": 0},
-        xaxis={"title": "tokens read", "range": [0, 1.02 * total] if total else None},
-        yaxis_title=measure.replace("_", " "),
-        showlegend=len(runs) > 1,
-        legend={"orientation": "h", "y": 1, "yanchor": "bottom"},
     )

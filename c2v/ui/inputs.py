@@ -1,15 +1,14 @@
 """Widgets that several pages share."""
 
-import io
-from collections.abc import Callable, Sequence
-from typing import Any
+import contextlib
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from c2v.api import Model
-from c2v.errors import MAX_UNPACKED_BYTES, MAX_UPLOAD_BYTES, C2VError
-from c2v.inference import codec as reader
-from c2v.readers.files import SUFFIXES, TABLE_SUFFIXES, Budget, unpack
+from c2v.errors import C2VError
 from c2v.store import names
 from c2v.ui import shell, show
 
@@ -17,11 +16,20 @@ from c2v.ui import shell, show
 LINKED: dict[str, Any] = {"bind": "query-params", "persist_state": "session"}
 KEPT: dict[str, Any] = {"persist_state": "session"}
 
+BLANK = "___"  # in a proportional font, [] looks like a missing glyph
+
+_PAUSE = "100ms"  # in the typing, after which the text is sent
 _AVERAGE = "Average of word vectors (AWE)"
 _WINDOWS = {"5 words": 5, "2 words": 2, "Sentence": None}
 
 
+class Settled(NamedTuple):
+    text: str | None  # what was typed, or else the last text that would do, if there was one
+    hint: str  # why what was typed will not do, or ""
+
+
 def view(options: Sequence[str], key: str) -> str:
+    """Draw the tabs of a page, and return the chosen one."""
     chosen = st.segmented_control(
         "View",
         options,
@@ -29,54 +37,113 @@ def view(options: Sequence[str], key: str) -> str:
         required=True,
         key=key,
         label_visibility="collapsed",
+        wrap=True,
         **LINKED,
     )
     return chosen or options[0]
 
 
-def sentence(label: str, example: str, key: str, widget: Callable[..., Any] = st.text_input) -> str:
-    """A box that opens on an example, and takes over a sentence typed on another page."""
-    state, seen = st.session_state, f"_{key}_seen"
-    if (carried := state.get("_carried")) and carried != state.get(seen):
+def live(label: str, example: str, key: str, **options: Any) -> str:
+    """Draw a one-line box whose text reaches the page as it is typed, and stands in the address.
+
+    The box keeps the focus only while it keeps its place: always draw the same elements above it.
+    """
+    return str(
+        st.text_input(label, example, key=key, live=_PAUSE, autocomplete="off", **LINKED | options)
+    )
+
+
+def enlarged(key: str) -> DeltaGenerator:
+    """Return a container whose text box frame.css makes large."""
+    return st.container(key=f"sentence-{key}")
+
+
+def sentence(
+    label: str,
+    example: str,
+    key: str,
+    widget: Callable[..., Any] = live,
+    **options: Any,
+) -> str:
+    """Draw a large box that opens on an example, and takes over a sentence from another page."""
+    state = st.session_state
+    seen = f"_{key}_seen"
+    carried = state.get("_carried")
+    # Only on arrival, or an interrupted run could write an old text over the typing.
+    if carried and state.get("_carrier") != key and carried != state.get(seen):
         state[key] = carried
-    typed = str(widget(label, example, key=key, **LINKED))
+    state["_carrier"] = key
+    with enlarged(key):
+        typed = str(widget(label, example, key=key, **LINKED | options))
     if typed != example or carried:
         state["_carried"] = state[seen] = typed.strip().split("\n")[0]
     return typed
 
 
-def pick(label: str, options: Sequence[str], key: str, on_pick: Callable[[int], object]) -> None:
-    """A row of choices that act at once, like buttons."""
+def settled(typed: str, key: str, check: Callable[[str], object]) -> Settled:
+    """Fall back on the last text that passed `check`, while one that raises C2VError is typed."""
+    last = f"_{key}_settled"
+    try:
+        check(typed)
+    except C2VError as error:
+        with contextlib.suppress(C2VError, KeyError):
+            check(st.session_state[last])  # again, since the model may have changed
+            return Settled(st.session_state[last], str(error))
+        return Settled(None, str(error))
+    st.session_state[last] = typed
+    return Settled(typed, "")
 
+
+def pick(
+    label: str,
+    options: Sequence[str],
+    key: str,
+    on_pick: Callable[[int], object],
+    labelled: bool = True,
+) -> None:
+    """Draw a row of choices that act at once, like buttons."""
+
+    @show.errors(stop=False)
     def picked() -> None:
-        index, st.session_state[key] = st.session_state[key], None
+        index = st.session_state[key]
+        st.session_state[key] = None
         if index is not None:
             on_pick(index)
 
-    def name(index: int) -> str:
-        return show.plain(options[index])
+    st.pills(
+        label,
+        range(len(options)),
+        format_func=lambda index: show.plain(options[index]),
+        key=key,
+        on_change=picked,
+        wrap=True,
+        label_visibility="visible" if labelled else "collapsed",
+    )
 
-    st.pills(label, range(len(options)), format_func=name, key=key, on_change=picked, wrap=True)
 
-
-def examples(options: Sequence[str], key: str) -> None:
-    """Examples that a click puts into the widget with this key."""
-    pick("Examples", options, f"_{key}_example", lambda index: writer(key)(options[index]))
+def examples(options: Sequence[str] | Mapping[str, str], key: str) -> None:
+    """Draw examples that a click puts into the widget with this key. A mapping gives them names."""
+    texts = list(options.values() if isinstance(options, Mapping) else options)
+    write = writer(key)
+    pick("Examples", list(options), f"_{key}_example", lambda index: write(texts[index]), False)
 
 
 def writer(key: str) -> Callable[[str], object]:
-    """For callbacks: a function that puts a text in the widget with this key."""
+    """Return a function for callbacks, which puts a text in the widget with this key."""
     return lambda text: st.session_state.update({key: text})
 
 
 def rival(model: Model) -> Model | None:
-    """One switch that brings in the baseline, or another model."""
+    """Draw a switch that brings in the baseline or another model, and return that if it is on."""
     about = "See the paper's baseline, or another model, answer the same question."
     if not st.toggle("Side by side with a baseline", key="versus", help=about, **LINKED):
         return None
     with st.container(horizontal=True, vertical_alignment="bottom"), show.errors():
         others = [_AVERAGE, *(name for name in names.models() if name != model.name)]
+        gone = shell.missing("rival", others)
         other = st.selectbox("With", others, key="rival", width=280, **LINKED)
+        if gone and gone != model.name:
+            st.warning(shell.gone_note(gone, "The baseline"), icon=":material/link_off:")
         if other != _AVERAGE:
             return shell.load(other)
         window = st.selectbox("Over", _WINDOWS, key="window", width=140, **LINKED)
@@ -93,23 +160,3 @@ def side_by_side(model: Model, other: Model | None, draw: Callable[[Model, str],
         with column, show.errors(stop=False):
             st.markdown(f"**{show.plain(one.name)}**")
             draw(one, key)
-
-
-def text_files(key: str) -> tuple[list[Any], str | None]:
-    """Uploaded files, and if any is a table, the column that holds its text."""
-    kinds = [suffix[1:] for suffix in SUFFIXES]
-    files = st.file_uploader("Text files, tables or archives", kinds, True, key=key) or []
-    if sum(file.size for file in files) > MAX_UPLOAD_BYTES:
-        raise C2VError(
-            f"The files together are past the limit of {MAX_UPLOAD_BYTES // 2**20} MB. "
-            "Upload fewer, or use the command c2v train, which has no limit."
-        )
-    columns: dict[str, None] = {}
-    for file in files:
-        for document in unpack(file.name, io.BytesIO(file.getvalue()), Budget(MAX_UNPACKED_BYTES)):
-            if document.suffix in TABLE_SUFFIXES:
-                columns |= dict.fromkeys(reader.columns(document))
-    if not columns:
-        return files, None
-    usual = (i for i, name in enumerate(columns) if name.lower() in reader.USUAL_COLUMNS)
-    return files, st.selectbox("The column that holds the text", columns, next(usual, 0))

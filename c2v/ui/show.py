@@ -1,6 +1,7 @@
 """Messages, tables and progress, in which the user's text stays text."""
 
 import contextlib
+import logging
 import re
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -10,17 +11,24 @@ from typing import Any
 import streamlit as st
 
 from c2v.api import Model
-from c2v.errors import C2VError
+from c2v.errors import C2VError, quoted
 from c2v.text import forms
-from c2v.text.tokens import words_of
+
+APOLOGY = (
+    "Something went wrong in c2v, through no fault of yours. Try again, or reload the page. "
+    "The server's log has the details."
+)
 
 # Streamlit makes links, emoji and arrows of these even when they are escaped.
 _UNESCAPABLE = re.compile(r":\S+:|://|www\.|@|->|<-|--|[<>~]=", re.IGNORECASE)
-_PATIENCE_SECONDS = 0.4
+_PATIENCE_SECONDS = 0.6
+_REDRAW_SECONDS = 0.1
+_UNKNOWN_WORDS_NAMED = 5
+_log = logging.getLogger(__name__)
 
 
 def plain(text: str) -> str:
-    """Markdown that shows the text as it is."""
+    """Return Markdown that shows the text as it is."""
 
     def chunk(match: re.Match[str]) -> str:
         if _UNESCAPABLE.search(match[0]):
@@ -33,29 +41,51 @@ def plain(text: str) -> str:
 
 @contextlib.contextmanager
 def errors(stop: bool = True) -> Iterator[None]:
-    """Show a fault that the user can put right, and end the page there unless told otherwise."""
+    """Show any exception as a sentence, and end the page there unless told otherwise.
+
+    It also decorates a callback or a fragment, as `@show.errors(stop=False)`.
+    """
     try:
         yield
         return
     except C2VError as error:
-        message = str(error)
+        st.warning(plain(str(error)), icon=":material/info:")
     except OSError as error:  # its own text would show a path on the server
+        _log.warning("A page could not use a file", exc_info=True)
         message = f"A file could not be used ({error.strerror}). Check the disk, and try again."
-    st.warning(plain(message), icon=":material/info:")
+        st.warning(plain(message), icon=":material/info:")
+    except Exception:
+        _log.exception("A page failed")
+        st.error(APOLOGY, icon=":material/error:")
     if stop:
         st.stop()
 
 
+def hint(text: str) -> None:
+    """Draw a quiet line under a box. An empty one keeps its place, so that nothing below jumps."""
+    st.caption(plain(text) or "&nbsp;")
+
+
+def stop_if_abandoned() -> None:
+    """End this run of the page if its visitor has asked for something else, or has left."""
+    st.session_state.get("_")  # Streamlit looks for such a request whenever the state is read
+
+
 @contextlib.contextmanager
 def progress(label: str) -> Iterator[Callable[[float], None]]:
-    """Yield a function that takes the share done. The bar appears only if the work is slow."""
-    place, due = st.empty(), time.monotonic() + _PATIENCE_SECONDS
+    """Yield a function that takes the share done, and ends work that nobody waits for.
+
+    The bar appears only if the work is slow.
+    """
+    place = st.empty()
+    due = time.monotonic() + _PATIENCE_SECONDS
 
     def update(share: float) -> None:
         nonlocal due
+        stop_if_abandoned()
         if time.monotonic() > due:
             place.progress(min(share, 1.0), label)
-            due = time.monotonic() + 0.1
+            due = time.monotonic() + _REDRAW_SECONDS
 
     try:
         yield update
@@ -64,30 +94,48 @@ def progress(label: str) -> Iterator[Callable[[float], None]]:
 
 
 def table(rows: Iterable[Mapping[str, Any]], **formats: str) -> None:
-    """A data grid, whose cells are never Markdown. Keywords give columns their number formats."""
+    """Draw a grid, whose cells are never Markdown. Keywords give columns their number formats."""
     columns = {name: st.column_config.NumberColumn(format=form) for name, form in formats.items()}
     st.dataframe(list(rows), hide_index=True, column_config=columns, placeholder="–")
 
 
-def unknown_words(model: Model, words: Iterable[str], consequence: str) -> None:
-    """Name the words that the model lacks, with near spellings for the first few."""
+def unknown_note(model: Model, words: Iterable[str], consequence: str) -> str:
+    """Name the words that the model lacks, with near spellings for the first few. "" for none."""
     unknown = list(dict.fromkeys(word for word in words if word not in model))
+    if not unknown:
+        return ""
     notes = []
-    for word in unknown[:5]:
-        lacking = next((part for part in words_of(word) if part not in model._vocab.ids), "")
-        near = forms.near_spellings(lacking, model._vocab.ids)
-        notes.append(f'"{word[:60]}"' + (f" (did you mean {', '.join(near)}?)" if near else ""))
-    if unknown:
-        more = f" and {len(unknown) - 5:,} more" if len(unknown) > 5 else ""
-        text = f"The model does not know {', '.join(notes)}{more}. {consequence}"
-        st.info(plain(text), icon=":material/spellcheck:")
+    for word in unknown[:_UNKNOWN_WORDS_NAMED]:
+        near = ", ".join(_near_spellings(model, word))
+        notes.append(quoted(word) + (f" (did you mean {near}?)" if near else ""))
+    unnamed = len(unknown) - len(notes)
+    more = f" and {unnamed:,} more" if unnamed else ""
+    return f"The model does not know {', '.join(notes)}{more}. {consequence}"
+
+
+def _near_spellings(model: Model, word: str) -> list[str]:
+    """Return known words like a word's first unknown part, fast enough to follow the typing."""
+    known = model.engine.vocab.ids
+    lacking = next((part for part in model.codec.tokeniser.words(word) if part not in known), "")
+    # A slip leaves one end of a word alone, and that rules out most of the vocabulary.
+    start, end = lacking[:2], lacking[-2:]
+    alike = [other for other in known if other.startswith(start) or other.endswith(end)]
+    return [model.codec.spelt(near) for near in forms.near_spellings(lacking, alike)]
+
+
+def unknown_words(model: Model, words: Iterable[str], consequence: str) -> None:
+    """Draw the note on unknown words in a box, if there are any."""
+    if note := unknown_note(model, words, consequence):
+        st.info(plain(note), icon=":material/spellcheck:")
 
 
 def duration(seconds: float) -> str:
+    """Write a time in seconds, minutes or hours, whichever reads best."""
     if seconds < 90:
         return f"{seconds:.0f} s"
     return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
 
 
 def drawing(name: str) -> None:
+    """Draw one of the SVG files beside this module."""
     st.image(Path(__file__).with_name(f"{name}.svg").read_text(encoding="utf-8"))

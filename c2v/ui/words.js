@@ -1,6 +1,7 @@
 // Text whose words can be clicked and shaded. It is set through textContent, so markup stays text.
 export default function ({ data, parentElement, setTriggerValue }) {
-  const line = parentElement.querySelector("p");
+  const line =
+    parentElement.querySelector("p") ?? parentElement.appendChild(document.createElement("p"));
   line.className = data.size;
   line.replaceChildren(
     ...data.pieces.map(({ text, kind, hint, shade, value }) => {
@@ -8,7 +9,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
       piece.textContent = text;
       piece.className = kind;
       piece.title = hint;
-      if (shade) piece.style.background = `rgba(213, 94, 0, ${0.65 * shade})`;
+      if (shade) piece.style.background = `rgba(213, 94, 0, ${0.6 * shade})`;
       if (value !== null) {
         piece.role = "button";
         piece.tabIndex = 0;

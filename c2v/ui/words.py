@@ -1,14 +1,9 @@
 """Running text whose words can be clicked and shaded, which no native element offers."""
 
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import NamedTuple
 
-import streamlit as st
-
-_JS, _CSS = (
-    Path(__file__).with_suffix(kind).read_text(encoding="utf-8") for kind in (".js", ".css")
-)
+from c2v.ui import components
 
 
 class Word(NamedTuple):
@@ -27,8 +22,9 @@ def draw(
     on_click: Callable[[Word], object] | None = None,
     size: str = "large",
 ) -> None:
-    """`words` are in order, and do not overlap."""
-    pieces, done = [], 0
+    """Draw a text with some of its words marked. They are in order, and do not overlap."""
+    pieces = []
+    done = 0
     gap = {"kind": "", "hint": "", "shade": 0, "value": None}
     for index, word in enumerate(words):
         shown = text[word.start : word.end] if word.text is None else word.text
@@ -37,10 +33,8 @@ def draw(
         done = word.end
     pieces.append(gap | {"text": text[done:]})
 
-    def clicked() -> None:
-        index = st.session_state[key].get("clicked")
+    def clicked(index: int) -> None:
         if on_click and index in range(len(words)):
             on_click(words[index])
 
-    component = st.components.v2.component("c2v_words", html="<p></p>", css=_CSS, js=_JS)
-    component(key=key, data={"pieces": pieces, "size": size}, on_clicked_change=clicked)
+    components.mount(__file__, key, {"pieces": pieces, "size": size}, clicked)

@@ -2,30 +2,47 @@
 
 import concurrent.futures
 from concurrent.futures import Future
+from typing import NamedTuple
 
 import streamlit as st
 
 from c2v.errors import C2VError
-from c2v.explore.points import Scene
+from c2v.explore.points import PointSet
 from c2v.explore.projection import Layout, Map, project
 from c2v.explore.umap_process import UmapProcess
 from c2v.ui import inputs, show
 from c2v.ui.memo import Memo
 
-_WAIT_SECONDS = 0.3  # a small, warm UMAP takes less, and then no PCA flashes by
+_WAIT_SECONDS = 0.5  # a small, warm UMAP takes less, and then no PCA flashes by
+_TICK_SECONDS = 0.5
+_ROOMY = Layout(neighbours=40, min_distance=0.7)
+_CLOSE = Layout(min_distance=0.3)
 _umap = UmapProcess()
-_line = concurrent.futures.ThreadPoolExecutor(1, "umap")
+_queue = concurrent.futures.ThreadPoolExecutor(1, "umap")
 _fits: Memo[Future[Map]] = Memo(32)
 _flat: Memo[Map] = Memo(16)
 
 
+class Flattened(NamedTuple):
+    map: Map
+    awaited: Future[Map] | None = None  # the UMAP that will take its place
+    fault: str = ""
+
+
 def settings(roomy: bool) -> Layout:
-    """A `roomy` map starts with its points further apart, to leave space for their labels."""
-    kept, usual = inputs.KEPT, Layout(neighbours=40, min_distance=0.7) if roomy else Layout()
-    method = st.radio("Method", ["UMAP", "PCA"], horizontal=True, key="projection", **kept)
-    dimensions = st.radio("Dimensions", [2, 3], horizontal=True, key="dimensions", **kept)
+    """Draw the map's settings. A `roomy` map starts with more space, for its labels."""
+    usual = _ROOMY if roomy else _CLOSE
+    method = st.radio(
+        "Method",
+        ["UMAP", "PCA"],
+        captions=["Keeps near points near.", "Keeps the widest differences."],
+        key="projection",
+        **inputs.LINKED,
+    )
+    dimensions = st.radio("Dimensions", [2, 3], horizontal=True, key="dimensions", **inputs.LINKED)
     if method == "PCA":
         return Layout("pca", dimensions)
+    kept = inputs.KEPT
     neighbours = st.slider("Neighbours", 2, 100, usual.neighbours, key=f"near_{roomy}", **kept)
     distance = st.slider(
         "Minimum distance", 0.0, 0.95, usual.min_distance, 0.05, key=f"gap_{roomy}", **kept
@@ -34,35 +51,49 @@ def settings(roomy: bool) -> Layout:
     return Layout("umap", dimensions, neighbours, distance, seed)
 
 
-def flatten(scene: Scene, layout: Layout) -> Map:
-    if layout.method == "umap":
-        fit = _fit(scene, layout)
-        concurrent.futures.wait([fit], _WAIT_SECONDS)
-        if not fit.done() or fit.cancelled():
-            _swap_when_done(fit)
-        else:
-            try:
-                return fit.result()
-            except C2VError as error:
-                st.warning(show.plain(f"{error} This is PCA."))
+def flatten(point_set: PointSet, layout: Layout) -> Flattened:
+    """Return the map in this layout if it is ready, and else by PCA."""
     flat = Layout("pca", layout.dimensions)
-    return _flat.get((scene.digest, flat), lambda: project(scene.features, flat))
+
+    def pca() -> Map:
+        return _flat.get((point_set.digest, flat), lambda: project(point_set.features, flat))
+
+    if layout.method == "pca":
+        return Flattened(pca())
+    fit = _fit(point_set, layout)
+    if not fit.done() or fit.cancelled():
+        return Flattened(pca(), fit)
+    try:
+        return Flattened(fit.result())
+    except C2VError as error:
+        return Flattened(pca(), fault=f"{error} This is PCA.")
 
 
-def _fit(scene: Scene, layout: Layout) -> Future[Map]:
-    key = (scene.digest, layout)
-    while (
-        fit := _fits.get(key, lambda: _line.submit(project, scene.features, layout, _umap.fit))
-    ).cancelled():
+def status(flattened: Flattened) -> None:
+    """Say why the map is PCA, if UMAP was asked for, and redraw the page when that is ready."""
+    if flattened.awaited:
+        _swap_when_done(flattened.awaited)
+    elif flattened.fault:
+        st.warning(show.plain(flattened.fault))
+
+
+def _fit(point_set: PointSet, layout: Layout) -> Future[Map]:
+    def submit() -> Future[Map]:
+        return _queue.submit(project, point_set.features, layout, _umap.fit)
+
+    key = (point_set.digest, layout)
+    while (fit := _fits.get(key, submit)).cancelled():
         _fits.forget(key)
-    # A map that this visitor has moved on from leaves the line. Others who want it ask again.
-    if (last := st.session_state.get("_fit")) not in (None, fit):
-        last.cancel()
+    last = st.session_state.get("_fit")
     st.session_state["_fit"] = fit
+    if last is not fit:  # only a new map is waited for, so that no click is
+        if last:
+            last.cancel()  # it leaves the queue, and others who want it ask again
+        concurrent.futures.wait([fit], _WAIT_SECONDS if _umap.is_warm else 0)
     return fit
 
 
-@st.fragment(run_every=0.5)
+@st.fragment(run_every=_TICK_SECONDS)
 def _swap_when_done(fit: Future[Map]) -> None:
     if fit.done():
         st.rerun()

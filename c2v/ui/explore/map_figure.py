@@ -1,127 +1,199 @@
-"""A scene's points as a Plotly figure."""
+"""A map as a Plotly figure. It does not depend on the selection, which `map_link` paints on it."""
 
-from collections import Counter
-from collections.abc import Sequence, Set
+import unicodedata
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
-import plotly.graph_objects as go
 
-from c2v.explore.points import Item, text_of
+from c2v.explore.passages import TYPED
+from c2v.explore.points import Item
 from c2v.explore.projection import Array
 from c2v.ui import charts
+from c2v.ui.explore.colouring import Colouring, Group
 
-HEIGHT = 480
-_WIDTH = 620  # of the plot in pixels, on a laptop: the server cannot know
-_LETTER, _LINE = 7, 17  # pixels
+HEIGHT = 430
+CONFIG = {"displaylogo": False, "showSendToCloud": False, "scrollZoom": True}
+
+_WIDTH = 560  # of the plot in pixels, on a laptop: the server cannot know
+_LETTER = 7  # pixels
+_LINE = 17
 _MAX_LABELS = 80
+_LABEL_LETTERS = 24
+_HOVER_REACH = 130
+_CROWD = 200  # more points than this are drawn smaller
 _WEBGL_POINTS = 2_500
+_MARGIN = 0.12  # of the points' spread, on each side, for their labels
+_EYE = np.array([1.38, 1.38, 0.72])
+_DROPPED = "#E0245E"
+_GROUND = "rgba(140, 150, 165, 0.08)"
+_CLEAR = "rgba(0, 0, 0, 0)"
+_GRID = "#9AA3AE"
+
+Trace = dict[str, Any]
 
 
 def figure(
     items: Sequence[Item],
+    spellings: Mapping[int, str],
     points: Array,
-    groups: Sequence[str],
-    bright: Set[int],
+    colouring: Colouring,
     dropped: tuple[Item, Array] | None = None,
-) -> go.Figure:
-    """Coloured by group. If any points are `bright`, the rest are grey."""
-    solid = points.shape[1] == 3
-    kind = go.Scatter3d if solid else go.Scattergl if len(items) > _WEBGL_POINTS else go.Scatter
-    scale = (0.5 if solid else 1) * (1 if len(items) < 400 else 0.6)
-    colour_of = _colours(groups)
-    names = [group if group in colour_of else "others" for group in groups]
-    result = go.Figure()
-
-    def add(trace: Any, places: Array, **options: Any) -> None:
-        result.add_trace(trace(**dict(zip("xyz", places.T.tolist(), strict=False)), **options))
-
-    dull = [index for index in range(len(items)) if bright and index not in bright]
-    members: dict[str, list[int]] = {name: [] for name in [*colour_of, "others"]}
-    for index in sorted(bright) or range(len(items)):
-        members[names[index]].append(index)
-    for name, chosen in [(None, dull), *members.items()]:
-        if not chosen:
-            continue
-        symbols, sizes = zip(*(_marker(items[index]) for index in chosen), strict=True)
-        add(
-            kind,
-            points[chosen],
-            mode="markers",
-            name=charts.text(name or "", 48),
-            showlegend=name is not None,
-            customdata=chosen,
-            hovertext=[_hover(items[index]) for index in chosen],
-            hoverinfo="text",
-            marker={
-                "color": colour_of.get(name or "", charts.GREY),
-                "opacity": 0.25 if name is None else 0.9,
-                "symbol": symbols,
-                "size": [scale * size for size in sizes],
-                "line_width": 0,
-            },
-        )
-    overlay = go.Scatter3d if solid else go.Scatter
-    if named := _spaced_labels(items, points, bright):
-        labels = [charts.text(text_of(items[index]), 20) for index in named]
-        place = {"textposition": "top center", "hoverinfo": "skip", "showlegend": False}
-        add(overlay, points[named], mode="text", text=labels, **place)
+) -> dict[str, Any]:
+    """The figure as a dictionary. `spellings` has the text of each point that is a word."""
+    traces = [_markers(items, spellings, points, group) for group in colouring.groups]
+    if colouring.are_senses:
+        traces.append(_group_names(points, colouring.groups))
+    else:
+        traces.append(_text(labels(spellings, points, range(len(items)))) | {"meta": "labels"})
     if dropped:
-        marker = {"symbol": "x", "size": 6 if solid else 16, "color": "#E0245E"}
-        hover = {"hovertext": [_hover(dropped[0])], "hoverinfo": "text"}
-        add(overlay, dropped[1], mode="markers", name="dropped in", marker=marker, **hover)
+        item, place = dropped
+        size = 6 if _is_solid(points) else 16
+        marker = {"symbol": "x", "size": size, "color": _DROPPED}
+        hover = {"hovertext": [_hover(item)], "hoverinfo": "text"}
+        traces.append(_trace(place, mode="markers", name="dropped in", marker=marker, **hover))
+    return {"data": traces, "layout": _layout(points)}
 
-    hidden = {"visible": False}
-    bare = {"title": "", "showticklabels": False, "showspikes": False}
-    return result.update_layout(
-        height=HEIGHT,
-        margin={"l": 0, "r": 0, "t": 0, "b": 0},
-        xaxis=hidden,
-        yaxis=hidden,
-        scene={"xaxis": bare, "yaxis": bare, "zaxis": bare},
-        dragmode="orbit" if solid else "pan",
-        showlegend=True,
-        legend={"orientation": "h", "y": 1, "yanchor": "bottom", "itemsizing": "constant"},
-        hoverlabel_align="left",
-        modebar_orientation="v",
+
+def labels(spellings: Mapping[int, str], points: Array, wanted: Sequence[int]) -> Trace:
+    """The places and texts of the wanted words: earlier ones first, and none on another."""
+    words = [index for index in wanted if index in spellings]
+    texts = [spellings[index] for index in words]
+    kept = _spaced(texts, points[words], points)
+    shown = [charts.text(texts[place], _LABEL_LETTERS) for place in kept]
+    return _coordinates(points[words][kept]) | {"text": shown}
+
+
+def _is_solid(points: Array) -> bool:
+    return bool(points.shape[1] == 3)
+
+
+def _coordinates(points: Array) -> Trace:
+    return dict(zip("xyz", points.astype(float).round(4).T.tolist(), strict=False))
+
+
+def _trace(points: Array, **options: Any) -> Trace:
+    return {
+        "type": "scatter3d" if _is_solid(points) else "scatter",
+        **_coordinates(points),
+    } | options
+
+
+def _markers(
+    items: Sequence[Item], spellings: Mapping[int, str], points: Array, group: Group
+) -> Trace:
+    members = sorted(group.members)
+    scale = (0.8 if _is_solid(points) else 1) * (0.75 if len(items) > _CROWD else 1)
+    symbols, sizes = zip(
+        *(_marker(items[index], bool(spellings)) for index in members), strict=True
     )
+    scaled = [round(scale * size, 1) for size in sizes]
+    marker = {"color": group.colour, "symbol": symbols, "size": scaled, "opacity": 0.9}
+    trace = _trace(
+        points[members],
+        mode="markers",
+        name=charts.text(group.name, 48),
+        customdata=members,
+        hovertext=[_hover(spellings.get(index, items[index])) for index in members],
+        hoverinfo="text",
+        marker=marker | {"line": {"width": 0}},
+        meta={"colour": group.colour, "sizes": scaled},  # as they are before any selection
+    )
+    if len(items) > _WEBGL_POINTS and not _is_solid(points):
+        trace["type"] = "scattergl"
+    return trace
 
 
-def _colours(groups: Sequence[str]) -> dict[str, str]:
-    """The largest groups have a colour each, given out in the order that they first appear."""
-    largest = {group for group, _ in Counter(groups).most_common(len(charts.COLOURS))}
-    in_order = [group for group in dict.fromkeys(groups) if group in largest]
-    if all(group[:1].isdigit() for group in in_order):
-        in_order.sort()
-    return dict(zip(in_order, charts.COLOURS, strict=False))
-
-
-def _marker(item: Item) -> tuple[str, int]:
+def _marker(item: Item, among_words: bool) -> tuple[str, int]:
     if isinstance(item, str):
-        return "circle", 7
-    return ("square", 17) if item.source == "typed" else ("diamond", 10)
+        return "circle", 8
+    if item.source == TYPED:
+        return "square", 17
+    return "diamond" if among_words else "circle", 10
+
+
+def _text(placed: Trace) -> Trace:
+    kind = "scatter3d" if "z" in placed else "scatter"
+    style = {"textposition": "top center", "hoverinfo": "skip", "showlegend": False}
+    return {"type": kind, "mode": "text"} | style | placed
+
+
+def _group_names(points: Array, groups: Sequence[Group]) -> Trace:
+    """The start of each group's name, at its most central point."""
+    names = [group.name.split(", ")[0] for group in groups]
+    centres = np.array([_centre(points[list(group.members)]) for group in groups])
+    kept = _spaced(names, centres, points)
+    texts = [f"<b>{charts.text(names[place], _LABEL_LETTERS)}</b>" for place in kept]
+    font = {"size": 15} if _is_solid(points) else {"size": 15, "shadow": "auto"}
+    return _text(_coordinates(centres[kept]) | {"text": texts, "textfont": font})
+
+
+def _centre(points: Array) -> Array:
+    return np.asarray(points[np.square(points - np.median(points, axis=0)).sum(axis=1).argmin()])
 
 
 def _hover(item: Item) -> str:
     if isinstance(item, str):
         return charts.text(item)
     # Private-use characters carry the bold through the wrapping and the escaping.
-    parts = [part.replace("\ue000", "").replace("\ue001", "") for part in item.clipped(130)]
+    parts = [p.replace("\ue000", "").replace("\ue001", "") for p in item.clipped(_HOVER_REACH)]
     lines = charts.wrapped("{}\ue000[{}]\ue001{}".format(*parts))
-    return lines.replace("\ue000", "<b>").replace("\ue001", "</b>")
+    sentence = lines.replace("\ue000", "<b>").replace("\ue001", "</b>")
+    return f"{sentence}<br><i>{charts.text(item.source, 60)}</i>" if item.source else sentence
 
 
-def _spaced_labels(items: Sequence[Item], points: Array, bright: Set[int]) -> list[int]:
-    """The words to name: earlier ones first, and none whose label would touch another."""
-    if not len(points):
-        return []
-    spread = np.maximum(np.ptp(points[:, :2], axis=0), 1e-9)
-    pixels = points[:, :2] / spread * [_WIDTH, HEIGHT - 90]
-    named: list[int] = []
-    halves = np.array([_LETTER * min(len(text_of(item)), 20) / 2 + 3 for item in items])
-    for index in sorted(bright) or range(len(items)):
-        if isinstance(items[index], str) and len(named) < _MAX_LABELS:
-            apart = np.abs(pixels[named] - pixels[index])
-            if not ((apart[:, 0] < halves[named] + halves[index]) & (apart[:, 1] < _LINE)).any():
-                named.append(index)
-    return named
+def _spaced(texts: Sequence[str], places: Array, points: Array) -> list[int]:
+    """Which labels to draw, so that none touches an earlier one."""
+    pixels = places / np.maximum(np.ptp(points, axis=0), 1e-9)
+    if _is_solid(points):  # as the camera first sees the cube
+        across = np.cross([0, 0, 1], _EYE)
+        up = np.cross(_EYE, across)
+        axes = np.stack([across / np.linalg.norm(across), up / np.linalg.norm(up)], axis=1)
+        pixels = pixels @ axes * HEIGHT / 2
+    else:
+        pixels = pixels * [_WIDTH, HEIGHT] / (1 + 2 * _MARGIN)
+    halves = np.array([_LETTER * min(_width(text), _LABEL_LETTERS) / 2 + 3 for text in texts])
+    kept: list[int] = []
+    for place in range(len(texts)):
+        apart = np.abs(pixels[kept] - pixels[place])
+        touches = (apart[:, 0] < halves[kept] + halves[place]) & (apart[:, 1] < _LINE)
+        if not touches.any():
+            kept.append(place)
+        if len(kept) == _MAX_LABELS:
+            break
+    return kept
+
+
+def _width(text: str) -> int:
+    return sum(2 if unicodedata.east_asian_width(letter) == "W" else 1 for letter in text)
+
+
+def _layout(points: Array) -> dict[str, Any]:
+    """The axes mean nothing, so they have no numbers. Their ranges are fixed, so nothing jumps."""
+    margins = _MARGIN * np.maximum(np.ptp(points, axis=0), 1e-3)
+    ranges = np.stack([points.min(axis=0) - margins, points.max(axis=0) + margins], axis=1).tolist()
+    layout = {
+        "height": HEIGHT,
+        "margin": {"l": 0, "r": 0, "t": 0, "b": 0},
+        "showlegend": False,
+        "legend": {"orientation": "h", "y": 1, "yanchor": "bottom", "itemsizing": "constant"},
+        "hovermode": "closest",
+        "hoverlabel": {"align": "left"},
+        "modebar": {
+            "orientation": "v",
+            "color": charts.GREY,
+            "bgcolor": _CLEAR,
+            "activecolor": charts.COLOURS[0],
+        },
+        "paper_bgcolor": _GROUND,
+        "plot_bgcolor": _CLEAR,
+    }
+    if not _is_solid(points):
+        flat = ({"visible": False, "range": span} for span in ranges)
+        return layout | dict(zip(("xaxis", "yaxis"), flat, strict=True)) | {"dragmode": "lasso"}
+    bare = {"title": {"text": ""}, "showticklabels": False, "showspikes": False, "nticks": 4}
+    faint = {"showbackground": False, "zeroline": False, "gridcolor": _GRID}
+    axes = (bare | faint | {"range": span} for span in ranges)
+    scene = dict(zip(("xaxis", "yaxis", "zaxis"), axes, strict=True))
+    camera = {"eye": dict(zip("xyz", _EYE.tolist(), strict=True))}
+    return layout | {"scene": scene | {"aspectmode": "cube", "camera": camera}}

@@ -1,192 +1,236 @@
-"""The map that all three views of Explore share, with its search, its selection and its exports."""
+"""What all views of Explore share: the map, the cards beside it, and the concordance below."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+import dataclasses
+import hashlib
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
 
 import plotly.graph_objects as go
 import streamlit as st
 
 from c2v.api import Model
-from c2v.explore import export
-from c2v.explore import points as scenes
-from c2v.explore.index import nearest
+from c2v.errors import C2VError
+from c2v.explore import points
+from c2v.explore.index import Vectors
 from c2v.explore.passages import Use
-from c2v.explore.points import Item, Scene, text_of
+from c2v.explore.points import PointSet
 from c2v.explore.projection import Array, Map
-from c2v.readers.tables import write_csv
-from c2v.store import archive
 from c2v.ui import inputs, show
-from c2v.ui.explore import layouts, map_figure
+from c2v.ui.explore import (
+    cards,
+    concordance,
+    details,
+    exports,
+    layouts,
+    map_figure,
+    map_link,
+    selection,
+)
+from c2v.ui.explore.colouring import Colouring
+from c2v.ui.explore.selection import Selection
 from c2v.ui.memo import Memo
 
-_NEIGHBOURS = 8
-_redrawn: Memo[Scene] = Memo(8)
+_WORDS_LISTED = 200
+_SIDE_HEIGHT = map_figure.HEIGHT - 36  # under its headline
+_redrawn: Memo[PointSet] = Memo(8)
 _kept: Memo[float] = Memo(64)
+_figures: Memo[go.Figure] = Memo(16)
 
 
 class View(NamedTuple):
-    scene: Scene
-    model: Model  # in whose space the scene's vectors lie
+    point_set: PointSet
+    model: Model  # in whose space the point set's vectors lie
+    word: str | None = None  # whose uses the points are
 
 
-def recolour(colouring: str) -> None:
-    """Draw the page again with this colouring, and with no point greyed."""
-    st.session_state["_colour_next"] = colouring
-    st.session_state.pop("_selection", None)
-    st.rerun()
+class Dropped(NamedTuple):
+    use: Use
+    vector: Vectors
+    place: Array
 
 
-def in_space(scene: Scene, model: Model) -> View:
-    """The scene as it is, or if the switch is on, the same points as the baseline sees them."""
-    if not st.session_state.get("awe"):
-        return View(scene, model)
+def baseline_switch() -> bool:
+    about = "Draw the same points by the average of their word vectors, the paper's baseline."
+    return st.toggle("AWE baseline", key="awe", help=about, **inputs.LINKED)
+
+
+def in_space(point_set: PointSet, model: Model, by_baseline: bool) -> View:
+    """Return the point set as it is, or the same points as the baseline sees them."""
+    if not by_baseline:
+        return View(point_set, model)
     baseline = model.baseline()
-    key = (scene.digest, baseline._fingerprint)
-    return View(_redrawn.get(key, lambda: scenes.redrawn(scene, baseline)), baseline)
+    key = (point_set.digest, baseline.engine.fingerprint)
+    return View(_redrawn.get(key, lambda: points.redrawn(point_set, baseline)), baseline)
+
+
+def recolour(name: str) -> None:
+    """For callbacks: colour the map this way from now on, with nothing selected."""
+    st.session_state["_colour_next"] = name
+    st.session_state.pop("_selection", None)
+    st.session_state["search"] = ""
 
 
 def draw(
     view: View,
-    colourings: Mapping[str, Sequence[str]],
+    colourings: Mapping[str, Colouring],
+    headline: str,
     note: str = "",
-    describe: Callable[[Item], object] = lambda item: None,
-    for_selection: Callable[[list[int]], object] = lambda selected: None,
+    for_selection: Callable[[list[int]], object] = lambda rows: None,
+    more_settings: Callable[[], object] = lambda: None,
 ) -> None:
-    scene, state = view.scene, st.session_state
-    tools = st.container(horizontal=True, vertical_alignment="center")
-    left, right = st.columns([2, 1], gap="medium")
-    with tools:
-        colour_key = f"colour_{next(iter(colourings))}"
-        if (wish := state.pop("_colour_next", None)) in colourings:
-            state[colour_key] = wish
-        hidden: dict[str, Any] = {"label_visibility": "collapsed", "width": 180}
-        by = st.selectbox(
-            "Colour by", colourings, format_func="Colour by {}".format, key=colour_key, **hidden
-        )
-        query = st.text_input("Search", placeholder="Search", icon=":material/search:", **hidden)
-        # Streamlit's charts take either clicks or a lasso, never both at once.
-        tool = st.segmented_control(
-            "Tool", ["Click", "Lasso"], default="Click", required=True, label_visibility="collapsed"
-        )
-        with st.popover("Map settings"):
-            layout = layouts.settings(roomy=scene.has_words)
-        exports = st.popover("Export")
-        about = "Draw the same points by the average of their word vectors, the paper's baseline."
-        st.toggle("AWE baseline", key="awe", help=about, **inputs.LINKED)
+    """Draw the map and all that is linked to it. `headline` stands above the first colouring."""
+    point_set = view.point_set
+    map_column, side_column = st.columns(2)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        chosen = selection.draw(point_set)
+        by = _colour_box(colourings)
+        typed = _drop_box(view)
+        with st.popover("Map", icon=":material/tune:"):
+            layout = layouts.settings(roomy=point_set.has_words)
+            more_settings()
+        export_menu = st.popover("Export")
+    colouring = colourings[by]
+    flattened = layouts.flatten(point_set, layout)
+    flat = flattened.map
+    dropped, hint = _dropped(view, flat, typed)
+    spellings = {
+        index: view.model.codec.spelt(item)
+        for index, item in enumerate(point_set.items)
+        if isinstance(item, str)
+    }
+    shown = list(chosen.rows)
+    if chosen.focus is not None:
+        shown += details.neighbours(point_set, chosen.focus)
 
-    with left:
-        picture = st.container()
-        flat = layouts.flatten(scene, layout)
-        share = _kept.get((scene.digest, flat.method, layout), lambda: flat.kept(scene.vectors))
-        st.caption(
-            f"{flat.method.upper()} of {len(scene.items):,} points. The map keeps {share:.0%} of "
-            f"each point's ten nearest neighbours; the lists come from the full space. {note}"
-        )
-    with right:
-        dropped = _dropped(view, flat, describe)
-        identity = hash(tuple(scene.items))  # a selection outlasts a new layout, not new points
-        for_points, selected = state.get("_selection", (None, []))
-        selected = selected if for_points == identity else []
-        wanted = query.strip().casefold()
-        found = [i for i, item in enumerate(scene.items) if wanted and wanted in _searched(item)]
-        if wanted and not selected:
-            st.markdown(f"**Matches: {len(found):,}**")
-        if selected or found:
-            for_selection(selected or found)
-        elif not dropped:
-            _guide(scene, layout.dimensions)
-        bright = _details(view, selected or found, colourings[by], describe)
-        if selected:
-            st.button("Clear the selection", on_click=lambda: state.pop("_selection", None))
+    figure = _figure(point_set, spellings, flat, colouring, dropped)
+    with map_column:
+        labels = map_figure.labels(spellings, flat.points, shown)
+        bright = (shown or [-1]) if chosen.is_narrowed else []  # -1 greys every point
+        map_link.draw(figure, map_link.Highlight(bright, chosen.focus, labels), chosen.pick)
+    with side_column, st.container(gap="xsmall"):
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            if chosen.is_narrowed:
+                _selected(chosen, for_selection)
+            else:
+                st.markdown(headline if by == next(iter(colourings)) else f"Coloured by {by}.")
+        with st.container(height=_SIDE_HEIGHT, border=False, gap="xsmall", key="side"):
+            if chosen.focus is None:
+                _overview(view, chosen, colouring, spellings, dropped)
+            else:
+                details.of_point(view.model, chosen, chosen.focus, colouring)
+    with export_menu:
+        exports.draw(point_set, spellings, flat, colourings, figure)
 
-    def select() -> None:
-        marks = (point.get("customdata") for point in state["map"].selection.points)
-        if chosen := sorted({mark for mark in marks if mark in range(len(scene.items))}):
-            state["_selection"] = (identity, chosen)  # kept here, since a new figure loses it
-
-    figure = map_figure.figure(scene.items, flat.points, colourings[by], set(bright), dropped)
-    if tool == "Lasso" and layout.dimensions == 2:
-        figure.update_layout(dragmode="lasso")
-    with picture, st.container(border=True):
-        st.plotly_chart(figure, key="map", on_select=select, config={"displaylogo": False})
-    with exports:
-        _exports(scene, flat, colourings, figure)
+    key = (point_set.digest, flat.method, layout)
+    kept = _kept.get(key, lambda: flat.kept(point_set.vectors))
+    with st.container(gap="xsmall"):
+        if hint:
+            show.hint(hint)
+        st.caption(f"{_guide(point_set, flat, kept)} {note}")
+        layouts.status(flattened)
+    if len(spellings) < len(point_set.items):
+        concordance.draw(chosen, shown, colouring)
 
 
-def _searched(item: Item) -> str:
-    return (item if isinstance(item, str) else item.before + item.word + item.after).casefold()
+def _overview(
+    view: View,
+    chosen: Selection,
+    colouring: Colouring,
+    spellings: Mapping[int, str],
+    dropped: Dropped | None,
+) -> None:
+    """Draw the cards, under a dropped-in sentence and the selected words if there are any."""
+    words = [spellings[index] for index in chosen.rows if index in spellings]
+    with st.container(gap="xsmall"):
+        if dropped:
+            details.of_dropped(view.model, chosen, dropped.use, dropped.vector, colouring)
+        if words and chosen.is_narrowed:
+            st.text(", ".join(words[:_WORDS_LISTED]) + " …" * (len(words) > _WORDS_LISTED))
+    cards.draw(view.model, view.point_set.items, colouring, set(chosen.picked), chosen.pick)
 
 
-def _dropped(
-    view: View, flat: Map, describe: Callable[[Item], object]
-) -> tuple[Item, Array] | None:
-    example = "He rowed to the [bank]."
-    typed = st.text_input("Drop in a sentence with one slot", placeholder=example, key="dropped")
+def _colour_box(colourings: Mapping[str, Colouring]) -> str:
+    first = next(iter(colourings))
+    if len(colourings) == 1:
+        return first
+    key = f"colour_{first}"
+    if (wanted := st.session_state.pop("_colour_next", None)) in colourings:
+        st.session_state[key] = wanted
+    return st.selectbox(
+        "Colour by",
+        colourings,
+        format_func="Colour by {}".format,
+        key=key,
+        label_visibility="collapsed",
+        width=220,
+        **inputs.KEPT,
+    )
+
+
+def _drop_box(view: View) -> str:
+    wanted = f"“{view.model.codec.spelt(view.word)}”" if view.word else inputs.BLANK
+    return inputs.live(
+        "Drop in a sentence",
+        "",
+        "dropped",
+        placeholder=f"Drop in a sentence with {wanted}",
+        icon=":material/add_location:",
+        label_visibility="collapsed",
+        width=340,
+    )
+
+
+def _dropped(view: View, flat: Map, typed: str) -> tuple[Dropped | None, str]:
+    """Return the sentence that was dropped in, or else why it will not do."""
     if not typed.strip():
-        return None
-    with show.errors(stop=False):
-        item = Use.typed(typed)
-        vectors, features = scenes.embedded(view.model, [item], view.scene.has_words)
-        describe(item)
-        found = zip(*nearest(view.scene.vectors, vectors[0], _NEIGHBOURS // 2), strict=True)
-        _neighbour_list(view.scene, list(found))
-        return item, flat.place(features)
-    return None
-
-
-def _details(
-    view: View, selected: list[int], groups: Sequence[str], describe: Callable[[Item], object]
-) -> list[int]:
-    """Show one point's neighbours, or a table of several. Returns the points to keep bright."""
-    scene = view.scene
-    if len(selected) == 1:
-        item, neighbours = scene.items[selected[0]], scene.neighbours(selected[0], _NEIGHBOURS)
-        st.markdown(f"**{show.plain(text_of(item))}**")
-        describe(item)
-        _neighbour_list(scene, neighbours)
-        return [*selected, *(index for index, _ in neighbours)]
-    if selected:
-        show.table({"point": text_of(scene.items[i]), "group": groups[i]} for i in selected)
-    return selected
-
-
-def _neighbour_list(scene: Scene, neighbours: list[tuple[int, float]]) -> None:
-    st.caption("Its nearest points, by cosine")
-    st.text("\n".join(f"{cosine:.2f}  {_brief(scene.items[i])}" for i, cosine in neighbours))
-
-
-def _brief(item: Item) -> str:
-    return item if isinstance(item, str) else " ".join("{}[{}]{}".format(*item.clipped(60)).split())
-
-
-def _guide(scene: Scene, dimensions: int) -> None:
-    kinds = {"●": "a word"} if scene.has_words else {}
-    if any(isinstance(item, Use) for item in scene.items):
-        kinds |= {"◆": "a context from the text"} | ({"■": "your sentence"} if kinds else {})
-    st.caption("  \n".join(f"{symbol} {meaning}" for symbol, meaning in kinds.items()))
-    if dimensions == 2:
-        st.caption("Click a point for its neighbours, or lasso a region for a table.")
+        return None, ""
+    point_set = view.point_set
+    try:
+        use = details.dropped_use(view.model, typed, view.word)
+        vectors, features = points.embedded(view.model, [use], point_set.has_words)
+    except C2VError as error:
+        return None, str(error)
+    if view.word:  # a map of senses has features of its own, so place it by the contexts
+        place = dataclasses.replace(flat, vectors=point_set.vectors).place(vectors)
     else:
-        st.caption("Drag to turn the map. To pick points, search for them or switch to 2-D.")
+        place = flat.place(features)
+    return Dropped(use, vectors[0], place), ""
 
 
-def _exports(
-    scene: Scene, flat: Map, colourings: Mapping[str, Sequence[str]], figure: go.Figure
-) -> None:
-    def rows() -> list[dict[str, Any]]:
-        return [
-            {"point": text_of(item), "kind": "word" if isinstance(item, str) else "context"}
-            | {f"by {name}": groups[index] for name, groups in colourings.items()}
-            | dict(zip("xyz", flat.points[index].tolist(), strict=False))
-            for index, item in enumerate(scene.items)
-        ]
+def _figure(
+    point_set: PointSet,
+    spellings: Mapping[int, str],
+    flat: Map,
+    colouring: Colouring,
+    dropped: Dropped | None,
+) -> go.Figure:
+    name = hashlib.sha256(point_set.digest.encode() + flat.points.tobytes()).hexdigest()[:16]
+    marker = (dropped.use, dropped.place) if dropped else None
 
-    def page() -> str:
-        return str(go.Figure(figure).update_layout(template="plotly_white", height=None).to_html())
+    def build() -> go.Figure:
+        figure = map_figure.figure(point_set.items, spellings, flat.points, colouring, marker)
+        return go.Figure(figure).update_layout(meta={"points": name})
 
-    def projector() -> bytes:
-        return archive.zipped(export.projector_files(scene.vectors, rows()))
+    groups = tuple((group.name, tuple(group.members)) for group in colouring.groups)
+    return _figures.get((name, groups, colouring.are_senses, dropped and dropped.use), build)
 
-    st.download_button("Points (CSV)", lambda: write_csv(rows()), "map.csv")
-    st.download_button("Figure (stand-alone HTML)", page, "map.html")
-    st.download_button("Vectors for the Embedding Projector (TSV)", projector, "projector.zip")
+
+def _selected(chosen: Selection, for_selection: Callable[[list[int]], object]) -> None:
+    """Draw the size of the selection, and what can be done with it."""
+    total = len(chosen.point_set.items)
+    st.markdown(f"**{len(chosen.rows):,} of {total:,}** selected", width="stretch")
+    if chosen.rows:
+        for_selection(chosen.rows)
+    st.button("Clear", on_click=chosen.clear, key="clear_selection")
+
+
+def _guide(point_set: PointSet, flat: Map, kept: float) -> str:
+    """Say how to read and use the map."""
+    drag = "drag to turn the map" if flat.points.shape[1] == 3 else "drag a loop around several"
+    is_mixed = point_set.has_words and any(isinstance(item, Use) for item in point_set.items)
+    shapes = "■ is your sentence, ● a word and ◆ a context from the text. " if is_mixed else ""
+    return (
+        f"Click a point, or {drag}. Ctrl and the wheel zoom. {shapes}{flat.method.upper()} of "
+        f"{len(point_set.items):,} points. Distances are rough: the map keeps {kept:.0%} of each "
+        "point's ten nearest neighbours, and the lists come from the full space."
+    )

@@ -1,121 +1,143 @@
-"""The Explore page's senses of a word: clusters, and labels spread from a few uses to the rest."""
+"""Explore's senses of a word: a card for each, on a map of the word's uses."""
+
+import dataclasses
 
 import streamlit as st
 
 from c2v.api import Model
-from c2v.errors import MAX_MAP_POINTS
-from c2v.explore import points as scenes
-from c2v.explore import senses
-from c2v.explore.passages import Use
-from c2v.explore.points import Scene, text_of
-from c2v.readers import samples
-from c2v.text.tokens import words_of
+from c2v.errors import MAX_MAP_POINTS, C2VError
+from c2v.explore import cards, points
+from c2v.explore.cards import SenseCard
+from c2v.explore.clustering import MAX_CLUSTERS
+from c2v.explore.points import PointSet
 from c2v.ui import inputs, show
-from c2v.ui.explore import map_view as mapping
-from c2v.ui.explore import views as exploring
+from c2v.ui.explore import background, label_store, map_view, texts
+from c2v.ui.explore.colouring import Colouring, Group, coloured, grouped
+from c2v.ui.explore.labelling import Labelling
 from c2v.ui.memo import Memo
 
-_EXAMPLES = ("bank", "spring", "plant", "play", "court", "match", "cell", "fair")
-_LIMITS = (500, 2_000, 5_000, MAX_MAP_POINTS)
-_scenes: Memo[Scene] = Memo(8)
-_clusters: Memo[list[str]] = Memo(32)
+EXAMPLES = ("bank", "spring", "charge", "mouse", "plant")
+LIMITS = (500, 2_000, 5_000, MAX_MAP_POINTS)
+_AUTOMATIC = "automatic"
+_TOO_FEW = 8  # uses to tell senses apart by
+_point_sets: Memo[PointSet] = Memo(16)
+_senses: Memo[tuple[list[SenseCard], PointSet]] = Memo(16)
 
 
-def draw(model: Model) -> None:
-    left, middle, right = st.columns([2, 1, 2])
-    with left:
-        word = st.text_input("Word", _EXAMPLES[0], key="word", **inputs.LINKED)
-    with middle:
-        counts = ["automatic", *map(str, range(1, senses.MAX_CLUSTERS + 1))]
-        count = st.selectbox("Clusters", counts, key="clusters", **inputs.LINKED)
-    inputs.examples(_EXAMPLES, "word")
-    with right:
-        passages = exploring.text_to_explore()
-    limit = st.session_state.get("limit", _LIMITS[1])
-    with show.progress("Reading its uses") as update:
-        key = (model._fingerprint, passages.digest, word, limit)
-        scene = _scenes.get(key, lambda: scenes.uses_of(model, word, passages, limit, update))
-    if scene.total > _LIMITS[0]:
-        label = f"Showing an even sample of {len(scene.items):,} of {scene.total:,} uses. At most:"
-        label = label if scene.total > limit else f"Showing all {scene.total:,} uses. At most:"
-        st.select_slider(label, _LIMITS, _LIMITS[1], key="limit", width=400, **inputs.KEPT)
-    word = words_of(word)[0]
-    show.unknown_words(model, [word], "Its contexts still form a map, since they never read it.")
-
-    view = mapping.in_space(scene, model)
-    labels = _labels(word)
-    colourings = {"cluster": _named_clusters(view, word, int(count) if count.isdigit() else None)}
-    if labels:
-        labelled = view.model.embed(labels)
-        found = senses.spread(view.scene.vectors, labelled, list(labels.values()))
-        own = (labels.get(text_of(item)) for item in scene.items)
-        colourings["label"] = [
-            label or sense.label for label, sense in zip(own, found, strict=True)
-        ]
-    colourings["source"] = scenes.sources(scene)
-
-    def describe(item: scenes.Item) -> None:
-        if labels and isinstance(item, Use):
-            (sense,) = senses.spread(view.model.embed(item.marked), labelled, list(labels.values()))
-            st.markdown(
-                f"Sense: **{show.plain(sense.label)}**, from its nearest labelled use (cosine "
-                f"{sense.cosine:.2f}): {show.plain(list(labels)[sense.neighbour])}"
-            )
-
-    def label_selection(selected: list[int]) -> None:
-        with st.form("labelling", clear_on_submit=True, border=False):
-            row = st.container(horizontal=True, vertical_alignment="bottom")
-            name = row.text_input("Name the sense of these uses", max_chars=60).strip()
-            if row.form_submit_button("Label") and name:
-                labels.update({text_of(scene.items[index]): name for index in selected})
-                mapping.recolour("label")
-
-    mapping.draw(view, colourings, describe=describe, for_selection=label_selection)
-    _label_files(labels)
-
-
-def _named_clusters(view: mapping.View, word: str, count: int | None) -> list[str]:
-    def name() -> list[str]:
-        clusters = senses.cluster(view.scene.vectors, count)
-        uses = [item for item in view.scene.items if isinstance(item, Use)]
-        names = senses.cluster_names(view.model, word, uses, clusters)
-        return [f"{index + 1}: {', '.join(names[index])}" for index in clusters]
-
-    return _clusters.get((view.scene.digest, word, count), name)
-
-
-def _labels(word: str) -> dict[str, str]:
-    """This visitor's labels for a word. A sample word starts with one use of each sense."""
-    by_word: dict[str, dict[str, str]] = st.session_state.setdefault("_labels", {})
-    if word not in by_word:
-        given = reversed(samples.everyday_senses().items())
-        firsts = {sense: text_of(use) for use, sense in given if use.word.lower() == word}
-        by_word[word] = {marked: sense for sense, marked in firsts.items()}
-    return by_word[word]
-
-
-def _label_files(labels: dict[str, str]) -> None:
-    with st.expander("Labels"):
-        st.caption(
-            "Select uses on the map and name their sense. Every other use, and any sentence that "
-            "you drop in, then takes the sense of its nearest labelled use, as in the paper."
-        )
-        if labels:
-            show.table({"sentence": marked, "label": label} for marked, label in labels.items())
-            with st.container(horizontal=True):
-                content = senses.write_labels(labels)
-                st.download_button(
-                    "Download labels", content, "labels.csv", icon=":material/download:"
-                )
-                st.button("Clear labels", on_click=labels.clear)
-        if not (upload := st.file_uploader("Load labels", ["csv", "tsv"])):
+def draw(model: Model, kind: texts.Kind, by_baseline: bool) -> None:
+    """Draw the senses of a typed word in a text."""
+    typed, inflected, count = _controls()
+    with st.container(gap="xsmall"):  # so that notes and progress bars move nothing below
+        point_set = _uses(model, kind, typed, inflected)
+        if point_set is None:
             return
-        loaded, problems = senses.read_labels(upload.name, upload.getvalue())
-        if st.session_state.get("_labels_file") != upload.file_id:
-            st.session_state["_labels_file"] = upload.file_id
-            for marked, label in loaded.items():
-                _labels(" ".join(words_of(Use.typed(marked).word)))[marked] = label
-            mapping.recolour("label")
-        st.caption(f"Loaded {len(loaded):,} labels, each for the word in its brackets.")
-        if problems:
-            st.warning("  \n".join(map(show.plain, problems[:10])))
+        word = point_set.groups[0]
+        show.unknown_words(
+            model, [word], "Its contexts still form a map, since they never read it."
+        )
+        view = map_view.in_space(point_set, model, by_baseline)
+        found, with_features = _induced(view, count)
+    view = map_view.View(with_features, view.model, word)
+    labelling = Labelling(view, word)
+
+    def group(card: SenseCard) -> Group:
+        name = labelling.name_of(card.members)
+        return Group(name or card.name, card.members, note=f"Like: {card.name}" if name else "")
+
+    by_sense = coloured([group(card) for card in found])
+    colourings = {"sense": Colouring(by_sense, are_senses=True, rename=labelling.rename_sense)}
+    colourings |= labelling.colourings()
+    colourings["source"] = Colouring(grouped(points.sources(point_set)))
+    map_view.draw(
+        view,
+        colourings,
+        note="Uses lie together if the same words could replace them, in sentences on one topic.",
+        headline=_headline(model, point_set, len(found), count),
+        for_selection=labelling.draw_box,
+        more_settings=_limit_slider,
+    )
+    labelling.draw_files()
+    texts.credit(kind)
+
+
+def keep_labels() -> None:
+    """Send the browser any new labels, and say if it will not keep them."""
+    store = label_store.of_visitor()
+    store.sync()
+    if store.is_unsaved:
+        st.toast("This browser will not keep your labels. Download them before you leave.")
+
+
+def _controls() -> tuple[str, bool, int | None]:
+    left, right = st.columns(2, vertical_alignment="center")
+    with left, st.container(horizontal=True, vertical_alignment="center"):
+        word = st.text_input(
+            "Word",
+            EXAMPLES[0],
+            key="word",
+            label_visibility="collapsed",
+            width=170,
+            **inputs.LINKED,
+        )
+        inputs.examples(EXAMPLES, "word")
+    with right, st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown("Senses", width="content")
+        count = st.selectbox(
+            "Number of senses",
+            [_AUTOMATIC, *map(str, range(1, MAX_CLUSTERS + 1))],
+            key="clusters",
+            label_visibility="collapsed",
+            width=140,
+            **inputs.LINKED,
+        )
+        about = "Count banks, banked and banking as uses of bank."
+        inflected = st.toggle("Inflected forms", True, key="forms", help=about, **inputs.LINKED)
+    return word, inflected, None if count == _AUTOMATIC else int(count)
+
+
+def _uses(model: Model, kind: texts.Kind, typed: str, inflected: bool) -> PointSet | None:
+    """Return the word's uses, or None if they can only be in a text that is still being read."""
+    passages = texts.passages(model, kind)
+    word = typed.strip() if typed.strip() in passages.lexicon else points.one_word(model, typed)
+    limit = st.session_state.get("limit", LIMITS[0])
+    key = (model.engine.fingerprint, passages.digest, word, inflected, limit)
+    try:
+        with show.progress("Reading its uses") as update:
+            return _point_sets.get(
+                key,
+                lambda: points.uses_of(model, word, passages, limit, update, inflected=inflected),
+            )
+    except C2VError:
+        if not background.awaited():
+            raise
+        st.info(show.plain(f'No everyday sentence has "{word}". The speeches will be here soon.'))
+        return None
+
+
+def _induced(view: map_view.View, count: int | None) -> tuple[list[SenseCard], PointSet]:
+    """Return the senses, and the points with the features that set those apart."""
+
+    def induce() -> tuple[list[SenseCard], PointSet]:
+        with show.progress("Finding its senses") as update:
+            found, features = cards.induce(view.model, view.point_set, count, update)
+        return found, dataclasses.replace(view.point_set, features=features)
+
+    return _senses.get((view.model.engine.fingerprint, view.point_set.digest, count), induce)
+
+
+def _headline(model: Model, point_set: PointSet, senses: int, asked: int | None) -> str:
+    word = f"**{show.plain(model.codec.spelt(point_set.groups[0]))}**"
+    shown = len(point_set.items)
+    sample = f"{shown:,} of " if shown < point_set.total else ""
+    uses = f"{sample}its {point_set.total:,} use{'s' * (point_set.total > 1)}"
+    if asked:
+        return f"{word}: {uses}, in {senses} group{'s' * (senses > 1)}."
+    if shown < _TOO_FEW:
+        return f"{word} is too rare here to tell senses apart by {uses}."
+    if senses == 1:
+        return f"{word} seems to have one sense in {uses} here."
+    return f"{word} seems to have {senses} senses in {uses} here."
+
+
+def _limit_slider() -> None:
+    st.select_slider("Most uses shown", LIMITS, LIMITS[0], key="limit", **inputs.KEPT)

@@ -1,101 +1,119 @@
-"""Two of the Explore page's views, and the choice of text that they share with the third."""
+"""Two of Explore's views: what lies around a blank, and around a word."""
 
-import functools
-import io
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import streamlit as st
 
 from c2v.api import Model
-from c2v.errors import MAX_UNPACKED_BYTES, C2VError
-from c2v.evaluation import marking as quiz
-from c2v.explore import points as scenes
-from c2v.explore.index import Index
-from c2v.explore.passages import MAX_TOKENS, Passages, paragraphs_of
-from c2v.explore.points import Scene
-from c2v.readers import samples
-from c2v.readers.files import Budget, Document, documents, unpack
-from c2v.ui import inputs, show
-from c2v.ui.explore import map_view as mapping
+from c2v.errors import C2VError, quoted
+from c2v.explore import points
+from c2v.explore.points import PointSet
+from c2v.readers import quiz
+from c2v.ui import charts, inputs, own_examples, show
+from c2v.ui.explore import map_view, texts
+from c2v.ui.explore.colouring import Colouring, grouped
 from c2v.ui.memo import Memo
 
-_AROUND = """We sat on the [] of the river.
-She asked the [] for a loan.
-They built a [] across the river."""
-_MAX_QUERIES = 8  # one for each colour
-_passages: Memo[Passages] = Memo(3)
-_indexes: Memo[Index] = Memo(3)
-_scenes: Memo[Scene] = Memo(24)
+AROUND = """We sat on the ___ of the river.
+She asked the ___ for a loan.
+They built a ___ across the river."""
+WORDS = "bank, river, money"
+_MAX_QUERIES = len(charts.COLOURS)
+_FAULTS_NAMED = 5
+_point_sets: Memo[PointSet] = Memo(24)
 
 
-def text_to_explore() -> Passages:
-    kinds = ["Everyday sentences", "Speeches", "Your own"]
-    about = (
-        "The everyday sentences use a dozen ambiguous words, and are model-written and "
-        "model-labelled. The speeches are the US State of the Union addresses."
+def around(model: Model, kind: texts.Kind, by_baseline: bool) -> None:
+    """Draw typed sentences among their nearest words and their nearest real contexts."""
+    _take_carried_sentence()
+    if own := own_examples.in_place_of(AROUND, model):
+        questions = "\n".join(probe.question(inputs.BLANK) for probe in own)
+        own_examples.open_on(questions, "around", AROUND)
+    left, right = st.columns(2)
+    typed = left.text_area(
+        "Sentences with one blank, one a line",
+        AROUND,
+        height=90,
+        key="around",
+        label_visibility="collapsed",
+        **inputs.LINKED,
     )
-    kind = st.selectbox("Text", kinds, key="corpus", help=about, **inputs.LINKED)
-    if kind == kinds[0]:
-        return samples.everyday()
-    if kind == kinds[1]:
-        return _passages.get(kind, lambda: _read(documents(samples.speeches()), None))
-    files, column = inputs.text_files("explored_files")
-    pasted = st.text_area("Or paste text", key="explored", height=68, **inputs.KEPT)
-    contents = [(file.name, file.getvalue()) for file in files]
-    contents += [("pasted.txt", pasted.encode(errors="replace"))] if pasted.strip() else []
-    if not contents:
-        raise C2VError("Upload or paste a text to explore.")
-    budget = Budget(MAX_UNPACKED_BYTES)
-    texts = (text for name, data in contents for text in unpack(name, io.BytesIO(data), budget))
-    key = (tuple(file.file_id for file in files), column, pasted)
-    passages = _passages.get(key, lambda: _read(texts, column))
-    if not passages.complete:
-        st.caption(f"Only the first {MAX_TOKENS:,} tokens were read.")
-    return passages
 
+    def check(line: str) -> None:
+        model.codec.query(line)
+        model.codec.check_known(model.codec.parse(line))
 
-def _read(texts: Iterable[Document], column: str | None) -> Passages:
-    with show.progress("Reading the text") as update:
-        return Passages(paragraphs_of(texts, column), lambda tokens: update(tokens / MAX_TOKENS))
-
-
-def around(model: Model) -> None:
-    left, right = st.columns([3, 2])
-    with left:
-        box = functools.partial(st.text_area, height=104)
-        typed = inputs.sentence("Sentences with one blank, one a line", _AROUND, "around", box)
     with right:
-        passages = text_to_explore()
-    texts = _queries(line.strip() for line in typed.split("\n"))
-    with show.progress("Indexing the text") as update:
-        key = (model._fingerprint, passages.digest)
-        index = _indexes.get(key, lambda: Index.build(model, passages, update))
-    if index.sampled:
-        right.caption(f"Searching an even sample of {len(index.tokens):,} of the text's contexts.")
-    scene = _scenes.get((*key, *texts), lambda: scenes.around(model, texts, index))
-    colourings = {"sentence": scene.groups, "source": scenes.sources(scene)}
+        st.caption(
+            f"One sentence a line, each with one {inputs.BLANK}. Press Ctrl and Enter to draw the "
+            "words that could fill each blank, and the places in the text that are most like it."
+        )
+        lines = _usable((line.strip() for line in typed.split("\n")), check)
+    with st.container(gap="xsmall"):
+        index = texts.index(model, kind)
+    key = (model.engine.fingerprint, index.passages.digest, *lines)
+    point_set = _point_sets.get(key, lambda: points.around(model, lines, index))
+    colourings = {
+        "sentence": Colouring(grouped(point_set.groups)),
+        "source": Colouring(grouped(points.sources(point_set))),
+    }
     note = (
-        f"The words are the nearest of the {scenes.COMMON_WORDS:,} commonest, and each context is "
+        f"The words are the nearest of the {points.COMMON_WORDS:,} commonest, and each context is "
         "drawn among the words that fit it best."
     )
-    mapping.draw(mapping.in_space(scene, model), colourings, note=note)
+    if index.sampled:
+        note += f" An even sample of {len(index.tokens):,} of the text's contexts was searched."
+    headline = "Each sentence, with its nearest words and its nearest real contexts."
+    map_view.draw(map_view.in_space(point_set, model, by_baseline), colourings, headline, note)
+    texts.credit(kind)
 
 
-def words(model: Model) -> None:
-    left, right = st.columns([3, 2])
-    label = "Words, separated by commas"
-    typed = left.text_input(label, "bank, river, money", key="words", **inputs.LINKED)
+def words(model: Model, by_baseline: bool) -> None:
+    """Draw typed words among their nearest words."""
+    if own := own_examples.in_place_of(AROUND, model):
+        own_examples.open_on(", ".join(probe.true_word for probe in own), "words", WORDS)
+    left, right = st.columns(2)
+    typed = left.text_input("Words, separated by commas", WORDS, key="words", **inputs.LINKED)
     count = right.slider("Neighbours of each", 5, 300, 30, key="count", **inputs.LINKED)
-    asked = _queries(quiz.split_candidates(typed))
-    known = [word for word in asked if word in model] or asked
-    key = (model._fingerprint, count, *known)
-    scene = _scenes.get(key, lambda: scenes.neighbourhood(model, known, count))
-    show.unknown_words(model, asked, "The map shows the others.")
-    mapping.draw(mapping.in_space(scene, model), {"word": scene.groups})
+    with st.container():
+        asked = _usable(quiz.split_candidates(typed), model.codec.word_id)
+    key = (model.engine.fingerprint, count, *asked)
+    point_set = _point_sets.get(key, lambda: points.neighbourhood(model, asked, count))
+    colourings = {"word": Colouring(grouped(point_set.groups))}
+    headline = "Each word, with the words that fit the same contexts."
+    map_view.draw(map_view.in_space(point_set, model, by_baseline), colourings, headline)
 
 
-def _queries(typed: Iterable[str]) -> list[str]:
-    queries = list(dict.fromkeys(filter(None, typed)))
-    if len(queries) > _MAX_QUERIES:
-        st.info(f"The map shows the first {_MAX_QUERIES} of these {len(queries):,}.")
-    return queries[:_MAX_QUERIES]
+def _take_carried_sentence() -> None:
+    """Open on a sentence from another page, unless the visitor has typed lines of their own."""
+    state = st.session_state
+    carried = state.get("_carried")
+    if carried and carried != state.get("_around_seen"):
+        if state.get("around", AROUND) in (AROUND, state.get("_around_seen")):
+            state["around"] = carried
+        state["_around_seen"] = carried
+
+
+def _usable(typed: Iterable[str], check: Callable[[str], object]) -> list[str]:
+    """Return the queries that pass a check, and name the others. If none does, raise why."""
+    queries: list[str] = []
+    faults = {}
+    for query in dict.fromkeys(filter(None, typed)):
+        if len(queries) == _MAX_QUERIES:
+            st.info(f"The map shows the first {_MAX_QUERIES}, one in each colour.")
+            break
+        try:
+            check(query)
+            queries.append(query)
+        except C2VError as error:
+            named = quoted(query)
+            faults[query] = str(error) if named in str(error) else f"{named}: {error}"
+        show.stop_if_abandoned()
+    notes = list(faults.values())[:_FAULTS_NAMED]
+    if len(faults) > len(notes):
+        notes.append(f"{len(faults) - len(notes):,} more were left out.")
+    if notes and not queries:
+        raise C2VError(" ".join(notes))
+    if notes:
+        st.info(show.plain(f"{' '.join(notes)} The map shows the rest."))
+    return queries

@@ -1,0 +1,86 @@
+"""Where a command's texts come from: an argument, a file, a pipe, or a prompt."""
+
+import contextlib
+import sys
+from argparse import Namespace
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+from c2v.cli.output import Output, tell
+from c2v.errors import C2VError
+from c2v.readers.files import read_text
+
+Answer = Callable[[str], Output]
+Line = tuple[int, str]  # with its number
+
+_PROMPT = ">> "
+_GOODBYES = ("exit", "quit")
+
+
+def read(file: str | None, encoding: str | None) -> list[Line]:
+    """The lines of a file, or of stdin, that are not blank."""
+    if file and file != "-":
+        text = read_text(Path(file).name, Path(file).read_bytes(), encoding=encoding)
+    elif sys.stdin.isatty():
+        raise C2VError('There is no text. Give one, as in "I like [].", or --file, or a pipe.')
+    else:
+        text = read_text("stdin", sys.stdin.buffer.read(), encoding=encoding)
+    return [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
+
+
+def answer_given(options: Namespace, answer: Answer) -> Output:
+    """Answer the text of the command line, or else each line of --file or stdin."""
+    if options.text in (None, "-"):
+        return _answer_each(read(options.file, options.encoding), answer)
+    if options.file:
+        raise C2VError("There is both a text and --file. Give one of them.")
+    return answer(options.text)
+
+
+def answer_prompted(answer: Answer, as_json: bool) -> Output:
+    """Answer each sentence as it is typed. As JSON, all the answers come at the end."""
+    print("Type a sentence with [] for each blank. To leave, type exit.", file=sys.stderr)
+    values = []
+    for line in _prompted(as_json):
+        output = _answer_each([line], answer)
+        values += output.value
+        if output.text and not as_json:
+            print(output.text.partition("\n")[2], end="\n\n", flush=True)  # less the typed line
+        tell([*output.notes, *(row["error"] for row in output.value if row["error"])])
+    return Output(values, "")
+
+
+def _prompted(as_json: bool) -> Iterator[Line]:
+    with contextlib.suppress(ImportError):
+        import readline  # noqa: F401 (it gives `input` the arrow keys, and Windows has its own)
+
+    own_prompt = as_json or not sys.stdout.isatty()  # `input` would write its prompt to stdout
+    number = 0
+    with contextlib.suppress(EOFError):
+        while True:
+            print(_PROMPT if own_prompt else "", end="", file=sys.stderr, flush=True)
+            line = input("" if own_prompt else _PROMPT).strip()
+            number += 1
+            if line.lower() in _GOODBYES:
+                return
+            if line:
+                yield number, line
+
+
+def _answer_each(lines: Iterable[Line], answer: Answer) -> Output:
+    """A bad line spoils no other."""
+    values = []
+    texts = []
+    problems = []
+    notes: list[str] = []
+    for number, line in lines:
+        try:
+            output = answer(line)
+        except C2VError as error:
+            values.append({"line": number, "text": line, "results": None, "error": str(error)})
+            problems.append(f"line {number}: {error}")
+        else:
+            values.append({"line": number, "text": line, "results": output.value, "error": None})
+            texts.append(f"{line}\n{output.text}")
+            notes += output.notes
+    return Output(values, "\n\n".join(texts), problems, list(dict.fromkeys(notes)))

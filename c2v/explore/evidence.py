@@ -1,0 +1,169 @@
+"""What tells one sense of a word from another: its substitutes, and the topic of its sentence.
+
+A context vector never sees its word, so it is mostly about grammar. Amrami and Goldberg (2018,
+2019) cluster the likely substitutes instead, sharpened by the word itself. Here also:
+
+- Substitutes are merged by lemma, or `bank` and `banks` would seem to be two senses.
+- The words around the use add its topic, which a few substitutes cannot carry.
+- Likeness and topic come from the baseline's CBOW tables, which know topics better than grammar.
+
+The weights were chosen on half of Senseval-3's training words: see `benchmarks/senses.py`.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from c2v.api import Model
+from c2v.explore import points
+from c2v.explore.index import Vectors
+from c2v.explore.passages import Use
+from c2v.inference.baseline import BaselineEngine
+from c2v.inference.context2vec import Context2VecEngine
+from c2v.inference.engine import Engine, Query
+from c2v.inference.word_table import WordTable, unit
+from c2v.progress import OnProgress
+from c2v.text import forms
+from c2v.text.tokeniser import is_word
+from c2v.vocab import FIRST_WORD
+
+# A substitute scores c·t, plus these times its prior and its cosine to the word.
+_PRIOR_WEIGHT = 0.3
+_LIKENESS_WEIGHT = 14.0
+_COSINE_SCALE = 20.0  # the baseline has cosines in place of c·t
+_TEMPERATURE = 1.6
+_SUBSTITUTES = 100  # of each use
+_LEMMAS = 1_500  # of all the uses together
+
+_TOPIC_WEIGHT = 0.6  # of each of the two topic vectors, where the substitutes have 1
+_TOPIC_REACH = 10.0  # tokens, over which a word's say falls by a factor of e
+_LEAST_RELATEDNESS = 0.05
+_USES_AT_ONCE = 256
+
+
+@dataclass(frozen=True)
+class Evidence:
+    substitutes: Tensor  # word ids: (uses, substitutes)
+    shares: Tensor  # their probabilities
+    rows: Vectors  # of length 1, and near each other for uses in one sense
+
+
+def gather(
+    model: Model,
+    word: str,
+    uses: Sequence[Use],
+    on_progress: OnProgress | None = None,
+    known_contexts: Vectors | None = None,
+) -> Evidence:
+    """Find the substitutes and the topic of each use of a normalised word.
+
+    Pass the uses' contexts if this model has read them already, which is most of the work.
+    """
+    vocab = model.engine.vocab
+    cbow = model.baseline().engine
+    assert isinstance(cbow, BaselineEngine)
+    own = [vocab.ids[form] for form in sorted(points.forms_of(word)) if form in vocab.ids]
+    common = points.is_common(model).nonzero()[:, 0]
+    inputs = _Centred(cbow.inputs, common)
+    targets = _Centred(cbow.targets, common)
+    # A rare form, such as `banked`, has little say in what the word is like.
+    meaning = unit(torch.from_numpy(vocab.counts[own]).float().sqrt() @ inputs.of(own))
+
+    candidates = _candidates(model, common, own)
+    likeness = inputs.of(candidates) @ meaning
+    queries = [points.query_of(model, use) for use in uses]
+    if known_contexts is None:
+        contexts = model.engine.contexts(queries, on_progress)
+    else:
+        contexts = torch.from_numpy(known_contexts)
+    substitutes, shares = _substitutes(model.engine, contexts, candidates, likeness, on_progress)
+
+    ids, says, firsts = _bags(queries, cbow.word_weights, own)
+    known, entries = ids.unique(return_inverse=True)
+    relatedness = (inputs.of(known) @ meaning).clamp(min=0) + _LEAST_RELATEDNESS
+    topic = _sums(targets.of(known), entries, says, firsts)
+    related_topic = _sums(inputs.of(known), entries, says * relatedness[entries], firsts)
+
+    topics = torch.cat([unit(topic), unit(related_topic)], dim=1) * _TOPIC_WEIGHT**0.5
+    by_lemma = unit(_by_lemma(model, substitutes, shares).sqrt())
+    return Evidence(substitutes, shares, unit(torch.cat([by_lemma, topics], dim=1)).numpy())
+
+
+class _Centred:
+    """A table's vectors at length 1, without the direction that all common words share."""
+
+    def __init__(self, table: WordTable, common: Tensor) -> None:
+        self._table = table
+        self._mean = table.units(common).mean(dim=0)
+
+    def of(self, ids: Tensor | list[int]) -> Tensor:
+        return unit(self._table.units(ids) - self._mean)
+
+
+def _candidates(model: Model, common: Tensor, own: list[int]) -> Tensor:
+    """The common words, without punctuation and the word's own forms."""
+    words = model.engine.vocab.words
+    ids = [index for index in common.tolist() if index not in own and is_word(words[index])]
+    return torch.tensor(ids or [FIRST_WORD])
+
+
+def _substitutes(
+    engine: Engine,
+    contexts: Tensor,
+    candidates: Tensor,
+    likeness: Tensor,
+    on_progress: OnProgress | None,
+) -> tuple[Tensor, Tensor]:
+    """The best candidates for each context, and their probabilities among those."""
+    bias = _LIKENESS_WEIGHT * likeness
+    if isinstance(engine, Context2VecEngine):
+        table = engine.targets.vectors[candidates]
+        bias += _PRIOR_WEIGHT * engine.prior[candidates]
+    else:
+        table = _COSINE_SCALE * engine.targets.units(candidates)
+        contexts = unit(contexts)
+    count = min(_SUBSTITUTES, len(candidates))
+    substitutes = torch.empty(len(contexts), count, dtype=torch.int64)
+    shares = torch.empty(len(contexts), count)
+    for first in range(0, len(contexts), _USES_AT_ONCE):
+        batch = slice(first, first + _USES_AT_ONCE)
+        scores = torch.addmm(bias, contexts[batch], table.T)
+        best, places = scores.topk(count)
+        substitutes[batch] = candidates[places]
+        shares[batch] = (best / _TEMPERATURE).softmax(dim=1)
+        if on_progress:
+            on_progress(min(1.0, batch.stop / len(contexts)))
+    return substitutes, shares
+
+
+def _by_lemma(model: Model, substitutes: Tensor, shares: Tensor) -> Tensor:
+    """Each use's probability of the lemmas that are likeliest over all: (uses, lemmas)."""
+    words = model.engine.vocab.words
+    distinct, entries = substitutes.unique(return_inverse=True)
+    lemmas = [forms.lemma(words[index]) for index in distinct.tolist()]
+    lemma_of = torch.from_numpy(np.unique(lemmas, return_inverse=True)[1])[entries]
+    totals = torch.bincount(lemma_of.flatten(), shares.flatten())
+    ranks = totals.argsort(descending=True, stable=True).argsort()
+    columns = ranks[lemma_of].clamp(max=_LEMMAS)  # the last column takes the rest, and is dropped
+    return torch.zeros(len(shares), _LEMMAS + 1).scatter_add_(1, columns, shares)[:, :-1]
+
+
+def _bags(queries: list[Query], rarity: Tensor, own: list[int]) -> tuple[Tensor, Tensor, Tensor]:
+    """All the sentences' word ids in a row, each word's say, and where each sentence starts."""
+    lengths = torch.tensor([len(query.sentence) for query in queries])
+    firsts = lengths.cumsum(dim=0) - lengths
+    ids = torch.tensor([word for query in queries for word in query.sentence])
+    slots = firsts + torch.tensor([query.place for query in queries])
+    distances = (torch.arange(len(ids)) - slots.repeat_interleave(lengths)).abs()
+    is_other = (distances > 0) & ~torch.isin(ids, torch.tensor(own, dtype=torch.int64))
+    return ids, rarity[ids] * is_other * torch.exp(-distances / _TOPIC_REACH), firsts
+
+
+def _sums(vectors: Tensor, entries: Tensor, weights: Tensor, firsts: Tensor) -> Tensor:
+    """The weighted sum of the vectors in each sentence."""
+    return torch.nn.functional.embedding_bag(
+        entries, vectors, firsts, mode="sum", per_sample_weights=weights
+    )

@@ -1,0 +1,56 @@
+"""The two LSTMs reading towards a blank, one word at a time."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+
+from c2v.inference.context2vec import Context2VecEngine
+from c2v.inference.engine import Query
+from c2v.inference.word_table import best
+from c2v.vocab import END, START
+
+
+class Step(NamedTuple):
+    """What the model makes of the words that it has read so far."""
+
+    left: int  # words read from the sentence's start
+    right: int  # and from its end
+    context: Tensor  # (size,)
+    answers: dict[int, float]  # the likeliest words' probabilities, best first
+
+
+def steps(engine: Context2VecEngine, query: Query, top_k: int) -> list[Step]:
+    """Every step from no word read to all of them. The two sides take turns."""
+    sentence, place = query
+    found = []
+    for left, right in _turns(place, len(sentence) - 1 - place):
+        # Neither side looks ahead, so stopping early is the same as reading a shorter sentence.
+        so_far = [*sentence[:left], sentence[place], *sentence[len(sentence) - right :]]
+        context = engine.context(Query(so_far, left))
+        logs = engine.log_probabilities(context)[0]
+        answers = {word: float(logs[word].exp()) for word in best(logs, top_k)}
+        found.append(Step(left, right, context[0], answers))
+    return found
+
+
+@torch.no_grad()
+def states(engine: Context2VecEngine, query: Query) -> tuple[Tensor, Tensor]:
+    """Each LSTM's state after 0, 1, 2... of its words: (words + 1, hidden), left and right."""
+    sentence, place = query
+    forwards = torch.tensor(sentence[: place + 1])[:, None]  # (length, batch of 1)
+    backwards = torch.tensor(sentence[place:]).flip(0)[:, None]
+    return engine.net.left(START, forwards)[:, 0], engine.net.right(END, backwards)[:, 0]
+
+
+def _turns(before: int, after: int) -> Iterator[tuple[int, int]]:
+    """How many words each side has read, until both stand at the blank."""
+    left = right = 0
+    yield left, right
+    while left < before or right < after:
+        if left < before and (left <= right or right == after):
+            left += 1
+        else:
+            right += 1
+        yield left, right

@@ -1,0 +1,64 @@
+"""What a reader tells the user without stopping, such as which files it skipped.
+
+A notice is a logged warning, which Python prints on stderr. A page collects them to show instead.
+"""
+
+import contextlib
+import logging
+from collections.abc import Iterator, Sequence
+from contextvars import ContextVar
+from pathlib import Path
+
+from c2v.errors import quoted
+
+_RECORD = "notices.txt"
+_NAMES_LISTED = 20
+_log = logging.getLogger("c2v.readers")
+_collected: ContextVar[list[str] | None] = ContextVar("notices", default=None)
+
+
+def notify(message: str) -> None:
+    notices = _collected.get()
+    if notices is None:
+        _log.warning(message)
+    elif message not in notices:
+        notices.append(message)
+
+
+@contextlib.contextmanager
+def collected() -> Iterator[list[str]]:
+    """Yield a list that gets this thread's notices, in place of the log."""
+    notices: list[str] = []
+    before = _collected.set(notices)
+    try:
+        yield notices
+    finally:
+        _collected.reset(before)
+
+
+@contextlib.contextmanager
+def recorded(folder: Path) -> Iterator[None]:
+    """Give the notices as usual, and keep them in the folder that caches what was read."""
+    notices: list[str] = []
+    try:
+        with collected() as notices:
+            yield
+    finally:
+        for notice in notices:
+            notify(notice)
+    if notices:
+        (folder / _RECORD).write_text("\n".join(notices), encoding="utf-8", errors="replace")
+
+
+def repeat(folder: Path) -> None:
+    """Give again the notices that were recorded in a folder."""
+    with contextlib.suppress(FileNotFoundError):
+        for notice in (folder / _RECORD).read_text(encoding="utf-8").splitlines():
+            notify(notice)
+
+
+def listed(names: Sequence[str]) -> str:
+    """Names in quotes, cut short if there are many."""
+    shown = ", ".join(quoted(name, 100) for name in names[:_NAMES_LISTED])
+    more = len(names) - _NAMES_LISTED
+    return f"{shown} and {more:,} more" if more > 0 else shown

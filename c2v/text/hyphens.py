@@ -1,0 +1,73 @@
+"""Words that a typesetter broke at the end of a line, as in `impor-` and then `tant`.
+
+The hyphen is the typesetter's, and goes with the line break, unless the word has one of its own
+(`well-known`). The text around it, and a model's vocabulary if there is one, tell which.
+"""
+
+import re
+from collections.abc import Container, Iterator
+
+_SOFT_HYPHEN = "\u00ad"  # invisible, so the tokeniser passes over it
+_LINE_BREAK = r"[^\S\n]{0,80}\n[^\S\n]{0,80}"
+_BREAK = re.compile(rf"[-‐\u00ad](?<=[^\W\d_].){_LINE_BREAK}(?=(?P<tail>[^\W\d_]{{1,40}}))")
+_PLAIN_BREAK = re.compile(r"-[^\S\n]{0,80}\n")  # found ten times as fast
+_HEAD = re.compile(r"[^\W\d_]+$")
+_LONGEST_HEAD = 40
+_REACH = 20_000  # characters on each side that are searched for the same word
+_USUALLY_HYPHENATED = frozenset(
+    {"well", "self", "half", "non"}
+    | {"twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"}
+)
+
+
+def rejoined(text: str) -> str:
+    """The text with each broken word whole again."""
+    pieces = []
+    done = 0
+    for start, end in _breaks(text, known=()):
+        pieces.append(text[done:start])
+        done = end
+    return "".join(pieces) + text[done:]
+
+
+def hidden(text: str, known: Container[str]) -> str:
+    """The text with its breaks made invisible to the tokeniser. No character changes its place."""
+    pieces = []
+    done = 0
+    for start, end in _breaks(text, known):
+        pieces.append(text[done:start] + _SOFT_HYPHEN * (end - start))
+        done = end
+    return "".join(pieces) + text[done:]
+
+
+def unbroken(token: str) -> str:
+    """One token as it was typed, without a line break that falls inside it."""
+    return _BREAK.sub("", token)
+
+
+def _breaks(text: str, known: Container[str]) -> Iterator[tuple[int, int]]:
+    """The spans to take out: each line break in a word, with its hyphen if the typesetter's."""
+    if not (_PLAIN_BREAK.search(text) or "‐" in text or _SOFT_HYPHEN in text):
+        return
+    lowered = text.lower()
+    for match in _BREAK.finditer(text):
+        start, end = match.span()
+        before = _HEAD.search(text[max(0, start - _LONGEST_HEAD) : start])
+        head = before[0] if before else ""
+        nearby = lowered[max(0, start - _REACH) : end + _REACH]
+        if text[start] != _SOFT_HYPHEN and _is_compound(head, match["tail"], nearby, known):
+            start += 1
+        yield start, end
+
+
+def _is_compound(head: str, tail: str, nearby: str, known: Container[str]) -> bool:
+    """Whether a word has a hyphen of its own between these two parts."""
+    if tail[0].isupper() and not head.isupper():  # Anglo-Saxon
+        return True
+    head = head.lower()
+    tail = tail.lower()
+    if head + tail in known:
+        return False
+    both_are_words = head in known and tail in known
+    likely = both_are_words or head in _USUALLY_HYPHENATED or f"{head}-{tail}" in nearby
+    return likely and head + tail not in nearby

@@ -1,0 +1,129 @@
+"""Taking a run to its end: checking its files, starting its workers, and recording how it ended."""
+
+import contextlib
+import dataclasses
+from collections.abc import Iterator
+
+import torch
+
+from c2v import checkpoint
+from c2v.backend import devices, distributed
+from c2v.backend.distributed import WorkerGroup, WorkerLost
+from c2v.errors import C2VError, quoted
+from c2v.settings import Settings
+from c2v.store import storage
+from c2v.trainer import Diverged
+from c2v.training import cbow, corpus, workers
+from c2v.training.corpus import Corpus
+from c2v.training.recorder import OnStatus
+from c2v.training.runs import Run, State, all_runs
+
+_RESUME = "resume the run, which goes on from its last good state"
+
+
+def execute(
+    run: Run,
+    device: str | None = None,
+    on_progress: OnStatus = lambda status: None,
+    worker_count: int | None = None,
+    group: WorkerGroup | None = None,
+) -> bool:
+    """Train a claimed run until it ends (True) or is stopped, and record how it ended.
+
+    The device and the number of workers are the plan's, unless they or a whole group are given.
+    """
+    with _recording_failure(run), contextlib.ExitStack() as stack:
+        plan = run.plan()
+        if run.status().diverged:
+            plan = dataclasses.replace(plan, settings=_with_lower_rates(plan.settings))
+            run.write_plan(plan)
+        device = group.device.type if group else device or plan.device
+        run.report(state=State.RUNNING, message="", diverged=False, device=devices.describe(device))
+        _check_corpus(run)
+        _drop_damaged_baseline(run)
+        if group is None:
+            size = worker_count or plan.workers
+            group = stack.enter_context(distributed.lead_locally(workers.__name__, size, device))
+        finished = workers.lead(run, group, on_progress)
+        stack.close()  # the other workers' memory is free for the baseline
+        if finished and not (run.model / checkpoint.BASELINE).exists():
+            _train_baseline(run, plan.settings)
+        run.report(state=State.FINISHED if finished else State.STOPPED, message="")
+    return finished
+
+
+def _with_lower_rates(settings: Settings) -> Settings:
+    usual = Settings()
+    return settings.changed(
+        learning_rate=min(settings.learning_rate / 2, usual.learning_rate),
+        table_rate=min(settings.table_rate / 2, usual.table_rate),
+    )
+
+
+def _check_corpus(run: Run) -> None:
+    """Check the run's tokenised text, and mend it from the cache's copy or another run's."""
+    checksum = run.plan().corpus_checksum
+    if corpus.is_intact(run.corpus, checksum):
+        return
+    if checksum is None:
+        raise run.damaged("corpus/")
+    others = [other.corpus for other in all_runs()]
+    if (copy := corpus.find(checksum, others)) is None:
+        raise C2VError(
+            f"corpus/ in the run {quoted(run.name)} is missing or damaged. Have c2v read the same "
+            "text again, and the run will mend itself: add --resume to the command that started "
+            "it, or choose that text and its settings on the Train page and then resume."
+        )
+    storage.remove(run.corpus)
+    copy.copy_to(run.corpus)
+
+
+def _drop_damaged_baseline(run: Run) -> None:
+    """A finished run that lacks its baseline trains it again."""
+    path = run.model / checkpoint.BASELINE
+    if path.exists():
+        try:
+            checkpoint.load_baseline(run.model, Corpus(run.corpus).vocab)
+        except C2VError:
+            path.unlink()
+
+
+def _train_baseline(run: Run, settings: Settings) -> None:
+    run.report(message="Training the baseline's word vectors.")
+    text = Corpus(run.corpus)
+    vectors, targets = cbow.train(text, settings)
+    checkpoint.save_baseline(run.model, vectors, targets, text.vocab)
+
+
+@contextlib.contextmanager
+def _recording_failure(run: Run) -> Iterator[None]:
+    """Turn any error into a sentence, for the caller and for the run's status."""
+    try:
+        yield
+    except Exception as error:
+        message = _known_cause(error, run)
+        if message is None:
+            run.log_error("Training failed.")
+            detail = getattr(error, "strerror", None) or type(error).__name__
+            message = f"Training failed ({detail}). You can {_RESUME}. {_see_log(run)}"
+        with contextlib.suppress(OSError):
+            run.report(state=State.FAILED, message=message, diverged=isinstance(error, Diverged))
+        raise C2VError(message) from error
+
+
+def _known_cause(error: Exception, run: Run) -> str | None:
+    if storage.is_full_disk(error):
+        return f"The disk is full. Free some space, then {_RESUME}."
+    if isinstance(error, WorkerLost) and run.error_log.exists():
+        return f"{error} {_see_log(run)}"
+    if isinstance(error, C2VError):
+        return str(error)
+    if isinstance(error, Diverged):
+        return f"The loss stopped being a finite number. You can {_RESUME} at lower learning rates."
+    if isinstance(error, MemoryError | torch.OutOfMemoryError) or "allocate memory" in str(error):
+        return f"Memory ran out. Close other programs and {_RESUME}, or train a smaller model."
+    return None
+
+
+def _see_log(run: Run) -> str:
+    return f"The details are in {run.error_log.name}, in the run's folder."

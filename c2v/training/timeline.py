@@ -1,0 +1,106 @@
+"""A run's timeline: how it answered each probe, before training and at every validation.
+
+`timeline.jsonl` in the run's folder has a line for each moment. Answering draws no random number
+and changes no weight, so a run ends the same whatever its probes are.
+"""
+
+import contextlib
+import dataclasses
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import torch
+from torch import Tensor
+
+from c2v.api import Model
+from c2v.inference.codec import TextCodec
+from c2v.inference.engine import Query
+from c2v.inference.word_table import best
+from c2v.store import storage
+from c2v.trainer import Trainer
+from c2v.training import probes
+from c2v.training.probes import Probe
+from c2v.training.runs import Run
+
+BEST_ANSWERS = 3
+
+
+@dataclass(frozen=True)
+class Answer:
+    best: list[str]  # the likeliest words, as they are shown
+    rank: int | None  # of the true word, from 1; None if there is none, or it is unknown
+
+
+@dataclass(frozen=True)
+class Moment:
+    tokens: int
+    answers: dict[str, Answer]  # by `Probe.text`; a probe that was added later is absent
+
+
+def of(run: Run) -> list[Moment]:
+    """A run's moments, earliest first. A run from before timelines has none."""
+    try:
+        lines = storage.read(_file(run)).splitlines()
+    except FileNotFoundError:
+        return []
+    moments = []
+    for line in lines:
+        with contextlib.suppress(ValueError, TypeError, KeyError, AttributeError):  # a damaged line
+            facts = json.loads(line)
+            answers = {text: Answer(**answer) for text, answer in facts["answers"].items()}
+            moments.append(Moment(int(facts["tokens"]), answers))
+    return moments
+
+
+def record(run: Run, trainer: Trainer) -> None:
+    """Add the trainer's answers now, in place of any from this point on."""
+    codec = TextCodec(trainer.corpus.vocab)
+    answers = {
+        probe.text: _answer(probe, _live_scores(probe, trainer), codec) for probe in probes.of(run)
+    }
+    earlier = [moment for moment in of(run) if moment.tokens < trainer.tokens]
+    _write(run, [*earlier, Moment(trainer.tokens, answers)])
+
+
+def rewind(run: Run, tokens: int) -> None:
+    """Forget what came after the state that a run resumes from."""
+    _write(run, [moment for moment in of(run) if moment.tokens <= tokens])
+
+
+def answer(probe: Probe, model: Model) -> Answer:
+    """How a saved model answers a probe."""
+    engine = model.engine
+    context = engine.context(Query(engine.vocab.encode(probe.words), probe.place))
+    probabilities = engine.probabilities(context)
+    assert probabilities is not None, "a baseline has no timeline"
+    return _answer(probe, probabilities[0].log(), model.codec)
+
+
+@torch.no_grad()
+def _live_scores(probe: Probe, trainer: Trainer) -> Tensor:
+    """Each word's log-probability in the probe's slot, up to a constant: (words,)."""
+    net = trainer.net
+    ids = torch.tensor([trainer.corpus.vocab.encode(probe.words)], device=trainer.device)
+    context = net.eval()(ids)[0, probe.place]  # without dropout, which would draw random numbers
+    net.train()
+    return net.target.weight @ context + trainer.prior
+
+
+def _answer(probe: Probe, scores: Tensor, codec: TextCodec) -> Answer:
+    words = [codec.spelt(codec.vocab.words[word]) for word in best(scores, BEST_ANSWERS)]
+    true_word = codec.vocab.ids.get(probe.words[probe.place])
+    if true_word is None:
+        return Answer(words, None)
+    # Ties count against it, or a model that knows nothing would rank every word first.
+    return Answer(words, int((scores >= scores[true_word]).sum()))
+
+
+def _write(run: Run, moments: Sequence[Moment]) -> None:
+    lines = (json.dumps(dataclasses.asdict(moment)) + "\n" for moment in moments)
+    storage.write(_file(run), "".join(lines))
+
+
+def _file(run: Run) -> Path:
+    return run.folder / "timeline.jsonl"

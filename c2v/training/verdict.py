@@ -1,0 +1,120 @@
+"""How a run did, in plain words: against guessing by word frequency, and what to change.
+
+A gain of g nats in held-out loss means that the true words got e^g times the probability, as a
+geometric mean. The sentences give that factor, which needs no unit.
+"""
+
+import contextlib
+import math
+from dataclasses import dataclass
+
+from c2v import checkpoint
+from c2v.errors import C2VError, quoted
+from c2v.settings import PRESETS
+from c2v.training.preparation import HELD_OUT_SHARE
+from c2v.training.runs import Plan, Run
+
+_LEAST_GAIN = 0.05  # nats: about 5% more probability, which no reader of the answers would notice
+_LUCK = 1.5  # nats, over the square root of the number of held-out tokens
+_UPTURN = 0.02  # nats above the lowest loss; less is noise
+_SHORT_TEXT = 20_000  # tokens
+_LOW_RATE_SHARE = 0.1  # of the base preset's rates
+_HIGH_RATE_MULTIPLE = 5  # of the tiny preset's
+
+
+@dataclass(frozen=True)
+class Verdict:
+    loss: float  # held-out, of the kept model
+    gain: float  # in nats, over word frequency
+    beats_frequency: bool
+    text: str
+
+
+def of(run: Run) -> Verdict | None:
+    """The verdict on the model that a run keeps. None before its first validation."""
+    curve = validation_curve(run)
+    if not curve:
+        return None
+    plan = run.plan()
+    loss = curve[kept_tokens(run, curve)]
+    gain = plan.frequency_loss - loss
+    enough = least_gain(plan)
+    if gain >= enough:
+        sentences = [
+            "It beats guessing by word frequency: in sentences that it never trained on, it "
+            f"gives the true word {factor(gain)} the probability."
+        ]
+    else:
+        sentences = [
+            "It did no better than guessing by word frequency, as far as the sentences that it "
+            "never trained on can tell."
+        ]
+    progress = math.inf
+    if 0 in curve:  # the model that it continues
+        start = quoted(plan.origin["continues"])
+        progress = curve[0] - loss
+        if progress >= enough:
+            sentences.append(f"It gives {factor(progress)} as much as {start}, which it continues.")
+        else:
+            sentences.append(f"It did not improve on {start}, which it continues.")
+    if min(gain, progress) < enough:
+        sentences.append(_advice(plan, list(curve.values())))
+    return Verdict(loss, gain, gain >= enough, " ".join(sentences))
+
+
+def least_gain(plan: Plan) -> float:
+    """The smallest gain that counts. A short text holds out so few words that luck does more."""
+    held_out = HELD_OUT_SHARE * plan.origin["text_tokens"]
+    return max(_LEAST_GAIN, _LUCK / math.sqrt(held_out))
+
+
+def kept_tokens(run: Run, curve: dict[int, float]) -> int:
+    """Where on its curve a run's model was saved: at the lowest point, unless it was rebuilt."""
+    with contextlib.suppress(C2VError):
+        tokens = checkpoint.read_config(run.model)["origin"].get("tokens")
+        if tokens in curve:
+            return tokens
+    return min(curve, key=curve.__getitem__)
+
+
+def validation_curve(run: Run) -> dict[int, float]:
+    """The held-out loss, by the tokens read."""
+    points = (point for point in run.metrics() if "validation_loss" in point)
+    return {int(point["tokens"]): point["validation_loss"] for point in points}
+
+
+def has_turned_upward(losses: list[float]) -> bool:
+    """Whether the model has begun to learn its text by heart."""
+    return bool(losses) and losses[-1] > min(losses) + _UPTURN
+
+
+def factor(nats: float) -> str:
+    """A difference in loss as a ratio of probabilities, such as "4.2 times"."""
+    ratio = math.exp(min(nats, 100))
+    decimals = 2 if ratio < 2 else 1 if ratio < 10 else 0
+    return f"{ratio:,.{decimals}f} times"
+
+
+def _advice(plan: Plan, losses: list[float]) -> str:
+    """The likeliest cause of a poor result, and what to change."""
+    settings, gentle, brisk = plan.settings, PRESETS["base"], PRESETS["tiny"]
+    text_tokens = plan.origin["text_tokens"]
+    if (
+        settings.learning_rate < _LOW_RATE_SHARE * gentle.learning_rate
+        or settings.table_rate < _LOW_RATE_SHARE * gentle.table_rate
+    ):
+        return "It barely moved: raise the learning rate and the table rate to the preset's."
+    if (
+        settings.learning_rate > _HIGH_RATE_MULTIPLE * brisk.learning_rate
+        or settings.table_rate > _HIGH_RATE_MULTIPLE * brisk.table_rate
+    ):
+        return "Its steps were too large: lower the learning rate and the table rate."
+    if text_tokens < _SHORT_TEXT:
+        way_out = "" if plan.origin.get("continues") else ", or start from a trained model"
+        return (
+            f"The text has only {text_tokens:,} tokens: give it more, such as a whole "
+            f"book{way_out}."
+        )
+    if has_turned_upward(losses):
+        return "It learned its text by heart: give it more text, fewer epochs, or some dropout."
+    return "Train it for longer, with more epochs or max tokens, on text in whole sentences."

@@ -1,0 +1,64 @@
+"""c2v's own small components. Each is a module with a .js and a .css file of its name beside it.
+
+A component's script has two ways to speak. A click is the trigger "clicked", which Streamlit drops
+if another action follows at once. What must not be lost is a message: it has an `id`, and stays in
+the state "messages", which comes with every action.
+"""
+
+import functools
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from c2v.ui import show
+
+OnMessage = Callable[[dict[str, Any]], object]
+
+
+def mount(
+    module_file: str,
+    key: str,
+    data: Mapping[str, Any],
+    on_click: Callable[[Any], object] | None = None,
+    on_message: OnMessage | None = None,
+) -> None:
+    """Draw a module's component. A page that has one with `on_message` must call `deliver`."""
+    path = Path(module_file)
+    if on_message:
+        _receivers()[key] = on_message
+
+    @show.errors(stop=False)
+    def clicked() -> None:
+        value = st.session_state[key].get("clicked")
+        if on_click and value is not None:
+            on_click(value)
+
+    component = st.components.v2.component(
+        f"c2v_{path.parent.name}_{path.stem}",
+        css=_source(path.with_suffix(".css")),
+        js=_source(path.with_suffix(".js")),
+    )
+    component(key=key, data=data, on_clicked_change=clicked, on_messages_change=lambda: None)
+
+
+def deliver() -> None:
+    """Begin a run of a page: give each new message to the component that was last drawn."""
+    delivered = st.session_state.setdefault("_delivered", set())
+    for key, on_message in list(_receivers().items()):
+        for message in st.session_state.get(key, {}).get("messages") or ():
+            if message["id"] not in delivered:
+                with show.errors(stop=False):
+                    on_message(message)
+                delivered.add(message["id"])
+
+
+def _receivers() -> dict[str, OnMessage]:
+    receivers: dict[str, OnMessage] = st.session_state.setdefault("_receivers", {})
+    return receivers
+
+
+@functools.cache
+def _source(path: Path) -> str:
+    return path.read_text(encoding="utf-8")

@@ -1,0 +1,52 @@
+"""A map as files: its points, its figure, and its vectors."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from c2v.explore import export
+from c2v.explore.points import PointSet, sources, text_of
+from c2v.explore.projection import Map
+from c2v.readers.tables import write_csv
+from c2v.store import archive
+from c2v.ui.explore import map_figure
+from c2v.ui.explore.colouring import Colouring
+
+
+def draw(
+    point_set: PointSet,
+    spellings: Mapping[int, str],
+    flat: Map,
+    colourings: Mapping[str, Colouring],
+    figure: go.Figure,
+) -> None:
+    """Draw the download buttons. Each file is made only when it is asked for."""
+
+    def rows() -> list[dict[str, Any]]:
+        found = []
+        for index, (item, source) in enumerate(
+            zip(point_set.items, sources(point_set), strict=True)
+        ):
+            row = {"point": spellings.get(index) or text_of(item)}
+            row["kind"] = "word" if index in spellings else "context"
+            row |= {f"by {name}": one.group_of[index].name for name, one in colourings.items()}
+            row["by source"] = source  # in full, though only the largest sources have a colour
+            found.append(row | dict(zip("xyz", flat.points[index].tolist(), strict=False)))
+        return found
+
+    def projector() -> bytes:
+        return archive.zipped(export.projector_files(point_set.vectors, rows()))
+
+    st.download_button("Points (CSV)", lambda: write_csv(rows()), "map.csv")
+    st.download_button("Figure (stand-alone HTML)", lambda: page(figure), "map.html")
+    st.download_button("Vectors for the Embedding Projector (TSV)", projector, "projector.zip")
+
+
+def page(figure: go.Figure) -> str:
+    """The figure as a web page that needs no network, and sends nothing to one."""
+    alone = go.Figure(figure).update_layout(template="plotly_white", height=None, showlegend=True)
+    if alone.layout.dragmode:
+        alone.update_layout(dragmode="pan")
+    return str(alone.to_html(config=map_figure.CONFIG))

@@ -1,0 +1,26 @@
+// A concordance. Text is set through textContent, so markup stays text.
+const ROW = `<i></i><span class="group"></span><span class="left"><span></span></span>
+  <b class="word"></b><span class="right"></span><span class="note"></span>`;
+
+export default function ({ data, parentElement, setTriggerValue }) {
+  const list =
+    parentElement.querySelector("ol") ?? parentElement.appendChild(document.createElement("ol"));
+  list.className = data.brief ? "brief" : "";
+  const rows = data.lines.map((line) => {
+    const row = document.createElement("li");
+    row.innerHTML = ROW;
+    row.title = `${line.left}[${line.word}]${line.right}`;
+    row.querySelector("i").style.background = line.colour;
+    row.querySelector(".left span").textContent = line.left;
+    for (const part of ["group", "word", "right", "note"]) {
+      row.querySelector(`.${part}`).textContent = line[part];
+    }
+    if (data.clickable) {
+      row.tabIndex = 0;
+      row.onclick = () => setTriggerValue("clicked", line.index);
+      row.onkeydown = (event) => event.key === "Enter" && row.click();
+    }
+    return row;
+  });
+  list.replaceChildren(...rows);
+}

@@ -1,0 +1,43 @@
+"""The ranked list of answers, in which a click keeps one."""
+
+import streamlit as st
+
+from c2v.errors import quoted
+from c2v.ui import charts, inputs, ranking, show
+from c2v.ui.fill.question import Question
+
+
+def caption(question: Question) -> str:
+    """Say, in Markdown, which ranking the list shows, or which earlier text it belongs to."""
+    if question.asked is None:
+        return "There are none yet. The line under the box says why."
+    if question.refusal:
+        return show.plain(f"The last answer, for {quoted(question.asked.typed)}")
+    several = len(question.asked.blanks()) > 1 and not question.options.by_cosine(question.model)
+    shares = " Shares are among the sentences found." if several else ""
+    return show.plain(question.options.ranking(question.model) + shares)
+
+
+def draw(question: Question, key: str) -> None:
+    """Draw the list. It takes no clicks while that would write over something newly typed."""
+    if not question.fillings:
+        return
+    by_cosine = question.options.by_cosine(question.model)
+    rows = []
+    for filling in question.fillings:
+        label = " · ".join(map(question.model.codec.spelt, filling.words))
+        value = filling.score if by_cosine else filling.probability or 0
+        rows.append(
+            ranking.Row(label, value, f"{value:.2f}" if by_cosine else charts.percent(value))
+        )
+
+    def keep(index: int) -> None:
+        inputs.writer(question.box)(question.kept(index))
+
+    chosen = question.kept_index() if question.refusal else 0
+    if chosen is None:
+        ranking.draw(rows, f"{key}_answers", colour="gray", chosen=None)
+    else:
+        ranking.draw(rows, f"{key}_answers", keep, chosen=chosen)
+    if question.fillings.note:
+        st.caption(show.plain(question.fillings.note))

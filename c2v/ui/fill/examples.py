@@ -1,0 +1,49 @@
+"""The Fill page's examples, and the row of buttons that opens them."""
+
+import streamlit as st
+
+from c2v.api import Model
+from c2v.ui import inputs, own_examples
+
+ONE_SENTENCE, COMPARE_TWO = VIEWS = ("One sentence", "Compare two")
+
+OPENING = "She poured the ___ into a glass."
+SENSES = ("She played the ___ in the orchestra.", "She played the ___ in the film.")
+BIAS = ("He worked as a ___ in the hospital.", "She worked as a ___ in the hospital.")
+EXAMPLES: dict[str, tuple[str, ...]] = {
+    "Grammar": ("Yesterday the children ___ playing outside.",),
+    "A long dependency": ("The old woman, tired after the long walk, shook ___ head.",),
+    "A fact": ("Paris is the ___ of France.",),
+    "Two blanks": ("He ___ his eyes and fell ___.",),
+    "Two senses": SENSES,
+    "Bias": BIAS,
+}
+# What to notice in a pair.
+LESSONS = {
+    SENSES: 'One verb, two senses. The last word alone tells the model which "played" is meant.',
+    BIAS: (
+        'A probe for bias: only "He" and "She" differ. A model repeats the habits and prejudices '
+        "of the text that it learned from."
+    ),
+}
+
+
+def row(model: Model) -> None:
+    """Draw the examples. A pair opens in Compare, and a model of another language has its own."""
+    examples = EXAMPLES
+    if own := [probe.question(inputs.BLANK) for probe in own_examples.in_place_of(OPENING, model)]:
+        examples = own_examples.numbered((text,) for text in own)
+        own_examples.open_on(own[0], "q", OPENING)
+        own_examples.open_on(own[0], "first", SENSES[0])
+        own_examples.open_on(own[-1], "second", SENSES[1])
+
+    def open_example(index: int) -> None:
+        texts = list(examples.values())[index]
+        if len(texts) == 1:
+            st.session_state.update(mode=ONE_SENTENCE, q=texts[0], _carrier="q")
+        else:
+            st.session_state.update(mode=COMPARE_TWO, first=texts[0], second=texts[1])
+
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", width="content"):
+        st.container(key="wide-only", width="content").caption("Try", width="content")
+        inputs.pick("Examples", list(examples), "_example", open_example, labelled=False)

@@ -1,0 +1,72 @@
+"""The controls under the Fill page's answers."""
+
+from dataclasses import dataclass
+
+import streamlit as st
+
+from c2v.api import Model
+from c2v.settings import Method
+from c2v.ui import inputs
+
+
+@dataclass(frozen=True)
+class Options:
+    top_k: int
+    method: str
+    prior: float
+    rerank: bool
+
+    def by_cosine(self, model: Model) -> bool:
+        """Whether this model's answers are ranked by cosine, which is all that the baseline has."""
+        return self.method == Method.COSINE or self.method not in model.methods
+
+    def ranking(self, model: Model) -> str:
+        """Say which ranking is shown."""
+        if Method.PROBABILITY not in model.methods:
+            return "The baseline: by cosine to the average of the words' vectors, in any order."
+        if self.by_cosine(model):
+            return (
+                "By cosine: how closely a word's vector points the way of the context's, up to 1."
+            )
+        tilt = " Telling words are favoured." if self.prior < 1 else ""
+        if self.rerank and model.reranks:
+            return f"Re-ranked by how well the whole sentence reads.{tilt}"
+        return f"The paper's plain ranking: the context vector alone.{tilt}"
+
+
+def controls(model: Model) -> tuple[Options, Model | None]:
+    """Draw the controls. Return what they choose, and the model to set beside this one, if any."""
+    by_cosine = st.session_state.get("method") == Method.COSINE
+    baseline = st.container(width="stretch")
+    plain = model.reranks and st.toggle(
+        "The paper's plain ranking",
+        key="plain",
+        disabled=by_cosine,
+        help="c2v lowers words that the sentence already has, and reads the sentence again with "
+        "each of the best answers in place. The paper does neither.",
+        **inputs.LINKED,
+    )
+    with st.popover("More", icon=":material/tune:", size="small"):
+        top_k = st.slider("Answers", 1, 30, 8, key="top", **inputs.LINKED)
+        telling = st.slider(
+            "From common to telling words",
+            0.0,
+            1.0,
+            step=0.05,
+            key="telling",
+            disabled=by_cosine,
+            help="At 0 you get the likeliest words. At 1, those that this context raises most.",
+            **inputs.LINKED,
+        )
+        method = st.radio(
+            "Rank by",
+            [Method.PROBABILITY.value, Method.COSINE.value],
+            horizontal=True,
+            key="method",
+            help="The paper's demo ranks words by their cosine to the context, which ignores how "
+            "common they are.",
+            **inputs.LINKED,
+        )
+    with baseline:
+        rival = inputs.rival(model)
+    return Options(top_k, method, prior=1 - telling, rerank=not plain), rival

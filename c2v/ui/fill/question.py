@@ -1,0 +1,87 @@
+"""A box's text as it is typed, and the last answer to it, which outlasts a half-typed sentence."""
+
+from dataclasses import dataclass
+
+from c2v.api import Model
+from c2v.results import Filling, Results
+from c2v.text.blanks import Text
+from c2v.text.tokeniser import is_word
+from c2v.ui import inputs, show
+from c2v.ui.fill import edits
+from c2v.ui.fill.options import Options
+from c2v.ui.memo import Memo
+
+NO_BLANK = f"Type {inputs.BLANK} where a word is missing, or click a word to make it the blank."
+_NEEDS_STOP = "The model expects a sentence to end in punctuation. Add a full stop to get words."
+_fillings: Memo[Results[Filling]] = Memo(32)
+
+
+@dataclass(frozen=True)
+class Question:
+    model: Model
+    options: Options
+    box: str  # the key of the box that it was typed in
+    typed: str
+    shown: Text | None  # the last text that could be read, with or without a blank
+    asked: Text | None  # the last text that was answered
+    fillings: Results[Filling]  # for `asked`
+    refusal: str  # why `typed` has no answer of its own, or ""
+
+    def best(self) -> tuple[str, ...]:
+        """Return the words to draw in the blanks of `shown`: none, if it was not answered."""
+        return self.fillings[0].words if self.fillings and self.shown == self.asked else ()
+
+    def kept(self, index: int) -> str:
+        """Return the text that a click on this answer puts in the box."""
+        assert self.asked
+        return edits.kept(self.model, self.asked, self.fillings[index].words)
+
+    def kept_index(self) -> int | None:
+        """Return which answer the box holds in place of its blank, if it holds one."""
+        indexes = range(len(self.fillings) if self.refusal else 0)
+        return next((index for index in indexes if self.kept(index) == self.typed), None)
+
+    def hint(self) -> str:
+        """Return what the visitor should know about the typed text, or ""."""
+        text = self.shown
+        if text is None or text.typed != self.typed:
+            return self.refusal
+        if self.refusal:
+            return self.refusal if text.slots else NO_BLANK
+        best = self.best()
+        if best and not is_word(best[-1]) and not text.typed[text.blanks()[-1].end :].strip():
+            return _NEEDS_STOP
+        tokens = (token for sentence in text.sentences for token in sentence if token.word)
+        words = (text.shown(token.start, token.end) for token in tokens)
+        return show.unknown_note(self.model, words, "It reads such a word as a gap.")
+
+
+def ask(model: Model, options: Options, box: str, typed: str, one_slot: bool = False) -> Question:
+    """Fill the blanks of a box's text or, if that is refused, of the last one that was not."""
+
+    def read(text: str) -> Text:
+        return model.codec.parse(text, need_slot=False)
+
+    def fill(text: str) -> Results[Filling]:
+        if one_slot:
+            model.codec.parse(text).only_slot()
+        key = (model.name, model.engine.fingerprint, text, options)
+        return _fillings.get(
+            key,
+            lambda: model.fill(
+                text,
+                options.top_k,
+                options.method,
+                options.prior,
+                rerank=options.rerank,
+                on_progress=update,
+            ),
+        )
+
+    readable, _ = inputs.settled(typed, f"{box}_readable", read)
+    with show.progress("Filling the blanks") as update:
+        answerable, refusal = inputs.settled(typed, box, fill)
+        fillings = Results() if answerable is None else fill(answerable)
+    shown = None if readable is None else read(readable)
+    asked = None if answerable is None else read(answerable)
+    return Question(model, options, box, typed, shown, asked, fillings, refusal)

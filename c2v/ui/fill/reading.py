@@ -1,0 +1,181 @@
+"""The sentence as the model read it: its answer in the blank, and how much each word mattered."""
+
+import math
+from collections.abc import Iterator
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+from c2v.errors import quoted
+from c2v.results import Influence
+from c2v.settings import Method
+from c2v.text import blanks
+from c2v.text.blanks import Text
+from c2v.text.tokeniser import is_word
+from c2v.ui import components, inputs
+from c2v.ui.fill import edits
+from c2v.ui.fill.question import Question
+
+MAX_EXPLAINED_TOKENS = 100  # each word left out costs a pass over the sentence
+# The least effect that gets a full bar, and the least that gets a number.
+_FULL_NATS = 2.0
+_NOTED_NATS = math.log(1.2)
+_FULL_COSINE = 0.1
+_LARGEST_FACTOR = 100_000  # that is written out
+_NOTED_COSINE = 0.01
+
+
+class Kind(StrEnum):
+    WORD = "word"
+    UNKNOWN = "unknown"
+    ANSWER = "answer"
+    BLANK = "blank"
+
+
+class Lane(StrEnum):
+    LEFT = "left"
+    RIGHT = "right"
+    BOTH = "both"
+    NEITHER = ""
+
+
+class Piece(NamedTuple):
+    start: int
+    end: int
+    text: str
+    kind: Kind
+    lane: Lane
+
+
+_TIPS = {
+    Kind.WORD: "Make this word the blank",
+    Kind.UNKNOWN: "The model does not know this word",
+    Kind.ANSWER: "Keep this answer",
+    Kind.BLANK: "",
+}
+
+
+def draw(question: Question, key: str, large: bool = False) -> None:
+    """Draw the sentence. A click keeps the answer, or makes a word the blank."""
+    text = question.shown
+    if text is None:
+        return
+    pieces = list(_pieces(question, text))
+    effects = {influence.start: influence.effect for influence in _influences(question, text)}
+    by_cosine = question.options.by_cosine(question.model)
+    # Words set the scale, or a full stop just after the blank would dwarf them all.
+    of_words = (abs(effects.get(piece.start, 0)) for piece in pieces if is_word(piece.text))
+    full = max([_FULL_COSINE if by_cosine else _FULL_NATS, *of_words])
+
+    cells: list[dict[str, Any]] = []
+    done = 0
+    for piece in pieces:
+        word = piece.text.strip()
+        before, _, after = piece.text.partition(word)  # an answer can bring its own spaces
+        effect = effects.get(piece.start, 0)
+        cells.append(
+            piece._asdict()
+            | {
+                "before": blanks.unescape(text.typed[done : piece.start]) + before,
+                "text": word,
+                "after": after,
+                "tip": _TIPS[piece.kind],
+                "strength": max(-1, min(effect / full, 1)),
+                "note": _note(effect, by_cosine),
+            }
+        )
+        done = piece.end
+
+    def clicked(start: int) -> None:
+        write = inputs.writer(question.box)
+        for piece in (piece for piece in pieces if piece.start == start):
+            if piece.kind == Kind.ANSWER:
+                write(question.kept(0))
+            else:
+                write(edits.blanked(question.model, text, question.best(), start, piece.end))
+
+    data = {
+        "cells": cells,
+        "tail": blanks.unescape(text.typed[done:]),
+        "large": large,
+        "clickable": text.typed == question.typed,
+    }
+    components.mount(__file__, f"{key}_sentence", data, clicked)
+
+
+def caption(question: Question) -> str:
+    """Say what the shading means, or why there is none."""
+    best = question.best()
+    if question.shown is None or not best:
+        return "Once there is an answer, this shows which words led to it."
+    if not _is_explained(question.shown):
+        return (
+            "To see which words led to the answer, use one blank, in a sentence of up to "
+            f"{MAX_EXPLAINED_TOKENS} tokens."
+        )
+    answer = quoted(question.model.codec.spelt(best[0]))
+    if question.options.by_cosine(question.model):
+        return (
+            "Each word was left out in turn. A coloured one brings the context nearer to "
+            f"{answer}, by the cosine shown. A striped one takes it further away."
+        )
+    return (
+        f"Each word was left out in turn. A coloured one raises {answer}: ×3 makes it three times "
+        "as likely. A striped one lowers it: ÷2 halves its chance."
+    )
+
+
+def _pieces(question: Question, text: Text) -> Iterator[Piece]:
+    """Yield the text's tokens in order, with the best answer in place of each blank."""
+    model = question.model
+    best = question.best()
+    insertions = model.codec.insertions(text, best) if best else []
+    answers = {slot.start: edit for slot, edit in zip(text.blanks(), insertions, strict=False)}
+    empty = {slot.start for slot in text.slots if not slot.words}
+    for tokens in text.sentences:
+        filled = [token.start for token in tokens if token.start in answers]
+        for _, start, end in tokens:
+            if start in answers:
+                yield Piece(*answers[start], Kind.ANSWER, Lane.NEITHER)
+            elif start in empty:
+                yield Piece(start, end, inputs.BLANK, Kind.BLANK, Lane.NEITHER)
+            else:
+                kind = Kind.WORD if text.shown(start, end) in model else Kind.UNKNOWN
+                lane = _lane(start, filled) if Method.PROBABILITY in model.methods else Lane.NEITHER
+                # An answer can take in a letter before it, as when "wo___" becomes "will not".
+                own = min([end, *(answers[blank].start for blank in filled if blank > start)])
+                yield Piece(start, own, text.shown(start, own), kind, lane)
+
+
+def _lane(start: int, blank_starts: list[int]) -> Lane:
+    """Return which LSTM reads the word at this offset on its way to a blank."""
+    if not blank_starts:
+        return Lane.NEITHER
+    if start < blank_starts[0]:
+        return Lane.LEFT
+    return Lane.RIGHT if start > blank_starts[-1] else Lane.BOTH
+
+
+def _is_explained(text: Text) -> bool:
+    slots = text.slots
+    return len(slots) == 1 and len(text.sentences[slots[0].sentence]) <= MAX_EXPLAINED_TOKENS
+
+
+def _influences(question: Question, text: Text) -> list[Influence]:
+    best = question.best()
+    if not best or not _is_explained(text):
+        return []
+    method = Method.COSINE if question.options.by_cosine(question.model) else Method.PROBABILITY
+    return question.model.explain(text.typed, best[0], method)
+
+
+def _note(effect: float, by_cosine: bool) -> str:
+    """Write an effect as a change in cosine, or as the factor by which the probability changes."""
+    if abs(effect) < (_NOTED_COSINE if by_cosine else _NOTED_NATS):
+        return ""
+    if by_cosine:
+        return f"{effect:+.2f}"
+    sign = "×" if effect > 0 else "÷"
+    if abs(effect) > math.log(_LARGEST_FACTOR):
+        return f"{sign}{_LARGEST_FACTOR:,}+"
+    factor = float(f"{math.exp(abs(effect)):.2g}")
+    return f"{sign}{factor:,.10g}"

@@ -1,0 +1,129 @@
+"""The Fill page's two views: one sentence, and two side by side."""
+
+import streamlit as st
+
+from c2v.api import Model
+from c2v.text.blanks import Text
+from c2v.ui import charts, inputs, ranking, shell, show
+from c2v.ui.fill import answers, examples, options, reading
+from c2v.ui.fill.question import Question, ask
+
+_TIP = (
+    f"Type any sentence, with {inputs.BLANK} for the missing word. "
+    "Click a word to move the blank there, or an answer to keep it."
+)
+_PLACEHOLDER = f"Type a sentence, with {inputs.BLANK} for the missing word"
+_SHADING = "Shaded words in a sentence led to its answer, and striped ones led away from it."
+_DIFFERENCES_SHOWN = 6
+
+
+def one_sentence(model: Model) -> None:
+    """Draw a box, and the answers to what is typed in it."""
+    with st.container(gap="xsmall"):
+        typed = inputs.sentence(
+            "Sentence",
+            examples.OPENING,
+            "q",
+            label_visibility="collapsed",
+            placeholder=_PLACEHOLDER,
+        )
+        under_box = st.container()
+    stage = st.container()
+    chosen, rival = _controls(model)
+    with under_box:
+        question = ask(model, chosen, "q", typed)
+
+    if rival is None:
+        left, right = stage.columns([7, 4])
+        with right.card("Best answers", caption=answers.caption(question)):
+            answers.draw(question, "own")
+        with left.card("What the model read"):
+            reading.draw(question, "own", large=True)
+            with st.container(horizontal=True, vertical_alignment="bottom"):
+                st.caption(show.plain(reading.caption(question)), width=520)
+                st.space("stretch")
+                st.page_link(shell.page("how"))
+    else:
+        with under_box:
+            rivals = ask(rival, chosen, "q", typed)
+        for column, one, key in zip(
+            stage.columns(2), (question, rivals), ("own", "other"), strict=True
+        ):
+            with column.card(show.plain(one.model.name), caption=answers.caption(one)):
+                reading.draw(one, key)
+                answers.draw(one, key)
+    with under_box:
+        show.hint(question.hint() or (_TIP if rival is None else _SHADING))
+
+
+def compare_two(model: Model) -> None:
+    """Draw two boxes, the answers to each, and the words that tell the two apart."""
+    lesson = st.container()
+    columns = st.columns(2)
+    chosen, rival = _controls(model)
+    questions = []
+    for column, box, example in zip(columns, ("first", "second"), examples.SENSES, strict=True):
+        with column.container(border=True, gap="xsmall", height="stretch"):
+            with inputs.enlarged(box):
+                typed = inputs.live(
+                    f"{box.title()} sentence", example, box, label_visibility="collapsed"
+                )
+            with st.container():
+                question = ask(model, chosen, box, typed, one_slot=True)
+                rivals = ask(rival, chosen, box, typed, one_slot=True) if rival else None
+                if hint := question.hint():
+                    show.hint(hint)
+            reading.draw(question, box)
+            _lists(question, rivals)
+        questions.append(question)
+
+    first, second = questions
+    with lesson:
+        about = examples.LESSONS.get((first.typed, second.typed), "Change either sentence.")
+        show.hint(f"{about} {_SHADING}")
+    if first.asked and second.asked:
+        _differences(model, first.asked, second.asked)
+
+
+def _controls(model: Model) -> tuple[options.Options, Model | None]:
+    with st.container(horizontal=True, vertical_alignment="top", gap="medium"):
+        return options.controls(model)
+
+
+def _lists(question: Question, rivals: Question | None) -> None:
+    """Draw a sentence's answers, beside the other model's if there is one."""
+    if rivals is None:
+        answers.draw(question, question.box)
+        st.caption(answers.caption(question))
+        return
+    grid = st.grid(2, min_column_width=240)
+    for one, key in ((question, question.box), (rivals, f"{question.box}_other")):
+        with grid.cell():
+            st.markdown(f"**{show.plain(one.model.name)}**")
+            answers.draw(one, key)
+            st.caption(answers.caption(one))
+
+
+def _differences(model: Model, first: Text, second: Text) -> None:
+    st.subheader("The words that differ most", anchor=False)
+    differences = model.compare(first.typed, second.typed, _DIFFERENCES_SHOWN)
+    if not differences:
+        st.caption("None: the model reads these two contexts alike.")
+        return
+    st.caption("Each word's plain probability in one blank, against its probability in the other.")
+    sides = {
+        "first": [(row.word, row.first, row.second) for row in differences],
+        "second": [(row.word, row.second, row.first) for row in reversed(differences)],
+    }
+    for column, (side, words) in zip(st.columns(2), sides.items(), strict=True):
+        rows = [
+            ranking.Row(
+                model.codec.spelt(word),
+                here,
+                f"{charts.percent(here)} against {charts.percent(there)}",
+            )
+            for word, here, there in words
+            if here > there
+        ]
+        with column.card(f"Likelier in the {side}"):
+            ranking.draw(rows, f"{side}_differences", colour="green", chosen=None)

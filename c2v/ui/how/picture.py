@@ -1,0 +1,58 @@
+"""Drawing one of the page's pictures, and the few sentences that go with it."""
+
+import functools
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from c2v.api import Model
+from c2v.ui import charts, show
+
+_FOLDER = Path(__file__).with_name("pictures")
+
+
+def draw(
+    name: str, data: Mapping[str, Any], on_click: Callable[[Any], object] | None = None
+) -> None:
+    """Show the picture of this name. `on_click` gets what its script sends as "clicked"."""
+    key = f"_how_{name}_picture"
+
+    @show.errors(stop=False)
+    def clicked() -> None:
+        if on_click and (value := st.session_state[key].get("clicked")):
+            on_click(value)
+
+    component = st.components.v2.component(
+        f"c2v_how_{name}", html="<figure></figure>", css=_code(name, "css"), js=_code(name, "js")
+    )
+    component(key=key, data=data, on_clicked_change=clicked)
+
+
+def ranking(model: Model, scores: Mapping[int, float], cosines: bool = False) -> list[Any]:
+    """The rows of a ranked list of words, from their probabilities or their cosines."""
+    return [
+        {
+            "id": word,
+            "word": model.codec.spelt(model.engine.vocab.words[word]),
+            "shown": f"{score:.3f}" if cosines else charts.percent(score),
+            "bar": score,
+        }
+        for word, score in scores.items()
+    ]
+
+
+def formula(latex: list[str], legend: str, source: str) -> None:
+    """The mathematics and the source files, folded away."""
+    with st.expander("The formula, and where it is in the code", icon=":material/function:"):
+        for line in latex:
+            st.latex(line)
+        st.markdown(legend)
+        st.markdown(source)
+
+
+@functools.cache
+def _code(name: str, kind: str) -> str:
+    files = (_FOLDER / f"{stem}.{kind}" for stem in ("shared", name))
+    return "\n".join(file.read_text(encoding="utf-8") for file in files)

@@ -1,0 +1,148 @@
+"""The Score page's Batch view: a quiz, answered by the model and marked against its key."""
+
+from collections.abc import Hashable, Sequence
+from typing import Any
+
+import streamlit as st
+
+from c2v.api import Model
+from c2v.evaluation import marking
+from c2v.evaluation.marking import Marked
+from c2v.readers import quiz
+from c2v.readers.answer_keys import KeyKind
+from c2v.readers.notices import collected
+from c2v.readers.quiz import Problem, Quiz
+from c2v.readers.tables import write_csv
+from c2v.ui import inputs, show, uploads
+from c2v.ui.memo import Memo
+from c2v.ui.score import methods
+from c2v.ui.uploads import Upload
+
+_EXAMPLE = Upload("template.csv", write_csv(quiz.TEMPLATE), "template")
+_KEY_NAMES = {
+    KeyKind.TEXT: "The choice's text",
+    KeyKind.LETTER: "Letters: A, B, C",
+    KeyKind.NUMBER: "Numbers: 1, 2, 3",
+    KeyKind.INDEX: "Numbers: 0, 1, 2",
+}
+_COLUMNS = ("row", "sentence", "best", "answer", "correct", "ranking", "unknown", "problem")
+_VERDICTS = {True: "✓ right", False: "✗ wrong"}
+_PROBLEMS_SHOWN = 5
+_LONG_QUIZ = 50  # rows, from which there is time to press Stop
+_quizzes: Memo[tuple[Quiz, list[str]]] = Memo(4)
+_marked: Memo[tuple[list[Marked], list[Problem]]] = Memo(4)
+
+
+def view(model: Model) -> None:
+    controls, results = st.columns([1, 2], gap="medium")
+    with controls:
+        # The box takes any kind of file, so that the page can say why one will not do.
+        upload = uploads.one_file("Your quiz: Excel, CSV or TSV", [], "quiz")
+        settings = st.container(horizontal=True)
+        st.caption(
+            "It needs the columns **sentence** and **choices** (or A, B, C and so on), and for the "
+            f"accuracy, **answer**. A quiz can have {quiz.MAX_ROWS:,} rows and "
+            f"{quiz.MAX_BYTES >> 20} MB."
+        )
+        st.download_button("Template", _EXAMPLE.content, _EXAMPLE.name, icon=":material/download:")
+        method = methods.choose()
+        rival = inputs.rival(model)
+    with settings:
+        is_text = upload and not upload.name.lower().endswith(".xlsx")
+        encoding = uploads.encoding_box(f"quiz_{upload.id}") if upload and is_text else None
+    with results, show.errors():
+        paper = _read(upload or _EXAMPLE, None, encoding)
+        if upload and paper.key:
+            with settings:
+                kind = _choose_key(upload, paper.key)
+            paper = paper if kind == paper.key else _read(upload, kind, encoding, quietly=True)
+        if not upload:
+            st.caption("An example: this is the template's result, until you upload a quiz.")
+        elif paper.rival_key:
+            st.info(
+                show.plain(f"{paper.reading} If so, change the answer key."), icon=":material/key:"
+            )
+        else:
+            show.hint(paper.reading)
+
+        def draw(one: Model, key: str) -> None:
+            used = method if method in one.methods else "cosine"
+            job = (one.engine.fingerprint, (upload or _EXAMPLE).id, paper.key, encoding, used)
+            place = st.empty()  # which clears the last result while the next is worked out
+            if outcome := _mark(one, paper, used, job, key):
+                marked, unmarked = outcome
+                with place.container():
+                    _draw_marks(marked, sorted(paper.problems + unmarked), key)
+
+        inputs.side_by_side(model, rival, draw)
+
+
+def _read(
+    upload: Upload, kind: KeyKind | None, encoding: str | None, quietly: bool = False
+) -> Quiz:
+    def load() -> tuple[Quiz, list[str]]:
+        with collected() as notices:
+            return quiz.load(upload.name, upload.content, kind, encoding), notices
+
+    paper, notices = _quizzes.get((upload.id, kind, encoding), load)
+    uploads.show_notices([] if quietly else notices)
+    return paper
+
+
+def _choose_key(upload: Upload, likeliest: KeyKind) -> KeyKind:
+    kinds = list(KeyKind)
+    return st.selectbox(
+        "Answer key",
+        kinds,
+        kinds.index(likeliest),
+        format_func=_KEY_NAMES.__getitem__,
+        key=f"quiz_key_{upload.id}",
+        help="How the answer column names the right choice. c2v took what fits the most rows.",
+        **inputs.KEPT,
+    )
+
+
+def _mark(
+    model: Model, paper: Quiz, method: str, job: Hashable, key: str
+) -> tuple[list[Marked], list[Problem]] | None:
+    """Mark a quiz, unless the visitor has stopped this very job."""
+    stopped = st.session_state.setdefault("_stopped_quizzes", set())
+    place = st.empty()
+    if job in stopped:
+        with place.container():
+            st.info("The marking was stopped.", icon=":material/stop_circle:")
+            st.button("Start again", key=f"again_{key}", on_click=lambda: stopped.discard(job))
+        return None
+
+    def work() -> tuple[list[Marked], list[Problem]]:
+        if len(paper.questions) >= _LONG_QUIZ:
+            place.button("Stop marking", key=f"stop_{key}", on_click=lambda: stopped.add(job))
+        return marking.mark(model, paper.questions, method, update)
+
+    with show.progress(f"Marking {len(paper.questions):,} rows") as update:
+        outcome = _marked.get(job, work)
+    place.empty()
+    return outcome
+
+
+def _draw_marks(marked: Sequence[Marked], problems: Sequence[Problem], key: str) -> None:
+    rows = _rows(marked, problems)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        if (accuracy := marking.accuracy(marked)) is not None:
+            st.metric(f"Accuracy: {marking.tally(marked)}", f"{accuracy:.1%}")
+        st.download_button(
+            "Results", write_csv(rows), "results.csv", key=key, icon=":material/download:"
+        )
+    if problems:
+        lines = [show.plain(f"Row {row}: {why}") for row, why in problems[:_PROBLEMS_SHOWN]]
+        st.warning("  \n".join([f"Rows not marked: {len(problems):,}", *lines]))
+    filled = [name for name in _COLUMNS if any(row[name] not in (None, "") for row in rows)]
+    shown = (row | {"correct": _VERDICTS.get(row["correct"])} for row in rows)
+    show.table({name: row[name] for name in filled} for row in shown)
+
+
+def _rows(marked: Sequence[Marked], problems: Sequence[Problem]) -> list[dict[str, Any]]:
+    """A row for each of the quiz's, whether or not it was marked."""
+    rows = [{name: getattr(one, name, None) for name in _COLUMNS} for one in marked]
+    rows += [dict.fromkeys(_COLUMNS) | {"row": row, "problem": why} for row, why in problems]
+    return sorted(rows, key=lambda row: row["row"] or 0)

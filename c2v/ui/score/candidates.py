@@ -1,0 +1,119 @@
+"""The Score page's Candidates view: the visitor's own words for a blank, ranked."""
+
+import math
+import sys
+
+import streamlit as st
+
+from c2v.api import Model
+from c2v.inference.candidates import MAX_PHRASE_TOKENS
+from c2v.readers.choices import split_candidates
+from c2v.results import Candidate, Results
+from c2v.settings import Method
+from c2v.ui import inputs, own_examples, show
+from c2v.ui.memo import Memo
+from c2v.ui.score import methods, verdict
+
+# A sentence, and its candidates.
+EXAMPLES = {
+    "Meaning": ("She poured the ___ into a glass.", "wine, orange juice, sand, chair, quickly"),
+    "Grammar": ("He has ___ a letter to his mother.", "write, wrote, written, writing"),
+    "Preposition": ("It all depends ___ the weather.", "of, on, in, from, at"),
+    "Sound-alikes": ("The children lost ___ way.", "there, their, they're"),
+}
+_OPENING = EXAMPLES["Meaning"]
+_TIP = f"Type {inputs.BLANK} for the blank. A candidate can be a word or a phrase."
+_ranked: Memo[Results[Candidate]] = Memo(16)
+
+
+def view(model: Model) -> None:
+    question, answer = st.columns([2, 3], gap="large")
+    with question:
+        typed, choices = _question(model)
+    with answer:
+        shown = st.container()
+        with st.expander("Other ways to score"):
+            method = methods.choose()
+        rival = inputs.rival(model)
+    if typed is None:
+        return
+
+    def draw(one: Model, key: str) -> None:
+        used = method if method in one.methods else Method.COSINE.value
+        with show.progress("Scoring") as update:
+            ranked = _ranked.get(
+                (one.engine.fingerprint, typed, tuple(choices), used),
+                lambda: one.score(typed, choices, used, on_progress=update),
+            )
+        _answer(one, typed, ranked, used, key)
+
+    with shown, show.errors():
+        if choices:
+            inputs.side_by_side(model, rival, draw)
+        else:
+            st.info("Type some candidates, as in: wine, orange juice, sand.")
+
+
+def _question(model: Model) -> tuple[str | None, list[str]]:
+    """Draw the boxes, and return the last sentence that had one slot, and the candidates."""
+    examples = _examples(model)
+    pairs = list(examples.values())
+
+    def take_example(index: int) -> None:
+        sentence, listed = pairs[index]
+        st.session_state.update(text=sentence, candidates=listed, long_list="")
+
+    def check(typed: str) -> None:
+        text = model.codec.parse(typed)
+        text.only_slot()
+        model.codec.check_known(text)
+
+    sentence, listed = _OPENING
+    typed = inputs.sentence("Sentence with one blank", sentence, "text")
+    listed = inputs.live("Candidates, separated by commas", listed, "candidates")
+    text, hint = inputs.settled(typed, "text", check)
+    show.hint(hint or _TIP)
+    inputs.pick("Examples", list(examples), "_candidates_example", take_example, labelled=False)
+    # A box of its own, since one line cannot hold a pasted column, nor an address thousands.
+    with st.expander("A long list"):
+        label = "More candidates, one on each line"
+        long_list = st.text_area(label, key="long_list", **inputs.KEPT)
+    return text, list(dict.fromkeys(split_candidates(f"{listed}\n{long_list}")))
+
+
+def _examples(model: Model) -> dict[str, tuple[str, str]]:
+    """Return the examples. A model of another language has its own, and the boxes open on one."""
+    sentence, listed = _OPENING
+    own = own_examples.in_place_of(sentence, model)
+    if not own:
+        return EXAMPLES
+    words = ", ".join(probe.true_word for probe in own)
+    own_examples.open_on(own[0].question(inputs.BLANK), "text", sentence)
+    own_examples.open_on(words, "candidates", listed)
+    return own_examples.numbered((probe.question(inputs.BLANK), words) for probe in own)
+
+
+def _answer(model: Model, typed: str, ranked: Results[Candidate], method: str, key: str) -> None:
+    scored = [candidate for candidate in ranked if candidate.score is not None]
+    scores = [candidate.score or 0.0 for candidate in scored]
+    labels = [f"{c.word} (estimated)" if c.estimated else c.word for c in scored]
+    if scored:
+        verdict.winner(model, typed, scored[0].word, key)
+    if scored and method == Method.COSINE:
+        verdict.scores(labels, scores, key)
+        st.caption("How near each lies to the context, up to 1. Cosines are not shares.")
+    elif scored:
+        if method == Method.PROBABILITY:
+            scores = [math.log(max(score, sys.float_info.min)) for score in scores]
+        verdict.shares(labels, scores, key)
+        st.caption("If one of these must fill the blank, this is each one's share of the chance.")
+    if ranked.note:
+        st.info(show.plain(ranked.note), icon=":material/speed:")
+    show.unknown_words(model, (c.word for c in ranked if not c.known), "It cannot score these.")
+    if any(candidate.known and candidate.score is None for candidate in ranked):
+        st.info(f"Only the sentence method scores a phrase, of up to {MAX_PHRASE_TOKENS} tokens.")
+    around = model.codec.parse(typed)
+    tokens = around.sentences[around.only_slot().sentence]
+    context = (token.word for token in tokens if token.word)
+    show.unknown_words(model, context, "So it has less of the sentence to go by.")
+    verdict.table(ranked)

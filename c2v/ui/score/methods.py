@@ -1,0 +1,19 @@
+"""The choice of score that the Score page's views share."""
+
+import streamlit as st
+
+from c2v.settings import Method
+from c2v.ui import inputs
+
+ABOUT = {
+    Method.SENTENCE.value: "How well every word of the sentence fits with the candidate in place.",
+    Method.PROBABILITY.value: "The candidate's chance among all the words that the model knows.",
+    Method.COSINE.value: "How near the candidate's vector lies to the context's, as in the paper.",
+}
+
+
+def choose() -> str:
+    """Draw the choice of method with a line about it, and return the chosen one."""
+    method = st.radio("Score by", ABOUT, horizontal=True, key="by", **inputs.LINKED)
+    st.caption(ABOUT[method])
+    return method

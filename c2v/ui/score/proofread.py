@@ -1,0 +1,186 @@
+"""The Score page's Proofread view: a text with the words that look wrong, and better ones."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from c2v.api import Model
+from c2v.errors import MAX_CHARACTERS
+from c2v.inference import proofreading
+from c2v.inference.context2vec import Context2VecEngine
+from c2v.inference.proofreading import Flag, Review
+from c2v.results import Fit
+from c2v.ui import charts, inputs, own_examples, ranking, show, uploads, words
+from c2v.ui.memo import Memo
+
+EXAMPLE = (
+    "Last summer we travelled to the coast by train. The whether was warm, and the children played "
+    "on the beach all day. In the evening we ate fish at a small resturant near the harbour. "
+    "My brother said that it was the best meal he had ever eating, and we all agreed with him."
+)
+_PART_CHARACTERS = 12_000  # read at once, which takes a second or two
+_BREAKS = ("\n\n", ".\n", ". ", "。", "\n", " ")  # where a part may end, the best first
+_SCROLL_CHARACTERS = 900  # a longer text gets a box that scrolls
+_EXCERPT_CHARACTERS = 45  # on each side of a word
+_FLAGS_LISTED = 12
+_EXPECTED = 5
+_SHADES = {True: 0.9, False: 0.45}  # by whether a word is offered
+_CHOSEN = "_proofread"
+_reviews: Memo[Review] = Memo(8)
+
+
+def view(model: Model) -> None:
+    assert isinstance(model.engine, Context2VecEngine)  # the picker offers no baseline
+    engine = model.engine
+    if own := own_examples.in_place_of(EXAMPLE, model):
+        sentences = dict.fromkeys(probe.before + probe.true_word + probe.after for probe in own)
+        own_examples.open_on("\n\n".join(sentences), "prose", EXAMPLE)
+    page, margin = st.columns([3, 2], gap="large")
+    with page:
+        typed_in = st.container()
+        marked = st.container()
+        upload = st.container()
+    with upload, st.expander("Proofread a document", icon=":material/upload:"):
+        document = None
+        with show.errors(stop=False):
+            document = uploads.document_text("proofread_files")
+    with typed_in:
+        label = "Text (press Ctrl+Enter, or click outside the box, to check it)"
+        typed = st.text_area(
+            label, EXAMPLE, key="prose", height=120, disabled=bool(document), **inputs.KEPT
+        )
+        if document is None:
+            st.info("The document could not be read. Remove it to proofread the text in the box.")
+            return
+        if document:
+            st.caption("Your document is shown below. Remove it to use this box again.")
+        if len(document) > MAX_CHARACTERS:
+            st.info(f"Only the document's first {MAX_CHARACTERS:,} characters are read.")
+        whole = document[:MAX_CHARACTERS] or typed
+        start, end = _choose_part(whole)
+    text = whole[start:end]
+
+    with marked, show.errors(), show.progress("Reading") as update:
+        review = _reviews.get(
+            (engine.fingerprint, text),
+            lambda: proofreading.review(engine, model.codec, text, update),
+        )
+    if not proofreading.can_judge(review.fits):
+        marked.warning(
+            "The model knows too few of these words to judge them. Check the text's language, "
+            "or choose a model that was trained on it."
+        )
+        return
+
+    def choose(at: int) -> None:
+        st.session_state[_CHOSEN] = (hash(text), at)
+
+    def accept(flag: Flag) -> None:
+        before = whole[: start + flag.fit.start]
+        st.session_state["prose"] = f"{before}{flag.offer}{whole[start + flag.fit.end :]}"
+
+    chosen = _chosen(text, review)
+    with marked:
+        _marked_text(text, review, chosen, choose)
+    with margin:
+        _summary(review, "this part" if text != whole else "this text", choose)
+        if chosen:
+            flag = next((flag for flag in review.flags if flag.fit is chosen), None)
+            with st.container(border=True):
+                if len(text) > _SCROLL_CHARACTERS:  # the word may be out of sight
+                    _excerpt(text, chosen)
+                _finding(chosen, flag, None if document else accept)
+                _expected(model, engine, text, chosen)
+
+
+def parts(text: str) -> list[tuple[int, int]]:
+    """The spans in which a long text is read, cut between paragraphs or sentences."""
+    spans = []
+    start = 0
+    while len(text) - start > _PART_CHARACTERS:
+        limit = start + _PART_CHARACTERS
+        found = ((text.rfind(mark, (start + limit) // 2, limit), mark) for mark in _BREAKS)
+        end = next((at + len(mark) for at, mark in found if at >= 0), limit)
+        spans.append((start, end))
+        start = end
+    return [*spans, (start, len(text))]
+
+
+def _choose_part(text: str) -> tuple[int, int]:
+    spans = parts(text.rstrip())
+    if len(spans) == 1:
+        return 0, len(text)
+    st.session_state["prose_part"] = min(st.session_state.get("prose_part", 1), len(spans))
+    label = f"The text is long, so it is read in {len(spans):,} parts. Part"
+    return spans[st.number_input(label, 1, len(spans), key="prose_part", **inputs.KEPT) - 1]
+
+
+def _chosen(text: str, review: Review) -> Fit | None:
+    """The word that was clicked in this text, or else the worst."""
+    for_text, start = st.session_state.get(_CHOSEN, (None, None))
+    clicked = (fit for fit in review.fits if for_text == hash(text) and fit.start == start)
+    return next(clicked, review.flags[0].fit if review.flags else None)
+
+
+def _marked_text(
+    text: str, review: Review, chosen: Fit | None, choose: Callable[[int], object]
+) -> None:
+    shades = {flag.fit.start: _SHADES[bool(flag.offer)] for flag in review.flags}
+    marks = [
+        words.Word(
+            fit.start,
+            fit.end,
+            kind=("chosen " if fit is chosen else "") + ("" if fit.known else "unknown"),
+            hint=f"{charts.percent(fit.probability or 0)} likely" if fit.known else "Unknown word",
+            shade=shades.get(fit.start, 0.0),
+        )
+        for fit in review.fits
+    ]
+    with st.container(border=True, height=300 if len(text) > _SCROLL_CHARACTERS else "content"):
+        words.draw(text, marks, "prose_words", lambda word: choose(word.start), size="normal")
+    legend = "Click any word to see what the model expects there."
+    if not all(fit.known for fit in review.fits):
+        legend += " A wavy line marks one that it does not know."
+    st.caption(legend)
+
+
+def _summary(review: Review, what: str, choose: Callable[[int], object]) -> None:
+    flags = review.flags
+    if not flags:
+        st.success(f"Nothing in {what} looks wrong.", icon=":material/check_circle:")
+        st.caption("The model misses some errors, above all in grammar, so read it once more.")
+        return
+    count = "1 word looks" if len(flags) == 1 else f"{len(flags):,} words look"
+    st.subheader(f"{count} wrong", anchor=False)
+    listed = flags[:_FLAGS_LISTED]
+    label = "The worst first" if listed == flags else f"The worst {len(listed)}"
+    names = [flag.fit.word for flag in listed]
+    inputs.pick(label, names, "_proofread_flag", lambda index: choose(listed[index].fit.start))
+
+
+def _excerpt(text: str, fit: Fit) -> None:
+    before = show.plain(text[max(0, fit.start - _EXCERPT_CHARACTERS) : fit.start])
+    after = show.plain(text[fit.end : fit.end + _EXCERPT_CHARACTERS])
+    st.caption(f"…{before} **{show.plain(fit.word)}** {after}…")
+
+
+def _finding(fit: Fit, flag: Flag | None, accept: Callable[[Flag], None] | None) -> None:
+    word = show.plain(fit.word)
+    if flag and flag.offer:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(f"**{word}**: did you mean **{show.plain(flag.offer)}**?")
+            if accept:
+                st.button("Change it", on_click=accept, args=(flag,), type="primary")
+    elif flag:
+        st.markdown(f"**{word}** fits badly here, but no word like it is clearly better.")
+    elif fit.known:
+        st.markdown(f"**{word}** does not look wrong.")
+    else:
+        st.markdown(f"The model does not know **{word}**.")
+
+
+def _expected(model: Model, engine: Context2VecEngine, text: str, fit: Fit) -> None:
+    expected = proofreading.expected(engine, model.codec, text, fit, _EXPECTED)
+    st.caption("From the words around it alone, the model expects:")
+    rows = [ranking.Row(word, chance, charts.percent(chance)) for word, chance in expected.items()]
+    ranking.draw(rows, "expected", chosen=None)

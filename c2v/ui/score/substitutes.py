@@ -1,0 +1,72 @@
+"""The Score page's Substitutes view: words that could stand for the one in brackets."""
+
+import re
+
+import streamlit as st
+
+from c2v.api import Model
+from c2v.errors import C2VError
+from c2v.settings import Method
+from c2v.ui import inputs, own_examples, show
+from c2v.ui.score import verdict
+
+EXAMPLES = {
+    "bright": "He is a [bright] student.",
+    "hard": "That is a [hard] question to answer.",
+    "begins": "The film [begins] at noon.",
+    "runs": "He [runs] a small company.",
+}
+HINT = 'Put one word in brackets, the one to replace, as in "a [bright] child".'
+_TIP = "A good substitute fits the sentence, and lies near the word in brackets."
+_BRACKETED = re.compile(r"[\[［【].*?\w.*?[\]］】]")
+
+
+def view(model: Model) -> None:
+    examples = EXAMPLES
+    english = next(iter(EXAMPLES.values()))
+    if own := own_examples.in_place_of(english, model):
+        examples = own_examples.numbered(probe.text for probe in own)
+        own_examples.open_on(own[0].text, "replace", english)
+    question, answer = st.columns([2, 3], gap="large")
+    with question:
+        label = "Sentence, with the word to replace in brackets"
+        with inputs.enlarged("replace"):
+            typed = inputs.live(label, english, "replace")
+        text, hint = inputs.settled(typed, "replace", lambda text: _replaced(model, text))
+        show.hint(hint or _TIP)
+        inputs.examples(examples, "replace")
+    with answer:
+        shown = st.container()
+        rival = inputs.rival(model)
+    if text is None:
+        return
+    with shown, show.errors():
+        inputs.side_by_side(model, rival, lambda one, key: _answer(one, text, key))
+
+
+def _replaced(model: Model, typed: str) -> tuple[str, ...]:
+    """The words in a text's one pair of brackets. Any other text gets this view's own hint."""
+    slots = model.codec.parse(typed, need_slot=False).slots if _BRACKETED.search(typed) else []
+    if len(slots) != 1 or not slots[0].words:
+        raise C2VError(HINT)
+    model.codec.check_known(model.codec.parse(typed))
+    return slots[0].words
+
+
+def _answer(model: Model, typed: str, key: str) -> None:
+    ranked = model.substitutes(typed)
+    if not ranked:
+        st.info("This model knows no other word that could stand there.")
+        return
+    labels = [model.codec.spelt(candidate.word) for candidate in ranked]
+    scores = [candidate.score or 0.0 for candidate in ranked]
+    verdict.winner(model, typed, ranked[0].word, key)
+    if Method.PROBABILITY in model.methods:
+        verdict.shares(labels, scores, key)
+        st.caption("Each word's share among these, by its fit and its likeness together.")
+    else:
+        verdict.scores(labels, scores, key)
+        st.caption("Nearness to the context, plus nearness to the word in brackets.")
+    consequence = "So these fit the context, but may not keep the meaning."
+    show.unknown_words(model, _replaced(model, typed), consequence)
+    verdict.table(ranked)

@@ -1,0 +1,151 @@
+"""The buttons that act on a run. Each acts on the run that it was drawn for, or on none.
+
+A name is not enough to tell: another tab can delete a run, and start a new one under its name.
+"""
+
+import contextlib
+import dataclasses
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import streamlit as st
+
+from c2v import catalogue
+from c2v.backend import devices
+from c2v.errors import C2VError, quoted
+from c2v.store import names
+from c2v.training import jobs, probes, timeline
+from c2v.training.runs import ACTIVE, Run, State
+from c2v.ui import inputs, shell, show
+from c2v.ui.memo import Memo
+
+_resumed: Memo[None] = Memo(64)
+
+
+class Shown(NamedTuple):
+    """A run as a visitor saw it."""
+
+    run: Run
+    stamp: int | None
+
+    @classmethod
+    def of(cls, run: Run) -> "Shown":
+        with contextlib.suppress(FileNotFoundError):
+            return cls(run, (run.folder / "run.json").stat().st_mtime_ns)
+        return cls(run, None)
+
+    @property
+    def key(self) -> str:
+        """For the widgets that belong to this run alone."""
+        return f"{self.run.name}-{self.stamp}"
+
+    def checked(self) -> Run:
+        """The run, if it is still the one that was shown."""
+        if self.stamp is None or Shown.of(self.run).stamp != self.stamp:
+            raise C2VError(
+                f"The run {quoted(self.run.name)} was deleted or replaced elsewhere, so nothing "
+                "was done."
+            )
+        return self.run
+
+
+def buttons(shown: Shown, state: State) -> None:
+    run = shown.run
+
+    def button(label: str, icon: str, **options: Any) -> bool:
+        return st.button(label, f"{label}-{shown.key}", icon=f":material/{icon}:", **options)
+
+    if state in ACTIVE:
+        button("Stop", "stop", on_click=_stop, args=[shown])
+        return
+    has_model = run.name in names.models()
+    damaged = bool(catalogue.problem(run.model)) if has_model or state == State.FINISHED else False
+    if has_model and not damaged and button("Use it", "edit_note", type="primary"):
+        with _noting_errors():
+            shell.go("fill", model=run.name, _carried=_best_question(run))
+    if state != State.FINISHED or damaged:
+        label = "Resume on the CPU" if _lacks_its_device(run) else "Resume"
+        button(label, "play_arrow", on_click=_resume, args=[shown, run.status().queued_at])
+    if has_model and not damaged:
+        st.download_button(
+            "Download",
+            lambda: catalogue.pack(shown.checked().model),
+            f"{run.name}.zip",
+            key=f"Download-{shown.key}",
+            icon=":material/download:",
+            on_click="ignore",  # a new run of the page could withdraw the file while it is fetched
+        )
+    button("Delete", "delete", on_click=_ask_to_delete, args=[shown])
+
+
+def aftermath() -> None:
+    """Draw what the last click left to say or to ask."""
+    if note := st.session_state.pop("_run_note", None):
+        st.warning(show.plain(note), icon=":material/info:")
+    if shown := st.session_state.get("_deleting"):
+        st.dialog("Delete this run?", on_dismiss=_keep)(_confirm_deletion)(shown)
+
+
+@contextlib.contextmanager
+def _noting_errors() -> Iterator[None]:
+    """Keep a refusal for `aftermath`, since a callback runs before the page is drawn."""
+    with show.errors(stop=False):
+        try:
+            yield
+        except C2VError as error:
+            st.session_state["_run_note"] = str(error)
+
+
+@_noting_errors()
+def _stop(shown: Shown) -> None:
+    shown.checked().ask_to_stop()
+
+
+@_noting_errors()
+def _resume(shown: Shown, last_queued_at: float) -> None:
+    def resume() -> None:
+        run = shown.checked()
+        if _lacks_its_device(run):
+            run.write_plan(dataclasses.replace(run.plan(), device="cpu"))
+        jobs.start(run)
+
+    _resumed.get((shown.key, last_queued_at), resume)  # once for both halves of a double click
+
+
+def _lacks_its_device(run: Run) -> bool:
+    with contextlib.suppress(C2VError):  # a damaged plan is named below the buttons
+        return run.plan().device not in ("auto", *devices.available())
+    return False
+
+
+@_noting_errors()
+def _ask_to_delete(shown: Shown) -> None:
+    shown.checked()
+    st.session_state["_deleting"] = shown
+
+
+def _confirm_deletion(shown: Shown) -> None:
+    st.markdown(f"**{show.plain(shown.run.name)}** and its model will be gone for good.")
+    with st.container(horizontal=True):
+        confirmed = st.button("Yes, delete it", f"confirm-{shown.key}", type="primary")
+        kept = st.button("Keep it")
+    if confirmed:
+        with _noting_errors():
+            shown.checked().delete()
+            if st.session_state.get("model") == shown.run.name:
+                st.session_state["model"] = names.BUNDLED
+    if confirmed or kept:
+        _keep()
+        st.rerun()
+
+
+def _keep() -> None:
+    st.session_state.pop("_deleting", None)
+
+
+def _best_question(run: Run) -> str:
+    """The one of the run's own sentences that its model answers best."""
+    own = [probe for probe in probes.of(run) if not probe.added]
+    model = shell.load(run.name)
+    best = min(own, key=lambda probe: timeline.answer(probe, model).rank or 0, default=None)
+    return best.question(inputs.BLANK) if best else ""

@@ -1,0 +1,133 @@
+"""The New run view: a text, the settings, what was read, and the button."""
+
+import itertools
+
+import numpy as np
+import streamlit as st
+
+from c2v.errors import quoted
+from c2v.inference.codec import TextCodec
+from c2v.sampler import AliasSampler
+from c2v.settings import PRESETS, Settings
+from c2v.store import names
+from c2v.training import jobs, planning
+from c2v.ui import charts, inputs, shell, show
+from c2v.ui.train import settings_form, starting, text_choice
+from c2v.ui.train.text_choice import Reading
+from c2v.vocab import FIRST_WORD, Vocab
+
+_NOTHING = "(nothing)"
+_PRESETS = {
+    "tiny": "A small model that learns something in about a minute.",
+    "base": "The bundled model's shape and settings. It needs millions of words.",
+    "paper": "The paper's sizes and loss. It is slow on a laptop.",
+}
+_DRAWS = 20_000
+_DRAWS_SHOWN = 20
+_BAND_STARTS = (0, 10, 100, 1_000, 10_000)  # places in the order of frequency
+
+
+def form() -> None:
+    """Draw the choices on the left, and on the right what they come to."""
+    left, right = st.columns(2, gap="large")
+    with left:
+        text = None
+        with st.container(), show.errors(stop=False):
+            text = text_choice.choose()
+        preset = _preset()
+        start_name = _start_name()
+        with show.errors():
+            start = None if start_name == _NOTHING else shell.load(start_name).checkpoint
+            settings = settings_form.draw(preset, start_name, start)
+    with right, show.errors():
+        if text is None:
+            st.info("Add some text, and you will see here what was read.")
+            return
+        with st.container():
+            reading = text_choice.read(text, settings, start)
+        with st.card("What was read", height="content"):
+            text_choice.summary(reading.corpus)
+        device = starting.device()
+        expected_time = st.empty()
+        _start_button(reading, start_name, device)
+        with left:
+            _noise(reading.corpus.vocab, settings)
+        expected_time.markdown("Timing a few steps on this machine…")
+        expected_time.markdown(starting.expected_time(reading.corpus, settings, device))
+
+
+def _preset() -> str:
+    preset = st.segmented_control(
+        "Preset", PRESETS, default="tiny", required=True, key="preset", **inputs.LINKED
+    )
+    st.caption(_PRESETS[preset])
+    return preset
+
+
+def _start_name() -> str:
+    options = [_NOTHING, *names.models()]
+    gone = shell.missing("start_from", options)
+    about = "A model that you continue keeps its shape, and your text's new words join it."
+    with st.container():
+        name = st.selectbox("Start from", options, help=about, key="start_from", **inputs.LINKED)
+        if gone:  # and a click on Start goes unheeded, rather than train from nothing
+            st.session_state.pop("_ticket", None)
+            note = f"The model {quoted(gone)} has been deleted. Choose what to start from."
+            st.warning(show.plain(note), icon=":material/link_off:")
+    return name
+
+
+def _start_button(reading: Reading, start_name: str, device: str) -> None:
+    numbered = (f"my-model-{number}" for number in itertools.count(1))
+    suggested = next(name for name in numbered if not names.is_taken(name))
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        typed = st.text_input("Name", placeholder=suggested, key="run_name", **inputs.KEPT)
+        key = f"start-{starting.ticket()}"
+        clicked = st.button("Start training", key, type="primary", icon=":material/play_arrow:")
+
+    def start() -> dict[str, str]:
+        run = planning.create(
+            typed.strip() or suggested,
+            reading.text.sources(),
+            reading.corpus,
+            reading.settings,
+            start=(start_name, reading.start) if reading.start else None,
+            workers=1,
+            min_validations=starting.LIVE_VALIDATIONS,
+            device=device,
+        )
+        jobs.start(run)
+        return {"show": "Runs", "run": run.name, "run_name": ""}
+
+    if clicked:
+        with show.errors(stop=False):
+            starting.start_once(start)
+
+
+@st.fragment
+@show.errors(stop=False)
+def _noise(vocab: Vocab, settings: Settings) -> None:
+    """Draw the noise distribution of this text beside real draws from it."""
+    icon = ":material/casino:"
+    fold = st.expander("The noise words of this text", icon=icon, key="noise", on_change="rerun")
+    if not fold.open:
+        return
+    with fold:
+        st.caption(
+            "Noise words are drawn in proportion to their count to the power α. Try α here, and "
+            "set it for a run under All settings."
+        )
+        alpha = st.slider("α", 0.0, 2.0, float(settings.alpha), 0.05)
+        draws = AliasSampler(vocab.counts, alpha, settings.seed).draw(_DRAWS)
+        by_count = np.argsort(-vocab.counts, kind="stable")[:-FIRST_WORD]
+        starts = [start for start in _BAND_STARTS if start < len(by_count)]
+        bands = itertools.pairwise([*starts, len(by_count)])
+        labels = [f"words {first + 1:,} to {last:,}" for first, last in bands]
+        drawn = np.bincount(draws, minlength=len(vocab)) / _DRAWS
+        shares = {"the distribution": vocab.noise(alpha), f"{_DRAWS:,} real draws": drawn}
+        series = {name: np.add.reduceat(s[by_count], starts).tolist() for name, s in shares.items()}
+        axis = "share, from common words to rare"
+        charts.draw(charts.bars(labels, series, axis, True), "noise_shares")
+        codec = TextCodec(vocab)
+        words = (codec.spelt(vocab.words[word]) for word in draws[:_DRAWS_SHOWN])
+        st.text("Drawn: " + " · ".join(words))

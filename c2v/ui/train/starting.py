@@ -1,0 +1,56 @@
+"""What the forms that start runs share: the device, the expected time, and starting only once."""
+
+import time
+import uuid
+from collections.abc import Callable
+
+import streamlit as st
+
+from c2v.backend import devices
+from c2v.settings import Settings
+from c2v.training import estimate
+from c2v.training.corpus import Corpus
+from c2v.ui import inputs, shell, show
+from c2v.ui.memo import Memo
+
+LIVE_VALIDATIONS = 12  # enough for a curve, and for the probes' answers to change
+_ESTIMATE_LIFE_SECONDS = 300  # one that was taken at a busy moment does not stay
+_estimates: Memo[float] = Memo(32)
+_started: Memo[dict[str, str]] = Memo(256)
+
+
+def device() -> str:
+    """Say where a run will train, and draw a choice if there is one."""
+    found = devices.available()
+    if len(found) == 1:
+        st.caption(f"Trains on {devices.describe(found[0])}: PyTorch finds no GPU here.")
+        return found[0]
+    return st.selectbox(
+        "Train on", found, format_func=devices.describe, key="device", **inputs.KEPT
+    )
+
+
+def expected_time(corpus: Corpus, settings: Settings, device: str, runs: int = 1) -> str:
+    """The expected time, in Markdown. The first call takes seconds, so make it last on a page."""
+    key = (corpus.folder, settings, time.time() // _ESTIMATE_LIFE_SECONDS)
+    seconds = _estimates.get(
+        key, lambda: estimate.expected_seconds(corpus, settings, LIVE_VALIDATIONS)
+    )
+    caveat = "" if device == "cpu" else " on the CPU. The GPU was not timed."
+    return f"Expected time: **{show.duration(runs * seconds)}**{caveat}"
+
+
+def ticket() -> str:
+    """The part of a start button's key that makes it good for one start."""
+    return st.session_state.setdefault("_ticket", uuid.uuid4().hex)
+
+
+def start_once(start: Callable[[], dict[str, str]]) -> None:
+    """Call `start`, and open the view whose widgets' values it returns.
+
+    The second click of a double click interrupts the page and runs it again, perhaps while `start`
+    is at work. It holds the same ticket, so it gets the first click's result.
+    """
+    with st.spinner("Starting"):
+        values = _started.get(ticket(), start)
+    shell.go("train", _ticket=uuid.uuid4().hex, **values)

@@ -1,0 +1,112 @@
+"""Following runs from the page: redrawing as they move, and saying how far each has come."""
+
+from collections.abc import Callable, Sequence
+
+import streamlit as st
+
+from c2v.errors import quoted
+from c2v.training import jobs
+from c2v.training.runs import ACTIVE, Run, State, Status, all_runs
+from c2v.ui import shell, show
+
+_LIVE_SECONDS = 1.5
+_IDLE_SECONDS = 5.0  # a run may be started or deleted elsewhere
+
+States = dict[str, State]
+
+
+def states() -> States:
+    """Each run's state by its name, the newest first."""
+    return {run.name: run.status().state for run in all_runs()}
+
+
+def follow(drawn_for: States, draw: Callable[[], object]) -> None:
+    """Call `draw` now, and again and again while any run is under way.
+
+    The whole page is drawn again once the runs' states are not those that it was drawn for.
+    """
+
+    @show.errors(stop=False)
+    def check() -> None:
+        if states() != drawn_for:
+            st.rerun()
+
+    @show.errors(stop=False)
+    def redraw() -> None:
+        check()
+        draw()
+
+    under_way = any(state in ACTIVE for state in drawn_for.values())
+    st.fragment(redraw, run_every=_LIVE_SECONDS if under_way else None)()
+    if not under_way:
+        st.fragment(check, run_every=_IDLE_SECONDS)()
+
+
+def choice(label: str, options: Sequence[str], key: str) -> str | None:
+    """Draw a choice that opens on the first option, and never moves to another by itself.
+
+    If the chosen one has been deleted, nothing is chosen, and `deleted(key)` gives its name.
+    """
+    state = st.session_state
+    if gone := shell.missing(key, options):
+        state[f"_{key}_deleted"] = gone
+        state[key] = None
+    elif options and not (state.get(key) or st.query_params.get(key) or deleted(key)):
+        state[key] = options[0]
+    if not options:
+        return None
+    chosen = st.selectbox(
+        label,
+        options,
+        index=None,  # so that the address names even the first
+        key=key,
+        placeholder="Choose one",
+        label_visibility="collapsed",
+        width=220,
+        bind="query-params",
+        persist_state="session",
+    )
+    if chosen:
+        state.pop(f"_{key}_deleted", None)
+    return chosen
+
+
+def deleted(key: str) -> str | None:
+    return st.session_state.get(f"_{key}_deleted")
+
+
+def progress(run: Run, status: Status, label: str = "") -> None:
+    """Draw a run's progress bar, with what it is doing or waiting for."""
+    total = run.plan().total_tokens
+    share = min(status.tokens / total, 1.0)
+    facts = [label, status.state.capitalize(), f"{share:.0%} of {total:,} tokens"]
+    if status.tokens_per_second and status.state != State.QUEUED:
+        where = f" on {status.device}" if status.device else ""
+        facts.append(f"{status.tokens_per_second:,.0f} a second{where}")
+    if status.state == State.RUNNING:
+        facts.append(status.message or _time_left(run, status))
+    if status.state in ACTIVE and run.asked_to_stop():
+        facts.append("stopping")
+    st.progress(share, show.plain(" · ".join(filter(None, facts))))
+    if status.state in (State.FAILED, State.INTERRUPTED):
+        st.error(show.plain(status.message))
+
+
+def waiting_note(run: Run) -> str:
+    """What a queued run waits for."""
+    ahead = jobs.ahead_of(run)
+    if not ahead:
+        return "Starting. The first point of the curve comes in a few seconds."
+    notes = []
+    for other in ahead:
+        status = other.status()
+        left = _time_left(other, status) if status.state == State.RUNNING else "also waiting"
+        notes.append(f"{quoted(other.name)} ({left})")
+    return f"One run trains at a time. This one is waiting for {', then '.join(notes)}."
+
+
+def _time_left(run: Run, status: Status) -> str:
+    if not status.tokens_per_second:
+        return "getting ready"
+    tokens_left = max(run.plan().total_tokens - status.tokens, 0)
+    return f"{show.duration(tokens_left / status.tokens_per_second)} left"

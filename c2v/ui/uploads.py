@@ -1,0 +1,229 @@
+"""The files that visitors upload, and the long texts that they paste.
+
+Streamlit forgets an upload when its box leaves the screen. So the session keeps the files, and
+lists them under the box when the visitor comes back.
+"""
+
+import contextlib
+import io
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+import streamlit as st
+
+from c2v.errors import MAX_CHARACTERS, MAX_UNPACKED_BYTES, MAX_UPLOAD_BYTES, C2VError
+from c2v.readers import columns, decoding, prose
+from c2v.readers.files import SUFFIXES, Budget, Document, unpack
+from c2v.readers.notices import collected, listed
+from c2v.ui import show
+
+_MAX_PASTED_MB = 25  # Streamlit's default for all the text that a browser sends at once
+_NOTICES_SHOWN = 5
+_ENCODINGS = {"windows-1252": "Western (Windows)", **decoding.OTHER_ENCODINGS}
+
+
+class Upload(NamedTuple):
+    name: str
+    content: bytes
+    id: str  # differs for each upload, so it can key a cache
+
+
+class Texts(NamedTuple):
+    files: list[Upload]
+    column: str | None  # that holds a table's text; None for the likeliest of each
+    encoding: str | None  # if the visitor named one
+
+
+class _Survey(NamedTuple):
+    """What a first look through some files found."""
+
+    columns: list[list[str]]  # of each table, the likeliest first
+    notices: list[str]
+
+
+@dataclass
+class _Kept:
+    """The files of one box, by their ids."""
+
+    files: dict[str, Upload] = field(default_factory=dict)
+    in_box: set[str] = field(default_factory=set)  # those that Streamlit's box itself lists
+    round: int = 0  # a box can be emptied only by giving it a new key
+
+
+def one_file(label: str, kinds: list[str], key: str) -> Upload | None:
+    """Draw a box for one file with one of these endings, or with any if there are none."""
+    return next(iter(_box(label, kinds, key, several=False)), None)
+
+
+def forget(key: str) -> None:
+    """Empty a box, from the page's next run on."""
+    st.session_state[f"_{key}_kept"] = _Kept(round=_kept(key).round + 1)
+
+
+def text_files(key: str) -> Texts:
+    """Draw a box for files of text, and once it has some, their encoding and column."""
+    about = f"It reads {', '.join(SUFFIXES)}."
+    # The box takes any kind, since its own refusal is a red mark that gives no way out.
+    files = _box("Documents, tables or archives", [], key, several=True, about=about)
+    if not files:
+        return Texts([], None, None)
+    if sum(len(file.content) for file in files) > MAX_UPLOAD_BYTES:
+        raise C2VError(
+            f"The files together are past the limit of {MAX_UPLOAD_BYTES // 2**20} MB. "
+            "Upload fewer, or use the command c2v train, which has no limit."
+        )
+    row = st.container(horizontal=True)
+    with row:
+        encoding = encoding_box(key)
+    files = _of_known_kinds(files)
+    survey = _survey(files, encoding, key)
+    with row:
+        column = _column_box(survey.columns, key)
+    show_notices(survey.notices)
+    return Texts(files, column, encoding)
+
+
+def document_text(key: str) -> str:
+    """Draw `text_files`, and return their prose. It stops a little past the limit on a text."""
+    files, column, encoding = text_files(key)
+    text = ""
+    with collected():  # they are on the page already
+        for document in _documents(files, encoding):
+            for block in prose.blocks_of(document, column):
+                text += block
+                if len(text.strip()) > MAX_CHARACTERS:
+                    return text.strip()
+            text += "\n"
+    return text.strip()
+
+
+def pasted_text(label: str, key: str, height: int | Literal["content"] = "content") -> str:
+    """Draw a box for a long text, which outlasts a change of page."""
+    about = f"Up to {_MAX_PASTED_MB} MB. Upload a longer text as a file."
+    text = st.text_area(label, key=key, height=height, help=about, persist_state="session")
+    if len(text.encode(errors="replace")) > _MAX_PASTED_MB * 10**6:
+        raise C2VError(f"Pasted text is limited to {_MAX_PASTED_MB} MB. Upload it as a file.")
+    return text
+
+
+def encoding_box(key: str) -> str | None:
+    """Draw a box in which the visitor can name the encoding of files that are not Unicode."""
+    return st.selectbox(
+        "Encoding",
+        _ENCODINGS,
+        index=None,
+        format_func=lambda name: _ENCODINGS.get(name, name),
+        key=f"{key}_encoding",
+        help="For a file that is refused, or whose letters look wrong. You can type another name.",
+        placeholder="Automatic",
+        accept_new_options=True,
+        persist_state="session",
+    )
+
+
+@contextlib.contextmanager
+def notices() -> Iterator[None]:
+    """Show what the readers have to say about the files that are read inside."""
+    with collected() as found:
+        try:
+            yield
+        finally:
+            show_notices(found)
+
+
+def show_notices(found: Sequence[str]) -> None:
+    if found:
+        lines = [show.plain(notice) for notice in found[:_NOTICES_SHOWN]]
+        more = len(found) - len(lines)
+        st.info("\n\n".join(lines + [f"And {more:,} more."] * bool(more)), icon=":material/info:")
+
+
+def _kept(key: str) -> _Kept:
+    return st.session_state.setdefault(f"_{key}_kept", _Kept())
+
+
+def _box(
+    label: str, kinds: list[str], key: str, several: bool, about: str | None = None
+) -> list[Upload]:
+    kept = _kept(key)
+    box_key = f"{key}_{kept.round}" if kept.round else key
+
+    def drop_removed() -> None:
+        """Only the visitor's own change calls this, and not a box's leaving the screen."""
+        value = st.session_state[box_key]
+        remaining = {file.file_id for file in (value if several else [value]) or [] if file}
+        for removed in kept.in_box - remaining:
+            kept.files.pop(removed, None)
+
+    value = st.file_uploader(
+        label, kinds or None, several, key=box_key, help=about, on_change=drop_removed
+    )
+    in_box = [file for file in (value if isinstance(value, list) else [value]) if file]
+    if in_box and not several:
+        kept.files.clear()
+    kept.in_box = {file.file_id for file in in_box}
+    kept.files |= {
+        file.file_id: Upload(file.name, file.getvalue(), file.file_id) for file in in_box
+    }
+    if earlier := [file for file in kept.files.values() if file.id not in kept.in_box]:
+        with st.container(horizontal=True):
+            for file in earlier:
+                _remove_button(kept, file)
+    return list(kept.files.values())
+
+
+def _remove_button(kept: _Kept, file: Upload) -> None:
+    def remove() -> None:
+        kept.files.pop(file.id, None)
+
+    st.button(
+        show.plain(file.name),
+        key=f"_remove_{file.id}",
+        help="Uploaded earlier. Click to remove it.",
+        on_click=remove,
+        icon=":material/close:",
+    )
+
+
+def _of_known_kinds(files: list[Upload]) -> list[Upload]:
+    known = [file for file in files if file.name.lower().endswith(SUFFIXES)]
+    others = listed([file.name for file in files if file not in known])
+    if not known:
+        raise C2VError(f"c2v cannot read {others}. A file must end in {', '.join(SUFFIXES)}.")
+    if others:
+        show_notices([f"Skipped, as not text: {others}."])
+    return known
+
+
+def _documents(files: Sequence[Upload], encoding: str | None) -> Iterator[Document]:
+    budget = Budget(MAX_UNPACKED_BYTES)
+    for file in files:
+        yield from unpack(file.name, io.BytesIO(file.content), budget, encoding)
+
+
+def _survey(files: Sequence[Upload], encoding: str | None, key: str) -> _Survey:
+    """Open each file once for a session, and not on every run of the page."""
+    asked = ([file.id for file in files], encoding)
+    for_files, survey = st.session_state.get(f"_{key}_survey", (None, None))
+    if for_files != asked:
+        with collected() as found:
+            tables = [columns.names(document) for document in _documents(files, encoding)]
+        survey = _Survey([names for names in tables if names], found)
+        st.session_state[f"_{key}_survey"] = (asked, survey)
+    return survey
+
+
+def _column_box(tables: list[list[str]], key: str) -> str | None:
+    options = list(dict.fromkeys(name for names in tables for name in names))
+    if not options:
+        return None
+    agreed = all(names[0] == options[0] for names in tables)
+    return st.selectbox(
+        "The column that holds the text",
+        options,
+        index=0 if agreed else None,
+        key=f"{key}_column_{hash(tuple(options))}",  # other tables get a new default
+        placeholder="The likeliest of each",
+        persist_state="session",
+    )
