@@ -20,9 +20,9 @@ import transformers
 from numpy.typing import NDArray
 from torch import Tensor
 
-from c2v import datasets, evaluation, measures
-from c2v.evaluation import Figure
-from c2v.space import unit
+from c2v.evaluation import datasets, everyday, measures, tasks
+from c2v.evaluation.tasks import Figure
+from c2v.inference.word_table import unit
 
 NAME = "distilbert/distilbert-base-uncased"
 _BATCH_TOKENS = 2048
@@ -79,7 +79,7 @@ def completion(peer: Peer, path: Path) -> Iterator[Figure]:
             for own, spelling in zip(steps, spellings, strict=True)
         ]
         right.append(question.choices[int(np.argmax(scores))] == question.answer)
-    for part, some in (("test", right[evaluation.TUNING_QUESTIONS :]), ("all", right)):
+    for part, some in (("test", right[tasks.TUNING_QUESTIONS :]), ("all", right)):
         yield Figure("completion", part, "accuracy by probability", _score(some), len(some), 0)
 
 
@@ -89,20 +89,32 @@ def substitution(peer: Peer, task: str, part: str, path: Path) -> Figure:
         batch = items[first : first + 512]
         logs = peer.logs(peer.states([peer.around(item.context) for item in batch])).numpy()
         for item, scores in zip(batch, logs, strict=True):
-            forms = {word: evaluation.inflected(word, item) for word in item.candidates}
+            forms = {word: tasks.inflected(word, item) for word in item.candidates}
             spellings = {word: [ids[f] for f in own if f in ids] for word, own in forms.items()}
-            gaps.append(measures.gap(evaluation.ranking(spellings, scores), item.gold))
+            gaps.append(measures.gap(tasks.ranking(spellings, scores), item.gold))
             unknown += not all(spellings.get(word) for word in item.gold)
     return Figure(task, part, "GAP by probability", _score(gaps), len(items), unknown)
 
 
 def senses(peer: Peer, folder: Path) -> Figure:
-    def vectors(uses: list[datasets.Use]) -> NDArray[np.float32]:
+    def vectors(uses: list[datasets.SenseItem]) -> NDArray[np.float32]:
         return unit(peer.states([peer.around(use.context) for use in uses])).numpy()
 
     test, training = (datasets.senses(folder / f"EnglishLS.{part}") for part in ("test", "train"))
-    accuracy = round(100 * evaluation.sense_hits(test, training, vectors) / len(test), 2)
+    accuracy = round(100 * tasks.sense_hits(test, training, vectors) / len(test), 2)
     return Figure("senses", "test", "accuracy by nearest context", accuracy, len(test), 0)
+
+
+def everyday_blanks(peer: Peer) -> Iterator[Figure]:
+    def best_words(sentence: str) -> list[str]:
+        before, after = map(peer.pieces, sentence.split("[]"))
+        top = peer.logs(peer.states([(before, after)]))[0].topk(everyday.TOP).indices
+        return list(peer.tokeniser.convert_ids_to_tokens(top.tolist()))
+
+    items = everyday.blanks("test")
+    shares = everyday.shares_right(items, best_words)
+    for measure, share in zip(("first answer", "top five"), shares, strict=True):
+        yield Figure("everyday", "test", measure, _score([share]), len(items), 0)
 
 
 def _score(values: Sequence[float]) -> float:
@@ -116,6 +128,7 @@ def main(folder: Path) -> None:
         substitution(peer, "ls07", "test", lexsub / "lst_test.preprocessed"),
         substitution(peer, "coinco", "dev", lexsub / "coinco_dev.no_problematic.preprocessed"),
         senses(peer, folder / "senseval3"),
+        *everyday_blanks(peer),
     ]
     print(json.dumps(list(map(dataclasses.asdict, figures)), indent=2))
 

@@ -15,6 +15,7 @@ from playwright.sync_api import Browser, Page, sync_playwright
 
 ROOT = Path(__file__).resolve().parents[1]
 STREAMLIT = (sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py"), "--server.port")
+_LOOKS = 6
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 
 
@@ -64,9 +65,10 @@ def chromium() -> Iterator[Browser]:
 
 
 def settle(page: Page) -> None:
-    """Wait until the page's script has ended."""
+    """Wait until the page's script has ended, and the browser has caught up with it."""
     page.wait_for_timeout(300)
     page.wait_for_selector("[data-test-script-state=notRunning] h1")
+    page.evaluate("new Promise((idle) => requestIdleCallback(() => idle(), { timeout: 5000 }))")
 
 
 def enter(page: Page, label: str, text: str) -> None:
@@ -85,3 +87,13 @@ def click_point(page: Page, selector: str, index: int = 0) -> None:
     page.mouse.move(x, y, steps=2)
     page.wait_for_timeout(300)
     page.mouse.click(x, y)
+
+
+def faint_text(page: Page) -> list[str]:
+    """List the text on a page whose contrast is under 4.5:1, each with its ratio."""
+    script = Path(__file__).with_name("contrast.js").read_text(encoding="utf-8")
+    for _ in range(_LOOKS):
+        if not (faint := page.evaluate(script)):
+            break
+        page.wait_for_timeout(500)  # it may only be fading in
+    return faint

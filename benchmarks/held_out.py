@@ -7,12 +7,12 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.everyday import blanks_and_answers
-from c2v import blanks, datasets
+from c2v.evaluation import datasets, everyday
+from c2v.text import blanks
 
 
 def sentences(folder: Path) -> Iterator[str]:
-    for sentence, answers in blanks_and_answers():
+    for sentence, answers in everyday.blanks():
         yield from (sentence.replace("[]", answer) for answer in answers)
     for question in datasets.completion(folder / "mscc" / "testing_data.csv"):
         yield blanks.parse(question.sentence).filled((question.answer or "",))

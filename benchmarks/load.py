@@ -19,25 +19,27 @@ import psutil
 from playwright.async_api import Browser, Page, async_playwright
 
 from benchmarks import driver, report
-from benchmarks.everyday import blanks_and_answers
-from c2v import jobs, planning, samples
-from c2v.corpus import Source, prepare
+from c2v.evaluation import everyday
+from c2v.readers import samples
 from c2v.settings import preset
+from c2v.training import jobs, planning
+from c2v.training.corpus import prepare
+from c2v.training.preparation import Source
 
 VISITORS, SECONDS, THINKING = 10, 120, (4, 12)
-SENTENCES = [sentence for sentence, _ in blanks_and_answers()]
+SENTENCES = [sentence for sentence, _ in everyday.blanks()]
 
 
 async def fill(page: Page, sentence: str) -> None:
     await page.get_by_label("Sentence", exact=True).fill(sentence)
-    await page.keyboard.press("Enter")
-    await page.locator("p.large", has_text=sentence.split("[]")[0]).wait_for()
+    longer_side = max(sentence.split("[]"), key=len).strip()
+    await page.locator("figure p", has_text=longer_side).wait_for()
 
 
 async def draw(page: Page, sentence: str) -> None:
     await page.get_by_label("one a line").fill(sentence)
     await page.keyboard.press("Control+Enter")
-    await page.locator(".legendtext", has_text=sentence[:30]).wait_for()
+    await page.locator(".card .name", has_text=sentence[:30]).wait_for()
 
 
 async def arrive(browser: Browser, url: str, path: str, errors: list[str]) -> Page:
@@ -45,7 +47,7 @@ async def arrive(browser: Browser, url: str, path: str, errors: list[str]) -> Pa
     page.set_default_timeout(180_000)
     page.on("pageerror", lambda error: errors.append(str(error)))
     await page.goto(f"{url}/{path}")
-    await (page.get_by_text("UMAP of") if path else page.locator("span.answer")).wait_for()
+    await (page.get_by_text("UMAP of") if path else page.locator(".answer")).wait_for()
     return page
 
 

@@ -20,7 +20,8 @@ from benchmarks import report
 PREPARE = """
 import sys, time
 from pathlib import Path
-from c2v import corpus, settings, training
+from c2v import settings
+from c2v.training import corpus, launch
 start = time.perf_counter()
 corpus.prepare([corpus.Source(Path(name)) for name in sys.argv[1:]], settings.preset("base"))
 print(time.perf_counter() - start)

@@ -1,19 +1,12 @@
-import itertools
 import os
-import random
-import subprocess
-import sys
-from pathlib import Path
 
 import hypothesis
 import pytest
 import torch
+from toys import grammar_text, train_small
 
 import c2v
-
-ROOT = Path(__file__).resolve().parents[1]
-SMALL = {"embed_size": 16, "hidden_size": 24, "target_size": 24, "shared_negatives": 64}
-COLOURS, ANIMALS = ("red", "green", "blue"), ("cat", "dog", "fox")
+from benchmarks import driver
 
 # Seeded and quick. For a long fuzz: FUZZ=20000 pytest -k fuzz
 hypothesis.settings.register_profile(
@@ -26,32 +19,6 @@ hypothesis.settings.register_profile(
 )
 hypothesis.settings.load_profile("c2v")
 torch.set_num_threads(1)
-
-
-def grammar_cases():
-    """The answer names the first colour and the animal, so it needs both sides and their order."""
-    for (first, second), animal in itertools.product(itertools.permutations(COLOURS, 2), ANIMALS):
-        yield f"{first} {second} [] {animal}.", first + animal
-
-
-def grammar_text(sentences=1500):
-    filled = [sentence.replace("[]", answer) for sentence, answer in grammar_cases()]
-    return "\n".join(random.Random(0).choices(filled, k=sentences)) + "\n"
-
-
-def train_small(files, name="small", **changes):
-    quick = {"max_tokens": 6000, "subsample": 0, "learning_rate": 0.01, "table_rate": 1.0}
-    return c2v.train(files, name, "tiny", **SMALL | quick | changes)
-
-
-def flags(settings):
-    return [f"--{name.replace('_', '-')}={value}" for name, value in settings.items()]
-
-
-def start_python(*arguments, **options):
-    env = os.environ | {"PYTHONPATH": str(ROOT)}
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    return subprocess.Popen([sys.executable, *map(str, arguments)], env=env, **pipes | options)
 
 
 @pytest.fixture(autouse=True)
@@ -78,3 +45,10 @@ def tiny(grammar, tmp_path_factory):
 @pytest.fixture(scope="session")
 def bundled():
     return c2v.load()
+
+
+@pytest.fixture(scope="session")
+def browser():
+    """One for each process, since Playwright cannot be started twice in it."""
+    with driver.chromium() as running:
+        yield running

@@ -5,41 +5,44 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 import torch
-from conftest import grammar_cases
+from toys import grammar_cases
 
 import c2v
 from c2v import C2VError
-from c2v.vocab import MARKS
+from c2v.vocab import SPECIAL_TOKENS
 
 CASE = "red green [] cat."
 
 
 def test_probabilities_are_the_softmax_of_the_product_plus_the_scaled_prior(tiny):
-    counts = tiny._vocab.counts[4:]
-    products = tiny._saved.net.target.weight[4:].numpy() @ tiny.embed(CASE)[0]
+    counts = tiny.engine.vocab.counts[4:]
+    products = tiny.checkpoint.net.target.weight[4:].numpy() @ tiny.embed(CASE)[0]
     for prior in (1, 0.5, 0):
         weights = np.exp(products + prior * 0.75 * np.log(counts))
-        expected = dict(zip(tiny._vocab.ids, weights / weights.sum(), strict=True))
+        expected = dict(zip(tiny.engine.vocab.ids, weights / weights.sum(), strict=True))
         found = {f.words[0]: f.probability for f in tiny.fill(CASE, 1000, prior=prior)}
         assert found == pytest.approx(expected, rel=1e-3)
 
 
 @pytest.mark.parametrize("method", ["probability", "cosine", "sentence"])
 @pytest.mark.parametrize("text", ["[]", "qq [] zz", "[] [] []", CASE])
-def test_answers_are_ranked_and_never_marks(tiny, method, text):
+def test_answers_are_ranked_and_never_special_tokens(tiny, method, text):
     fillings = tiny.fill(text, 40, method, prior=0)
-    assert fillings and not {word for filling in fillings for word in filling.words} & set(MARKS)
+    assert fillings and not {word for filling in fillings for word in filling.words} & set(
+        SPECIAL_TOKENS
+    )
     assert [f.score for f in fillings] == sorted((f.score for f in fillings), reverse=True)
 
 
 def test_several_blanks_are_filled_to_agree_with_each_other(tiny):
     pairs = {filling.words for filling in tiny.fill("[] green [] dog.", 2)}
     assert pairs == {("red", "reddog"), ("blue", "bluedog")}
-    # A beam can miss some of the six right fillings here, but those that it finds come first.
     fillings = tiny.fill("[] green [] [].", 6)
     grammatical = {sentence.replace("[]", answer) for sentence, answer in grammar_cases()}
-    assert {filling.sentence for filling in fillings[:3]} <= grammatical
-    assert 0.9 < sum(f.probability for f in fillings if f.sentence in grammatical) <= 1.0001
+    assert {filling.sentence.lower() for filling in fillings} == {
+        s for s in grammatical if s.split()[1] == "green"
+    }
+    assert 0.9 < sum(f.probability for f in fillings if f.sentence.lower() in grammatical) <= 1.0001
 
 
 def test_each_blank_is_read_within_its_own_sentence(tiny):
@@ -64,7 +67,10 @@ def test_score_returns_every_candidate_with_the_unscorable_last(tiny, method):
 
 
 def test_cosine_is_between_the_context_and_the_word(tiny):
-    context, word = tiny.embed(CASE)[0], tiny._saved.net.target.weight[tiny._id("dog")].numpy()
+    context, word = (
+        tiny.embed(CASE)[0],
+        tiny.checkpoint.net.target.weight[tiny.codec.word_id("dog")].numpy(),
+    )
     expected = context @ word / np.linalg.norm(context) / np.linalg.norm(word)
     assert tiny.score(CASE, ["dog"], "cosine")[0].score == pytest.approx(expected, abs=1e-5)
 
@@ -87,7 +93,7 @@ def test_a_row_of_embed_does_not_depend_on_the_others(bundled):
 
 
 def test_scoring_from_many_threads_changes_no_weight_and_no_answer(tiny):
-    before = {name: weight.clone() for name, weight in tiny._saved.net.state_dict().items()}
+    before = {name: weight.clone() for name, weight in tiny.checkpoint.net.state_dict().items()}
 
     def ask(sentence):
         return tiny.fill(sentence), tiny.score(sentence, ["cat"], "cosine"), tiny.similar("cat")
@@ -95,7 +101,7 @@ def test_scoring_from_many_threads_changes_no_weight_and_no_answer(tiny):
     sentences = [sentence for sentence, _ in grammar_cases()] * 3
     with ThreadPoolExecutor(8) as pool:
         assert list(pool.map(ask, sentences)) == list(map(ask, sentences))
-    torch.testing.assert_close(tiny._saved.net.state_dict(), before, atol=0, rtol=0)
+    torch.testing.assert_close(tiny.checkpoint.net.state_dict(), before, atol=0, rtol=0)
 
 
 def test_explanation_is_the_fall_when_a_word_is_left_out(tiny):
@@ -136,17 +142,17 @@ def test_proofreading_finds_the_wrong_word_where_it_was_typed(bundled):
 
 
 def test_baseline_is_the_mean_of_unit_vectors_and_blind_to_order(tiny):
-    plain, (vectors, targets) = tiny.baseline(weighted=False), tiny._baseline_spaces
-    red, green, cat = vectors.units(tiny._vocab.encode(["red", "green", "cat"])).numpy()
+    plain, (vectors, targets) = tiny.baseline(weighted=False), tiny._baseline_tables
+    red, green, cat = vectors.units(tiny.engine.vocab.encode(["red", "green", "cat"])).numpy()
     np.testing.assert_allclose(plain.embed("red zzz green []")[0], (red + green) / 2, atol=1e-6)
     np.testing.assert_allclose(*plain.embed(["red green [] cat", "cat [] green red"]), atol=1e-6)
     near = tiny.baseline(window=1, weighted=False).embed("red green [] cat")[0]
     np.testing.assert_allclose(near, (green + cat) / 2, atol=1e-6)
-    counts = tiny._vocab.word_counts()
+    counts = tiny.engine.vocab.word_counts()
     a, b = (math.log(sum(counts.values()) / counts[word]) for word in ("red", "cat"))
     weighted = tiny.baseline().embed("red [] cat")[0]
     np.testing.assert_allclose(weighted, (a * red + b * cat) / (a + b), atol=1e-6)
-    (dog,) = targets.units(tiny._vocab.encode(["dog"])).numpy()
+    (dog,) = targets.units(tiny.engine.vocab.encode(["dog"])).numpy()
     assert plain.score("red []", ["dog"])[0].cosine == pytest.approx(red @ dog, abs=1e-5)
     assert not np.allclose(vectors.vectors, targets.vectors)
 

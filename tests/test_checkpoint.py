@@ -10,11 +10,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import c2v
-from c2v import C2VError, archive, catalogue, checkpoint, names
-from c2v.runs import Run
+from c2v import C2VError, catalogue, checkpoint
+from c2v.store import archive, names
+from c2v.training.runs import Run
 
 CASE = "red green [] cat."
 FIXTURES = Path(__file__).parent / "fixtures" / "format-1"
+SPELT = FIXTURES.with_name("tokeniser-2") / "model"
 JSON = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(),
     lambda inner: st.lists(inner) | st.dictionaries(st.text(), inner),
@@ -24,15 +26,15 @@ JSON = st.recursive(
 
 @pytest.fixture
 def folder(tiny, tmp_path):
-    return shutil.copytree(tiny._saved.folder, tmp_path / "copy")
+    return shutil.copytree(tiny.checkpoint.folder, tmp_path / "copy")
 
 
 def files_of(model):
-    return {name: (model._saved.folder / name).read_bytes() for name in checkpoint.FILES}
+    return {path.name: path.read_bytes() for path in model.checkpoint.folder.iterdir()}
 
 
 def test_saved_model_reloads_to_the_same_answers(tiny, tmp_path):
-    saved = tiny._saved
+    saved = tiny.checkpoint
     checkpoint.save(tmp_path / "again", saved.net, saved.vocab, saved.settings, {})
     again = c2v.load(tmp_path / "again")
     expected = {f.words: f.probability for f in tiny.fill(CASE)}
@@ -77,12 +79,13 @@ def test_windows_line_endings_from_git_do_no_harm(folder, tiny):
 
 
 def loads_whole_or_is_refused(tiny, files):
+    files = {checkpoint.SPELLING: b"{}"} | files
     try:
         loaded = checkpoint.load(Path("model"), lambda path: files[path.name])
     except C2VError:
         return
-    assert loaded.vocab.format() == tiny._vocab.format()
-    torch.testing.assert_close(loaded.net.state_dict(), tiny._saved.net.state_dict())
+    assert loaded.vocab.format() == tiny.engine.vocab.format()
+    torch.testing.assert_close(loaded.net.state_dict(), tiny.checkpoint.net.state_dict())
 
 
 @given(st.data())
@@ -107,13 +110,13 @@ def test_fuzz_any_value_in_the_config_is_refused_or_harmless(tiny, data):
 
 
 def test_downloaded_archive_installs_under_a_new_name(tiny):
-    archive.install("Carried over", archive.pack(tiny._saved.folder))
+    catalogue.install("Carried over", catalogue.pack(tiny.checkpoint.folder))
     carried = c2v.load("carried over")
     assert carried.fill(CASE) == tiny.fill(CASE)
     assert carried.baseline().fill(CASE) == tiny.baseline().fill(CASE)
     assert [entry.source for entry in catalogue.entries()] == ["bundled", "imported"]
     with pytest.raises(C2VError, match="taken"):
-        archive.install("CARRIED OVER", archive.pack(tiny._saved.folder))
+        catalogue.install("CARRIED OVER", catalogue.pack(tiny.checkpoint.folder))
 
 
 @pytest.mark.parametrize(
@@ -129,18 +132,18 @@ def test_downloaded_archive_installs_under_a_new_name(tiny):
 )
 def test_bad_archive_is_refused_before_anything_is_written(tiny, home, change, message):
     with pytest.raises(C2VError, match=message):
-        archive.install("bad", archive.zipped(files_of(tiny) | change))
+        catalogue.install("bad", archive.zipped(files_of(tiny) | change))
     assert not home.exists()
 
 
 def test_archive_past_a_limit_or_not_a_zip_is_refused(tiny, monkeypatch):
     with pytest.raises(C2VError, match="not a zip"):
-        archive.install("bad", b"hello")
+        catalogue.install("bad", b"hello")
     with pytest.raises(C2VError, match="limit of 100 MB"):
-        archive.install("bad", bytes(100 * 2**20 + 1))
+        catalogue.install("bad", bytes(100 * 2**20 + 1))
     monkeypatch.setattr(archive, "MAX_UNPACKED_BYTES", 2**20)
     with pytest.raises(C2VError, match="unpacks past the limit"):
-        archive.install("bad", archive.zipped(files_of(tiny) | {"vocab.txt": bytes(2**21)}))
+        catalogue.install("bad", archive.zipped(files_of(tiny) | {"vocab.txt": bytes(2**21)}))
 
 
 def test_archive_that_declares_a_file_empty_is_named_as_damaged(tiny):
@@ -148,15 +151,15 @@ def test_archive_that_declares_a_file_empty_is_named_as_damaged(tiny):
     size = content.rindex(b"PK\x01\x02") + 24  # of the last file, in the zip's directory
     content[size : size + 4] = bytes(4)
     with pytest.raises(C2VError, match="not a zip archive, or is damaged"):
-        archive.install("bad", bytes(content))
+        catalogue.install("bad", bytes(content))
 
 
 @given(st.data())
 def test_fuzz_altered_archive_is_refused_or_whole(tiny, data):
-    content = bytearray(archive.pack(tiny._saved.folder))
+    content = bytearray(catalogue.pack(tiny.checkpoint.folder))
     content[data.draw(st.integers(-300, 100))] = data.draw(st.integers(0, 255))
     try:
-        found = archive._unzipped(bytes(content))
+        found = archive.unzipped(bytes(content), checkpoint.FILES)
     except C2VError:
         return
     assert zipfile.is_zipfile(io.BytesIO(content))
@@ -183,7 +186,37 @@ def test_stopped_run_of_format_1_opens_and_resumes():
     before = run.metrics()
     assert run.status().state == "stopped" and before
     assert answers(c2v.load("old")) == pytest.approx(expected["stopped"], rel=1e-3)
-    best = c2v.train(name="old", resume=True).fill(CASE)[0]
+    resumed = c2v.train(name="old", resume=True)
+    assert checkpoint.read_config(resumed.checkpoint.folder)["tokeniser"] == 1
+    best = resumed.fill(CASE)[0]
     # Other CPUs round otherwise, so the end is near the recorded one, not equal to it.
     assert best.probability == pytest.approx(expected["model"][best.words[0]], abs=0.05)
     assert run.status().state == "finished" and run.metrics()[: len(before)] == before
+
+
+@pytest.mark.parametrize(("version", "folder"), [(1, FIXTURES / "model"), (2, SPELT)])
+def test_each_version_of_the_tokeniser_gives_the_vectors_that_it_gave(version, folder):
+    recorded = FIXTURES.with_name(f"tokeniser-{version}") / "vectors.json"
+    expected = json.loads(recorded.read_text(encoding="utf-8"))
+    vectors = c2v.load(folder).embed(list(expected))
+    for (text, vector), found in zip(expected.items(), vectors, strict=True):
+        assert found.tolist() == pytest.approx(vector, abs=0.02 * max(map(abs, vector))), text
+
+
+def test_spellings_travel_in_a_download_and_survive_saving(tmp_path):
+    catalogue.install("carried", catalogue.pack(SPELT))
+    saved = c2v.load("carried").checkpoint
+    checkpoint.save(tmp_path / "again", saved.net, saved.vocab, saved.settings, {})
+    again = c2v.load(tmp_path / "again")
+    assert again.fill("We met in [].")[0].sentence == "We met in Oslo."
+    assert again.fill("老师想吃[]。")[0].sentence == "老师想吃苹果。"
+
+
+@pytest.mark.parametrize("content", [b'{"oslo": "Os', b'{"oslo": "Rome"}', b'["Oslo"]', b"\xff"])
+def test_damaged_spelling_file_is_named_and_can_be_done_without(tmp_path, content):
+    folder = shutil.copytree(SPELT, tmp_path / "copy")
+    (folder / checkpoint.SPELLING).write_bytes(content)
+    with pytest.raises(C2VError, match=r"spelling\.json.*damaged.*delete the file"):
+        c2v.load(folder)
+    (folder / checkpoint.SPELLING).unlink()
+    assert c2v.load(folder).fill("We met in [].")[0].sentence == "We met in oslo."

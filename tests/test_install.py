@@ -3,21 +3,24 @@
 import json
 import subprocess
 import sys
+import sysconfig
+import tomllib
 
 import psutil
 import pytest
-from conftest import ROOT
 from playwright.sync_api import expect
+from toys import ROOT
 
 from benchmarks import driver
 
 pytestmark = pytest.mark.install
 PAGES = {
-    "": "span.answer",
-    "score": ".barlayer",
-    "explore": ".scatterlayer .point",
+    "": ".answer",
+    "how": ".unit",
+    "score": "li .label",
+    "explore?corpus=Everyday+sentences&projection=PCA": ".card",  # starts no background work
     "train": "text=What was read",
-    "models": "text=Senseval-3, nearest context",
+    "models": "text=Telling senses apart",
 }
 
 
@@ -25,21 +28,25 @@ def run(*command, cwd=None):
     return subprocess.run(command, cwd=cwd, check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def scripts(tmp_path_factory):
+    """A new environment that borrows this one's libraries, but not its c2v."""
     folder = tmp_path_factory.mktemp("environment")
-    run(sys.executable, "-m", "venv", folder)
+    run(sys.executable, "-m", "venv", "--without-pip", folder)
+    (packages,) = folder.glob("lib/*/site-packages")
+    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
     return folder / "bin"
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
-def test_installed_app_has_its_pages_theme_settings_and_model(scripts, tmp_path, source):
+def test_installed_app_has_its_pages_theme_settings_and_model(scripts, browser, tmp_path, source):
     package = f"git+{ROOT.as_uri()}"
     if source == "wheel":
         run(sys.executable, "-m", "build", "--wheel", "--outdir", tmp_path, ROOT)
         (package,) = tmp_path.glob("*.whl")
-    run(scripts / "pip", "uninstall", "--yes", "c2v")
-    run(scripts / "pip", "install", "--constraint", ROOT / "requirements.txt", package)
+    run(scripts / "python", "-m", "pip", "install", "--ignore-installed", "--no-deps", package)
+    unmet = subprocess.run([scripts / "python", "-m", "pip", "check"], stdout=subprocess.PIPE)
+    assert b"c2v " not in unmet.stdout
     assert list(scripts.parent.glob("lib/*/site-packages/c2v/py.typed"))
     answers = json.loads(
         run(scripts / "c2v", "fill", "Thank [] very much.", "--json", cwd=tmp_path)
@@ -47,14 +54,17 @@ def test_installed_app_has_its_pages_theme_settings_and_model(scripts, tmp_path,
     assert answers[0]["words"] == ["you"]
 
     command = [str(scripts / "c2v"), "app", "--port"]
-    with driver.serve(tmp_path / "home", command) as server, driver.chromium() as browser:
+    with driver.serve(tmp_path / "home", command) as server, browser.new_page() as page:
         listening = [
             c for c in psutil.Process(server.pid).net_connections() if c.status == "LISTEN"
         ]
         assert listening and {c.laddr.ip for c in listening} <= {"127.0.0.1", "::1"}
-        page = browser.new_page()
         for path, sign in reversed(PAGES.items()):
             page.goto(f"{server.url}/{path}")
             page.locator(sign).first.wait_for(timeout=180_000)
-        expect(page.locator("span.answer")).to_have_css("background-color", "rgb(0, 114, 178)")
+        config = tomllib.loads((ROOT / ".streamlit" / "config.toml").read_text(encoding="utf-8"))
+        red, green, blue = bytes.fromhex(config["theme"]["light"]["textColor"][1:])
+        expect(page.locator(".answer")).to_have_css(
+            "background-color", f"rgb({red}, {green}, {blue})"
+        )
         assert "usage statistics" not in server.log.read_text()

@@ -8,11 +8,13 @@ import shlex
 from pathlib import Path
 
 import pytest
-from conftest import ROOT, SMALL, flags, grammar_text
+from toys import ROOT, SMALL, flags, grammar_text
 
 import c2v
-from c2v import card, catalogue, cli, evaluation, explore, results
+from c2v import catalogue, cli, explore, results
+from c2v.evaluation import card, tasks
 
+PINNED = (Path(__file__).parent / "interface.txt").read_text().splitlines()
 DOCS = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")), card.FOLDER / "README.md"]
 
 
@@ -38,7 +40,7 @@ def interface():
             yield f"explore.{name}{arguments(member)}"
     yield from (*methods(explore.Index), f"Passages.read{arguments(explore.Passages.read)}")
     records = [kind for kind in vars(results).values() if dataclasses.is_dataclass(kind)]
-    for kind in (*records, explore.Layout, evaluation.Figure, catalogue.Entry):
+    for kind in (*records, explore.Layout, tasks.Figure, catalogue.Entry):
         yield f"{kind.__name__}: {' '.join(field.name for field in dataclasses.fields(kind))}"
     for name, command in cli.parser()._subparsers._group_actions[0].choices.items():
         for action in command._actions[1:]:
@@ -48,8 +50,52 @@ def interface():
     yield from (f"page /{page.stem}" for page in sorted((ROOT / "pages").glob("*.py")))
 
 
-def test_public_names_arguments_flags_and_fields_are_as_pinned():
-    assert list(interface()) == (Path(__file__).parent / "interface.txt").read_text().splitlines()
+def extends(offered, pinned):
+    """Whether a line offers all that a pinned one did, with additions only at its end."""
+    head = re.match(r"[^(:{]*", pinned)[0]
+    if head != re.match(r"[^(:{]*", offered)[0]:
+        return False
+    old, new = (re.findall(r"[^\s,(){}]+", line[len(head) :]) for line in (pinned, offered))
+    if "(" in pinned:  # keyword-only arguments may stand in any order
+        cut = old.index("*") if "*" in old else len(old)
+        added = new[cut:]
+        required = [word for word in added if "=" not in word and "*" not in word]
+        return new[:cut] == old[:cut] and set(old[cut:]) <= set(added) and not required
+    return new[: len(old)] == old if ":" in pinned else set(old) <= set(new)
+
+
+@pytest.mark.parametrize(
+    ("offered", "kept"),
+    [
+        ("f(a, b=1, *, c=2, d=3)", True),
+        ("f(a, b=2, *, c=2)", False),
+        ("f(a, *, b=1, c=2)", False),
+        ("f(a, b=1, *, c=2, d)", False),
+        ("f(a, b=1)", False),
+        ("g(a, b=1, *, c=2)", False),
+    ],
+)
+def test_only_an_optional_addition_keeps_a_pinned_line(offered, kept):
+    assert extends(offered, "f(a, b=1, *, c=2)") == kept
+
+
+def test_everything_pinned_is_still_offered():
+    offered = list(interface())
+    assert [pin for pin in PINNED if not any(extends(line, pin) for line in offered)] == []
+
+
+def test_everything_offered_is_pinned():
+    assert [line for line in interface() if line not in PINNED] == []
+
+
+def test_the_papers_modules_keep_their_places():
+    from c2v.checkpoint import load, save
+    from c2v.model import Context2Vec
+    from c2v.sampler import AliasSampler
+    from c2v.trainer import Trainer
+
+    assert all(map(callable, (load, save, Context2Vec, AliasSampler, Trainer)))
+    assert len(list((ROOT / "c2v").glob("*.py"))) <= 14
 
 
 def test_json_fields_of_the_other_commands_are_as_pinned(grammar, tmp_path, capsys):
@@ -60,6 +106,7 @@ def test_json_fields_of_the_other_commands_are_as_pinned(grammar, tmp_path, caps
 
     assert fields("train", grammar, "--name=m", *flags(SMALL | {"max_tokens": 500})) == (
         "name folder vocab_size tokens seconds tokens_per_second validation_loss frequency_loss"
+        " device"
     )
     assert fields("export", tmp_path / "v.txt", "--model=m") == "path format words size"
     (tmp_path / "lines.txt").write_text("red []")

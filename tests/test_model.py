@@ -3,16 +3,17 @@ import math
 import numpy as np
 import pytest
 import torch
-from conftest import grammar_cases, train_small
 from hypothesis import given
 from hypothesis import strategies as st
+from toys import grammar_cases, train_small
 
-from c2v import C2VError, encoders
+from c2v import C2VError
+from c2v.backend.optimiser import BETAS, CLIP, FLOORS, Optimiser
+from c2v.inference import encoders
 from c2v.losses import loss_sum
 from c2v.model import Context2Vec
-from c2v.optimiser import BETAS, CLIP, FLOORS, Optimiser
 from c2v.sampler import AliasSampler
-from c2v.settings import LOSSES, Settings
+from c2v.settings import Loss, Settings
 from c2v.vocab import END, FIRST_WORD, PAD, START, UNKNOWN, Vocab
 
 SHAPES = [
@@ -72,7 +73,7 @@ def test_context_is_the_same_whatever_else_is_in_the_batch(shape):
     slots = [[2, 0], [0], [3, 7], [1]]
     pairs = zip(sentences, slots, strict=True)
     expected = [context_by_hand(net, s, slot, shape) for s, places in pairs for slot in places]
-    torch.testing.assert_close(encoders.context2vec(net)(sentences, slots), torch.stack(expected))
+    torch.testing.assert_close(encoders.contexts(net, sentences, slots), torch.stack(expected))
 
 
 def test_context_is_the_same_whatever_word_fills_the_slot():
@@ -103,28 +104,10 @@ def loss_of(noise, target=FIRST_WORD, **settings):
     return loss_sum(context, torch.tensor([target]), noise, table, Settings(**settings)).item()
 
 
-@pytest.mark.parametrize("loss", LOSSES)
-@pytest.mark.parametrize("mark", [PAD, UNKNOWN])
-def test_padding_and_unknown_targets_cost_nothing(loss, mark):
-    assert loss_of([1, 2], mark, loss=loss) == 0 < loss_of([1, 2], loss=loss)
-
-
-@pytest.mark.parametrize("layers", [1, 2])
-@pytest.mark.parametrize("length", [1, 9])
-@pytest.mark.parametrize(("bf16", "error"), [(False, 1e-4), (True, 0.03)])
-def test_trainings_lstm_gives_the_librarys_states_and_gradients(layers, length, bf16, error):
-    net = random_net(layers=layers)
-    ids = torch.randint(4, 8, (5, length), generator=torch.Generator().manual_seed(0))
-
-    def results(training):
-        with torch.autocast("cpu", torch.bfloat16, enabled=bf16 and training):
-            states = net.train(training).left(START, ids.T).float()
-        loss = (states * torch.arange(states.numel()).cos().view_as(states)).sum()
-        gradients = torch.autograd.grad(loss, list(net.left.parameters()))
-        return [states, *(gradient.to_dense() for gradient in gradients)]
-
-    for ours, theirs in zip(results(True), results(False), strict=True):
-        assert (ours - theirs).norm() <= error * theirs.norm()
+@pytest.mark.parametrize("loss", Loss)
+@pytest.mark.parametrize("special", [PAD, UNKNOWN])
+def test_padding_and_unknown_targets_cost_nothing(loss, special):
+    assert loss_of([1, 2], special, loss=loss) == 0 < loss_of([1, 2], loss=loss)
 
 
 def test_chosen_slots_have_the_contexts_that_a_full_pass_gives_them():
@@ -147,7 +130,7 @@ def test_sampled_softmax_equals_its_formula_without_noise_equal_to_the_target(no
 
 
 @pytest.mark.parametrize("subsample", [0, 1e-3])
-def test_marks_are_never_targets_or_noise(subsample):
+def test_special_tokens_are_never_targets_or_noise(subsample):
     vocab = Vocab({"a": 16, "b": 1})
     assert not vocab.target_chance(subsample)[:4].any()
     assert vocab.noise(0).tolist() == [0, 0, 0, 0, 0.5, 0.5]

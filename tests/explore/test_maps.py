@@ -2,19 +2,20 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from conftest import grammar_text, train_small
+from toys import grammar_text, train_small
 
-from c2v import C2VError, explore, export, index, samples, scenes, senses
-from c2v.explore import Index, Layout, Passages, project
-from c2v.passages import Use
-from c2v.ui import map_figure
+from c2v import C2VError, explore
+from c2v.explore import Index, Layout, Passages, everyday, export, index, points, project
+from c2v.explore.umap_process import UmapProcess
+from c2v.readers import samples
+from c2v.text.tokeniser import Tokeniser
 
 RNG = np.random.default_rng(0)
 BLOBS = (np.repeat(np.eye(3, 16), 30, axis=0) + RNG.normal(0, 0.08, (90, 16))).astype(np.float32)
 
 
-def test_index_finds_exactly_the_nearest_contexts(bundled):
-    built = Index.build(bundled, samples.everyday())
+def test_index_finds_exactly_the_nearest_contexts(bundled, everyday_index):
+    built = everyday_index
     query = bundled.embed("He rowed to the [] of the lake.")[0]
     uses = built.passages.uses(built.tokens)
     cosines = index.units(bundled.embed(use.marked for use in uses)) @ index.units(query)
@@ -37,59 +38,36 @@ def test_too_many_contexts_or_uses_are_sampled_and_say_so(tiny, grammar, monkeyp
     monkeypatch.setattr(index, "MAX_CONTEXTS", 400)
     built = Index.build(tiny, Passages.read(grammar))
     assert built.sampled and 350 < len(built.tokens) <= 400 and built.tokens[-1] > 7000
-    scene = explore.uses_of(tiny, ".", built.passages, limit=50)
-    assert (len(scene.items), scene.total) == (50, 1500)
+    point_set = explore.uses_of(tiny, ".", built.passages, limit=50)
+    assert (len(point_set.items), point_set.total) == (50, 1500)
 
 
-def test_uses_of_bank_fall_into_its_two_senses_with_telling_names(bundled):
-    scene = explore.uses_of(bundled, "Bank", samples.everyday())
-    clusters = explore.cluster(scene.vectors, 2)
-    riverside = np.array([samples.everyday_senses()[use] == "riverside" for use in scene.items])
-    river = round(clusters[riverside].mean())
-    assert ((clusters == river) == riverside).mean() >= 0.85
-    assert {"shore", "side", "slope"} & set(
-        explore.cluster_names(bundled, "bank", scene.items, clusters)[river]
-    )
-
-
-def test_clusters_find_their_own_number_and_survive_duplicates():
-    assert sorted(np.bincount(explore.cluster(BLOBS))) == [30, 30, 30]
-    assert explore.cluster(np.ones((9, 4), np.float32), 3).tolist() == [0] * 9
-    assert (
-        explore.cluster(BLOBS[:0]).tolist() == [] and len(set(explore.cluster(BLOBS[:2], 5))) == 2
-    )
-
-
-def test_labels_spread_from_the_nearest_labelled_context():
-    found = explore.spread(BLOBS, BLOBS[[70, 0, 40]], ["c", "a", "b"])
-    assert [sense.label for sense in found] == list("a" * 30 + "b" * 30 + "c" * 30)
-    assert found[5].neighbour == 1
-
-
-def test_labels_come_back_from_their_file_as_they_were():
-    labels = {Use('=1, "a" [b] ', "bank", " ___").marked: "@river", "- a [bank]": "café"}
-    content = senses.write_labels(labels)
-    assert senses.read_labels("labels.csv", content) == (labels, [])
-    assert senses.read_labels("labels.csv", content + b"no slot,x\n")[1][0].startswith("Row 4")
-
-
-def test_words_and_contexts_mingle_by_meaning(bundled):
+def test_words_and_contexts_mingle_by_meaning(bundled, everyday_index):
     texts = ["We sat on the [] of the river.", "She can [] the piano."]
-    scene = explore.around(bundled, texts, Index.build(bundled, samples.everyday()))
-    points = project(scene.features, Layout("pca")).points
-    distances = np.linalg.norm(points[:, None] - points, axis=2)
-    is_word, groups = np.array([isinstance(i, str) for i in scene.items]), np.array(scene.groups)
+    point_set = explore.around(bundled, texts, everyday_index)
+    flat = project(point_set.features, Layout("pca")).points
+    distances = np.linalg.norm(flat[:, None] - flat, axis=2)
+    is_word, groups = (
+        np.array([isinstance(i, str) for i in point_set.items]),
+        np.array(point_set.groups),
+    )
     alike, same_kind = groups[:, None] == groups, is_word[:, None] == is_word
     assert distances[alike & ~same_kind].mean() < distances[~alike & same_kind].mean() / 2
-    redrawn = scenes.redrawn(scene, bundled.baseline())
-    assert redrawn.items == scene.items and redrawn.digest != scene.digest
+    redrawn = points.redrawn(point_set, bundled.baseline())
+    assert redrawn.items == point_set.items and redrawn.digest != point_set.digest
+
+
+@pytest.fixture(scope="module")
+def everyday_index(bundled):
+    sentences = everyday.everyday().sentences[:120]
+    return Index.build(bundled, Passages(("everyday", sentence) for sentence in sentences))
 
 
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda m: explore.uses_of(m, "bamk", samples.everyday()), "no uses.*bank"),
-        (lambda m: explore.uses_of(m, "", samples.everyday()), "not one word"),
+        (lambda m: explore.uses_of(m, "bamk", everyday.everyday()), "no uses.*bank"),
+        (lambda m: explore.uses_of(m, "", everyday.everyday()), "not one word"),
         (lambda m: explore.neighbourhood(m, ["zzz"]), "does not know"),
         (lambda m: explore.neighbourhood(m, ["cat"], 20_000), "limit is 20,000"),
         (lambda m: project(np.ones((20_001, 2))), "at most 20,000"),
@@ -136,18 +114,47 @@ def test_kept_share_is_whole_for_a_true_map_and_low_for_a_shuffled_one():
     assert flat.kept() > 0.98 and flat.kept(RNG.permutation(flat.vectors)) < 0.2
 
 
-def test_markup_and_breaks_stay_text_in_hovers_and_exports():
-    use = Use("<b>a</b>\tb\n", "bank", " &amp; <script>")
-    figure = map_figure.figure([use], np.zeros((1, 2)), ["<i>"], set())
-    assert figure.data[0].hovertext == (
-        "&lt;b&gt;a&lt;/b&gt; b <b>[bank]</b> &amp;amp; &lt;script&gt;",
-    )
-    assert figure.data[0].name == "&lt;i&gt;"
+def test_projector_gets_one_line_for_each_point_and_its_text_as_it_is():
     files = export.projector_files(BLOBS[:1], [{"point": "a\tb\nc", "label": "=1"}])
-    assert files["metadata.tsv"] == b"point\tlabel\na b c\t'=1\n"
+    assert files["metadata.tsv"] == b"point\tlabel\na b c\t=1\n"
 
 
-def test_labels_do_not_pile_up():
-    points = np.array([[0, 0], [0.001, 0], [1, 1]])
-    figure = map_figure.figure(["first", "second", "far"], points, ["g"] * 3, set())
-    assert figure.data[-1].text == ("first", "far")
+def test_sample_keeps_the_favoured_source():
+    paragraphs = [("few", "a b")] * 5 + [("many", "a c")] * 995
+    text = Passages(paragraphs, favoured="few")
+    sources = [use.source for use in text.uses(text.sample(text.find("a"), 20))]
+    assert sources == ["few"] * 5 + ["many"] * 15
+
+
+def test_each_model_gets_the_tokens_of_its_own_tokeniser(tiny, tmp_path, monkeypatch):
+    (tmp_path / "mine.txt").write_bytes("我去银行取钱。See www.example.com now.".encode("gbk"))
+    text = Passages.read(tmp_path / "mine.txt", encoding="gbk")
+    assert explore.uses_of(tiny, "银行", text).items[0].marked == "我去[银行]取钱。"
+    with pytest.raises(C2VError, match="no uses"):
+        explore.uses_of(tiny, "example", text)
+    monkeypatch.setattr(tiny.codec, "tokeniser", Tokeniser(1))
+    assert explore.uses_of(tiny, "example", text).total == 1
+    assert "我去银行取钱" in Index.build(tiny, text).passages.words
+
+
+def test_fault_in_umaps_process_gives_a_message_and_leaves_its_traceback(capfd):
+    with pytest.raises(C2VError, match="UMAP could not draw"):
+        UmapProcess().fit(None, Layout())
+    assert "in fit_umap" in capfd.readouterr().err
+
+
+def test_speeches_come_back_from_the_cache_as_they_were_read(tmp_path, home, monkeypatch):
+    speech = tmp_path / "speeches" / "1900-McKinley.txt"
+    speech.parent.mkdir()
+    speech.write_text("The tariff is high. “The bank’s tariff” is low.", encoding="utf-8")
+    monkeypatch.setattr(samples, "speeches", lambda: speech.parent)
+    read = everyday.speeches()
+    with monkeypatch.context() as patch:
+        patch.setattr(everyday, "documents", None)
+        cached = everyday.speeches()
+    assert (cached.words, cached.digest) == (read.words, read.digest)
+    assert cached.uses(cached.find("tariff")) == read.uses(read.find("tariff"))
+    next((home / "cache" / "speeches").iterdir()).write_bytes(b"PK\x03\x04 damaged")
+    assert everyday.speeches().digest == read.digest
+    speech.write_text("Another speech.")
+    assert everyday.speeches().sentences == ["Another speech."]

@@ -1,16 +1,24 @@
+from contextlib import nullcontext
+
 import numpy as np
 import pytest
 
-from c2v import C2VError, datasets, measures, quiz
-from c2v.evaluation import evaluate, ranking
-from c2v.tables import write_csv
+from c2v import C2VError
+from c2v.evaluation import datasets, everyday, measures
+from c2v.evaluation.tasks import evaluate, ranking
+
+
+def write_all(folder, files):
+    for name, text in files.items():
+        (folder / name).write_text(text)
 
 
 def figures(model, folder, files, part="test"):
-    for name, text in files.items():
-        (folder / name).write_text(text)
+    write_all(folder, files)
     found = evaluate(model, folder, part=part)
-    return {(f.part, f.measure): (f.value, f.items, f.unknown) for f in found}
+    return {
+        (f.part, f.measure): (f.value, f.items, f.unknown) for f in found if f.task != "everyday"
+    }
 
 
 def test_gap_on_paper():
@@ -107,46 +115,55 @@ def test_simlex_keeps_a_pair_with_an_unknown_word(tiny, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("files", "message"),
+    ("tasks", "files", "message"),
     [
-        ({}, "lacks the benchmarks' files"),
-        ({"EnglishLS.test": "x"}, "EnglishLS.test.key"),
-        ({"SimLex-999.txt": "word1\tword2\tSimLex999\na\tb\thigh\n"}, "Line 2"),
+        (None, {}, "lacks the benchmarks' files"),
+        (["senses"], {"EnglishLS.test": "x"}, "EnglishLS.test.key"),
+        (["simlex"], {"SimLex-999.txt": "word1\tword2\tSimLex999\na\tb\thigh\n"}, "Line 2"),
     ],
 )
-def test_missing_or_broken_benchmark_file_is_named(tiny, tmp_path, files, message):
+def test_missing_or_broken_benchmark_file_is_named(tiny, tmp_path, tasks, files, message):
+    write_all(tmp_path, files)
     with pytest.raises(C2VError, match=message):
-        figures(tiny, tmp_path, files)
+        evaluate(tiny, tmp_path, tasks)
 
 
-@pytest.mark.parametrize(
-    "content",
-    [
-        b'sentence,choices,answer\n"a, [] b","x, y z",y z\n',
-        b"\xef\xbb\xbfMy quiz;;\r\n;;\r\nSENTENCE; Choices ;Answer\r\n;;\r\na, [] b;x, y z;Y Z\r\n",
-        "Question\tA\tB\tCorrect\na, [] b\tx\ty z\tb\n".encode("utf-16"),
-        b"sep=;\nsentence;Choice 1;Choice 2;answer\na, [] b;x;y z;2\n",
-    ],
-)
-def test_batch_reads_the_same_however_a_spreadsheet_saved_it(content):
-    (question,), problems = quiz.read("quiz.csv", content)
-    assert question[1:] == ("a, [] b", ["x", "y z"], "y z") and not problems
+LEXSUB = {
+    "coinco_dev.no_problematic.preprocessed": "x.N\t1\t2\tred green x cat .\n",
+    "coinco_test.no_problematic.preprocessed": "x.N\t2\t2\tred green x cat .\n",
+    "coinco_all.no_problematic.gold": "x.N 1 :: bluefox 1;\nx.N 2 :: redcat 1;\n",
+    "coinco.no_problematic.candidates": "x.N::redcat;bluefox\n",
+}
 
 
-def test_bad_rows_are_reported_by_number_and_the_others_are_scored(tiny):
-    good = "red green [] cat.,redcat; dog"
-    rows = [f"{good},redcat", "no blank,a; b,", "", f"{good},fox", "a [],,", f"{good},dog", good]
-    questions, unread = quiz.read("q.csv", "\n".join(["sentence,choices,answer", *rows]).encode())
-    marked, unscored = quiz.mark(tiny, questions)
-    assert [problem.row for problem in sorted(unread + unscored)] == [3, 5, 6]
-    assert [(row.row, row.correct) for row in marked] == [(2, True), (7, False), (8, None)]
-    assert quiz.accuracy(marked) == 0.5
+@pytest.mark.parametrize(("part", "name", "gap"), [("test", "test", 100), ("tune", "dev", 50)])
+def test_coinco_is_read_with_one_gold_file_for_both_parts(tiny, tmp_path, part, name, gap):
+    assert figures(tiny, tmp_path, LEXSUB, part)[name, "GAP by cosine"] == (gap, 1, 0)
 
 
-def test_template_reads_back_and_the_bundled_model_gets_it_right(bundled):
-    questions, problems = quiz.read("template.csv", write_csv(quiz.TEMPLATE))
-    assert not problems and quiz.accuracy(quiz.mark(bundled, questions)[0]) == 1
+def test_faulty_task_is_named_and_spoils_no_other(tiny, tmp_path):
+    assert figures(tiny, tmp_path, LEXSUB | {"EnglishLS.test": "x"})["test", "GAP by cosine"]
+    assert "senses was not run" in evaluate(tiny, tmp_path).note
 
 
-def test_candidates_split_at_separators_but_not_inside_numbers():
-    assert quiz.split_candidates("a, b c;1,000\n\n2,3") == ["a", "b c", "1,000", "2", "3"]
+def test_everyday_parts_are_apart_and_every_answer_is_one_token(bundled):
+    tune, test = everyday.blanks("tune"), everyday.blanks("test")
+    assert (len(tune), len(test)) == (200, 100)
+    assert len({blank.sentence for blank in tune + test}) == 300
+    for sentence, answers in tune + test:
+        bundled.codec.query(sentence)
+        assert answers and all(len(bundled.codec.ids(answer)) == 1 for answer in answers)
+
+
+def test_first_answer_and_top_five_on_paper():
+    items = [everyday.Blank(sentence, ["a", "z"]) for sentence in ("abc", "bcdea", "bcdefa", "")]
+    assert everyday.shares_right(items, list) == (1 / 4, 2 / 4)
+
+
+def test_completion_bar_fills_once_over_both_methods(bundled, tmp_path, monkeypatch):
+    questions = "id,question,a),b)\n1,She drank her _____ .,tea,road\n2,He _____ home .,went,blue\n"
+    write_all(tmp_path, {"testing_data.csv": questions, "test_answer.csv": "id,answer\n1,a\n2,a\n"})
+    shown = []
+    monkeypatch.setattr("c2v.evaluation.tasks.bar", lambda *_, **__: nullcontext(shown.append))
+    evaluate(bundled, tmp_path, ["completion"])
+    assert shown == [0, 25, 50, 75, 100]

@@ -1,0 +1,86 @@
+import pytest
+from readers.making import paragraphs, zipped
+
+from c2v import C2VError
+from c2v.readers import notices
+from c2v.readers.files import read_text
+
+ENGLISH = "The ferry left at noon, and we watched it from the hill.\n"
+WESTERN = ["She doesn’t like the café.", "It costs £5, or €6 — “a bargain”.", "Müller lives here."]
+EASTERN = [
+    ("gbk", "学生们明天上午要去图书馆借书。"),
+    ("gbk", "It isn’t late.,名词复数"),
+    ("gbk", "He isn’t here."),
+    ("gbk", "答案"),
+    ("shift_jis", "明日は図書館で本を借ります。"),
+    ("shift_jis", "He isn’t here."),
+    ("shift_jis", "過去形"),
+    ("big5", "學生們明天上午要去圖書館借書。"),
+    ("cp1251", "Завтра мы пойдём в библиотеку."),
+]
+LAYOUTS = {
+    "short": lambda line: line + "\n",
+    "long": lambda line: (line + "\n") * 3000,
+    "once, far in": lambda line: ENGLISH * 5000 + line + "\n" + ENGLISH,
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+)
+def test_unicode_and_windows_1252_are_read_unasked(encoding, layout):
+    for text in map(LAYOUTS[layout], WESTERN):
+        with notices.collected() as found:
+            assert read_text("a.txt", text.encode(encoding)) == text
+        assert len(found) == (encoding == "cp1252")
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize(("encoding", "line"), EASTERN)
+def test_another_encoding_is_never_misread_in_silence_and_can_be_named(encoding, line, layout):
+    text = LAYOUTS[layout](line)
+    with notices.collected() as said:
+        try:
+            read_text("old.txt", text.encode(encoding))
+        except C2VError as error:
+            said.append(str(error))
+    assert all(part in said[-1] for part in ('"old.txt"', "save it as UTF-8", "--encoding"))
+    assert read_text("old.txt", text.encode(encoding), encoding=encoding) == text
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text", "guess"),
+    [
+        ("gbk", "学生们明天上午要去图书馆借书。", "GBK"),
+        ("gbk", "sentence,choices,note\nIt isn’t ___.,late; lately,形容词用法\n", "GBK"),
+        ("shift_jis", "明日は図書館で本を借ります。", "Shift-JIS"),
+    ],
+)
+def test_chinese_or_japanese_is_refused_with_its_likely_encoding(encoding, text, guess):
+    with pytest.raises(C2VError, match=guess):
+        read_text("a.txt", text.encode(encoding))
+
+
+def test_notice_of_windows_1252_shows_the_words_in_doubt():
+    with notices.collected() as found:
+        read_text("a.txt", (ENGLISH * 200 + "We met at the café.\n").encode("cp1252"))
+    assert 'as in "We met at the café."' in found[0]
+
+
+def test_named_encoding_leaves_the_unicode_files_of_an_archive_alone():
+    line = "我们去图书馆。"
+    both = zipped({"new.txt": line.encode(), "old.txt": line.encode("gbk")})
+    assert paragraphs("a.zip", both, encoding="gbk") == [line, line]
+
+
+def test_bad_byte_far_into_a_file_is_refused_by_name():
+    content = ("café\n" + ENGLISH * 5000).encode() + b"caf\xe9 au lait\n"
+    with pytest.raises(C2VError, match=r'"late.txt" holds bytes that are not utf-8.*--encoding'):
+        read_text("late.txt", content)
+
+
+@pytest.mark.parametrize("name", ["klingon", "base64", "a\0"])
+def test_unknown_encoding_is_refused(name):
+    with pytest.raises(C2VError, match="no encoding called"):
+        read_text("a.txt", b"Some words.", encoding=name)

@@ -1,0 +1,40 @@
+"""A toy grammar that a tiny model can learn, and quick ways to train on it."""
+
+import itertools
+import os
+import random
+import subprocess
+import sys
+from pathlib import Path
+
+import c2v
+
+ROOT = Path(__file__).resolve().parents[1]
+SMALL = {"embed_size": 16, "hidden_size": 24, "target_size": 24, "shared_negatives": 64}
+COLOURS, ANIMALS = ("red", "green", "blue"), ("cat", "dog", "fox")
+
+
+def grammar_cases():
+    """The answer names the first colour and the animal, so it needs both sides and their order."""
+    for (first, second), animal in itertools.product(itertools.permutations(COLOURS, 2), ANIMALS):
+        yield f"{first} {second} [] {animal}.", first + animal
+
+
+def grammar_text(sentences=1500):
+    filled = [sentence.replace("[]", answer) for sentence, answer in grammar_cases()]
+    return "\n".join(random.Random(0).choices(filled, k=sentences)) + "\n"
+
+
+def train_small(files, name="small", **changes):
+    quick = {"max_tokens": 6000, "subsample": 0, "learning_rate": 0.01, "table_rate": 1.0}
+    return c2v.train(files, name, "tiny", **SMALL | quick | changes)
+
+
+def flags(settings):
+    return [f"--{name.replace('_', '-')}={value}" for name, value in settings.items()]
+
+
+def start_python(*arguments, **options):
+    env = os.environ | {"PYTHONPATH": str(ROOT)}
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    return subprocess.Popen([sys.executable, *map(str, arguments)], env=env, **pipes | options)

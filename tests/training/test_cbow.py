@@ -1,0 +1,25 @@
+import random
+
+from c2v.settings import Settings
+from c2v.training import cbow
+from c2v.training.corpus import prepare
+from c2v.training.preparation import Source
+
+TOPICS = ["cat dog fox owl hen", "red tan blue pink grey", "oak elm ash fir yew"]
+
+
+def test_cbow_learns_to_predict_a_word_from_those_around_it(tmp_path, monkeypatch):
+    monkeypatch.setattr(cbow, "SUBSAMPLE", 0)  # in so small a vocabulary, every word is frequent
+    rng = random.Random(0)
+    lines = (" ".join(rng.sample(rng.choice(TOPICS).split(), 5)) for _ in range(1000))
+    (tmp_path / "topics.txt").write_text(".\n".join(lines))
+    settings = Settings(target_size=16)
+    corpus = prepare([Source(tmp_path / "topics.txt")], settings)
+    vectors, targets = cbow.train(corpus, settings)
+
+    words = " ".join(TOPICS).split()
+    ids = corpus.vocab.encode(words)
+    for place, word in enumerate(words):
+        topic = set(TOPICS[place // 5].split())
+        context = vectors[corpus.vocab.encode(topic - {word})].mean(dim=0)
+        assert words[(targets[ids] @ context).argmax()] == word

@@ -1,0 +1,134 @@
+"""Warm starts and teaching, from a tiny BERT that is made here."""
+
+import numpy as np
+import pytest
+import torch
+from toys import ANIMALS, COLOURS, grammar_cases, train_small
+
+import c2v
+from c2v import C2VError
+from c2v.settings import Settings
+from c2v.training import recorder, teacher
+from c2v.training.runs import Run, all_runs
+from c2v.vocab import UNKNOWN, Vocab
+
+PIECES = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", ".", "'", "t", "do", "don"]
+PIECES += [*COLOURS, *ANIMALS, *(f"##{animal}" for animal in ANIMALS)]
+WHOLE_WORDS = [*COLOURS, *ANIMALS]
+STUDENT = {"embed_size": 16, "hidden_size": 24, "target_size": 24, "subsample": 0}
+STUDENT |= {"learning_rate": 0.02, "table_rate": 1.0}
+CPU = torch.device("cpu")
+
+
+@pytest.fixture(scope="module")
+def bert(tmp_path_factory):
+    """Its weights are large and random, so its guesses are firm and owe nothing to the grammar."""
+    import transformers
+
+    folder = tmp_path_factory.mktemp("bert")
+    torch.manual_seed(0)
+    config = transformers.BertConfig(
+        vocab_size=len(PIECES),
+        hidden_size=12,
+        intermediate_size=12,
+        num_hidden_layers=1,
+        num_attention_heads=1,
+        initializer_range=0.6,
+    )
+    model = transformers.BertForMaskedLM(config).eval()
+    table = model.get_input_embeddings().weight.data
+    table[PIECES.index("dog")] = table[PIECES.index("red")]
+    tokeniser = transformers.BertTokenizer(vocab={piece: i for i, piece in enumerate(PIECES)})
+    for name, saved in (("masked", model), ("headless", model.bert)):
+        saved.save_pretrained(folder / name)
+        tokeniser.save_pretrained(folder / name)
+
+    @torch.no_grad()
+    def guesses(text, words=WHOLE_WORDS):
+        inputs = tokeniser(text, return_tensors="pt")
+        logits = model(**inputs).logits[inputs["input_ids"] == tokeniser.mask_token_id][0]
+        return logits[[PIECES.index(word) for word in words]].softmax(0)
+
+    return folder / "masked", guesses
+
+
+def test_warm_start_gives_like_vectors_to_words_that_the_source_holds_alike(grammar, bert):
+    model = train_small(grammar, warm_start=str(bert[0]), table_rate=0, max_tokens=200)
+    assert model.similar("red")[0].word == "dog" and model.similar("red")[0].cosine > 0.999
+
+
+def test_student_moves_to_the_teachers_guesses(grammar, bert):
+    folder, guesses = bert
+    taught = c2v.train(grammar, "taught", "tiny", teacher=folder, max_tokens=16_000, **STUDENT)
+    assert taught.checkpoint.origin["teacher"] == "masked"
+    errors, from_the_text = [], []
+    for sentence, answer in grammar_cases():
+        # Only the animal that the sentence has just named ever ends it, in the text.
+        start, animal = sentence.replace("[]", answer)[:-1].rsplit(" ", 1)
+        in_the_text = torch.tensor([float(word == animal) for word in WHOLE_WORDS])
+        target = teacher.SHARE * guesses(f"{start} [MASK].") + (1 - teacher.SHARE) * in_the_text
+        found = {f.words[0]: f.probability for f in taught.fill(f"{start} [].", 16)}
+        student = torch.tensor([found.get(word, 0) for word in WHOLE_WORDS])
+        errors.append((student - target).abs().sum() / 2)
+        from_the_text.append((in_the_text - target).abs().sum() / 2)
+    assert np.mean(errors) < 0.15 and np.mean(from_the_text) > 0.5
+
+
+def test_targets_are_the_teachers_for_whole_words_and_the_texts_for_others(bert):
+    folder, guesses = bert
+    vocab = Vocab({"cat": 100, "red": 1, "fox": 4, "do": 1, "n't": 1, "redcat": 1, ".": 1})
+    settings = Settings(subsample=1 / 109)  # so cat has a chance of 0.1, and fox of 0.5
+    model = teacher.MaskedModel(str(folder), vocab, settings, CPU)
+    sentences = ["red do n't fox cat .", "redcat owl fox cat cat ."]
+    ids = np.array([vocab.encode(sentence.split()) for sentence in sentences])
+    slots = np.flatnonzero(ids != UNKNOWN)
+    words, shares = model.targets(ids, slots, np.random.default_rng(0))
+    found = torch.zeros(len(slots), len(vocab)).scatter_add(1, words, shares)
+
+    expected = torch.eye(len(vocab))[ids.flat[slots]]
+    asked = {
+        0: "[MASK] don't fox cat.",
+        3: "red don't [MASK] cat.",
+        7: "redcat owl [MASK] cat cat.",
+    }
+    for slot, text in asked.items():
+        odds = guesses(text, ["red", "fox", "do"]) * torch.tensor([1, 0.5, 1])
+        expected[slot] *= 1 - teacher.SHARE
+        expected[slot, vocab.encode(["red", "fox", "do"])] += teacher.SHARE * odds / odds.sum()
+    torch.testing.assert_close(found, expected, atol=1e-4, rtol=0)
+
+
+def test_sample_of_guesses_is_unbiased():
+    weights = torch.tensor([0.6, 0.2, 0.1, 0.06, 0.04]).expand(100_000, -1)
+    places, kept = teacher.priority_sample(weights, 3, torch.Generator().manual_seed(0))
+    means = torch.zeros_like(weights).scatter(1, places, kept).mean(dim=0)
+    torch.testing.assert_close(means, weights[0], rtol=0.03, atol=0)
+
+
+def test_taught_run_resumes_exactly_from_another_folder(grammar, bert, monkeypatch, tmp_path):
+    monkeypatch.setattr(teacher, "GUESSES", 3)  # fewer than the words, so that chance enters
+    monkeypatch.chdir(bert[0].parent)
+    options = STUDENT | {"teacher": "masked", "max_tokens": 1000}
+    whole = c2v.train(grammar, "whole", "tiny", **options)
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(recorder.Recorder, "after_step", lambda self, *_: self.run.ask_to_stop())
+        c2v.train(grammar, "broken", "tiny", **options)
+    assert 0 < Run.named("broken").status().tokens < 1000
+    with pytest.raises(C2VError, match="resuming cannot"):
+        c2v.train(name="broken", resume=True, teacher="headless")
+    monkeypatch.chdir(tmp_path)
+    assert c2v.train(name="broken", resume=True).engine.fingerprint == whole.engine.fingerprint
+
+
+def test_teacher_that_cannot_teach_is_refused_and_leaves_no_run(grammar, bert, tmp_path):
+    folder, _ = bert
+    (tmp_path / "other.txt").write_text("le chat dort bien.\n" * 300)
+    for text, options, message in [
+        (grammar, {"teacher": folder.with_name("headless")}, "not trained to fill masks"),
+        (grammar, {"teacher": tmp_path}, "Cannot load"),
+        (grammar, {"teacher": folder, "loss": "negative-sampling"}, "loss would have no effect"),
+        (tmp_path / "other.txt", {"teacher": folder}, "knows almost none"),
+    ]:
+        with pytest.raises(C2VError, match=message):
+            c2v.train(text, "refused", "tiny", **options)
+    assert not all_runs()

@@ -1,0 +1,211 @@
+"""The Explore page's script, run without a browser."""
+
+import json
+import time
+
+import numpy as np
+import pytest
+from toys import train_small
+from visiting import BAD_TEXTS, captions, drawn, messages, visit
+
+from c2v import explore
+from c2v.explore import everyday
+from c2v.explore.passages import Use
+from c2v.readers import samples
+from c2v.ui.explore import background, map_figure, sense_view, texts
+from c2v.ui.explore.colouring import Colouring, grouped
+from c2v.ui.explore.label_store import LabelStore, Origin
+from c2v.ui.memo import Memo
+
+SENSES = {"view": "Senses of a word", "corpus": "Everyday sentences"}
+OWN = {"corpus": "Your own", "explored": "We sat on the river bank. The bank lent us money."}
+START = background.Job.start
+
+
+def names(app):
+    return [card["name"] for card in (drawn(app, "cards") or {"cards": []})["cards"]]
+
+
+def lines(app):
+    return [line["left"] + line["word"] + line["right"] for line in drawn(app, "lines")["lines"]]
+
+
+def markdown(app):
+    return " ".join(part.value.replace("\\", "") for part in app.markdown)
+
+
+# For each of BAD_TEXTS: what the page says, or None if it is fine.
+OUTCOMES = {
+    "around": [
+        "no sentence",
+        "has no blank",
+        "unmatched [",
+        None,
+        None,
+        "too many blanks",
+        "the limit is 1,000",
+        "has 2 slots",
+    ],
+    "word": ["is not one word"] * 8,
+    "words": ["no word", *["Give one word"] * 7],
+    "dropped": [
+        None,
+        "has no blank",
+        "unmatched [",
+        None,
+        None,
+        "too many blanks",
+        "the limit is 1,000",
+        "has 2 slots",
+    ],
+}
+
+
+@pytest.mark.parametrize(
+    ("box", "state"),
+    [
+        ("around", OWN | {"awe": True}),
+        ("word", SENSES | {"awe": True}),
+        ("words", {"view": "Words"}),
+        ("dropped", {"view": "Words"}),
+    ],
+)
+def test_each_box_gives_the_right_outcome_for_each_bad_text(box, state):
+    app = visit("explore", **state)
+    assert names(app) and not app.warning
+    for text, phrase in zip(BAD_TEXTS, OUTCOMES[box], strict=True):
+        app.session_state[box] = text
+        app.run()
+        if box == "dropped":
+            spec = app.get("plotly_chart")[0].proto.spec
+            assert ("dropped in" in spec) == bool(text and not phrase), text
+            assert (phrase or "") in captions(app) and not messages(app), text
+        elif phrase:
+            assert phrase in messages(app) and not app.get("plotly_chart"), text
+        else:
+            assert names(app) == [text] and not messages(app), text
+
+
+def test_examples_show_what_they_promise():
+    around = drawn(visit("explore", corpus="Everyday sentences"), "cards")["cards"]
+    for card, word in zip(around, ["bank", "manager", "bridge"], strict=True):
+        assert word in card["note"].split(", ") and len(card["sentences"]) == 3
+    assert names(visit("explore", view="Words")) == ["bank", "river", "money"]
+    app = visit("explore", **SENSES)
+    for word in sense_view.EXAMPLES:
+        app.text_input(key="word").set_value(word).run()
+        assert len(names(app)) >= len(set(everyday.by_word()[word].values())), word
+
+
+def test_senses_view_shows_the_engines_cards_and_concordance(bundled):
+    app = visit("explore", word="banks", sort="By right word", **SENSES)
+    uses = explore.uses_of(bundled, "banks", everyday.everyday(), inflected=True)
+    cards = explore.sense_cards(bundled, uses)
+    shown = drawn(app, "cards")["cards"]
+    assert [(card["name"], card["count"]) for card in shown] == [
+        (card.name, len(card.members)) for card in cards
+    ]
+    assert ["".join(parts) for parts in shown[0]["sentences"]] == [
+        use.before + use.word + use.after for use in cards[0].examples
+    ]
+    traces = json.loads(app.get("plotly_chart")[0].proto.spec)["data"]
+    assert [card["colour"] for card in shown] == [trace["marker"]["color"] for trace in traces[:2]]
+    rights = [line["right"].strip() for line in drawn(app, "lines")["lines"]]
+    assert rights == [line.right for line in explore.concordance(uses, sort="right")][:25]
+    app.toggle(key="forms").set_value(False).run()
+    assert {line["word"].lower() for line in drawn(app, "lines")["lines"]} == {"banks"}
+    assert "too rare here" in markdown(app)
+
+
+def test_word_with_one_sense_is_said_to_have_one():
+    text = " ".join(
+        f"We met {who} on Monday."
+        for who in ["him", "her", "them", "you", "Tom", "Ann", "it", "us"]
+    )
+    app = visit("explore", **SENSES | OWN | {"explored": text, "word": "monday"})
+    assert "**Monday** seems to have one sense" in markdown(app) and len(names(app)) == 1
+
+
+def test_dropped_sentence_gets_a_sense_only_if_one_fits():
+    app = visit("explore", **SENSES)
+    assert "Sense:" not in markdown(app)  # the placeholder is no sentence
+    app.text_input(key="dropped").set_value("He rowed to the far bank.").run()
+    assert f"Sense: **{names(app)[1]}**" in markdown(app)
+    app.selectbox(key="colour_sense").set_value("built-in labels").run()
+    assert "Sense: **riverside**" in markdown(app)
+    app.text_input(key="dropped").set_value("He has never [bank] there before.").run()
+    assert "No sense fits" in markdown(app) and "Sense:" not in markdown(app)
+
+
+def test_everyday_sentences_stand_in_until_the_speeches_are_read(tmp_path, monkeypatch):
+    (tmp_path / "1900-McKinley.txt").write_text("The tariff is high. The bank holds the tariff.")
+    monkeypatch.setattr(samples, "speeches", lambda: tmp_path)
+    monkeypatch.setattr(texts, "_speeches", Memo(1))
+    monkeypatch.setattr(background.Job, "start", lambda job: None)
+    app = visit("explore", view="Senses of a word")
+    assert len(names(app)) == 2 and app.get("progress")
+    assert "American Presidency Project" in captions(app)
+    app.text_input(key="word").set_value("tariff").run()
+    assert "will be here soon" in messages(app) and not app.warning
+    monkeypatch.setattr(background.Job, "start", START)
+    while app.run().get("progress"):
+        time.sleep(0.05)
+    assert {line["note"] for line in drawn(app, "lines")["lines"]} == {"1900-McKinley"}
+    app.text_input(key="word").set_value("bank").run()
+    app.text_input(key="search").set_value("holds").run()
+    assert lines(app) == ["The bank holds the tariff."] and len(names(app)) >= 2
+
+
+def test_chinese_model_works_in_every_view(tmp_path):
+    text = "我去银行取钱。他在银行工作。我们在河边散步。她去学校上课。\n"
+    (tmp_path / "chinese.txt").write_text(text * 100, encoding="utf-8")
+    train_small(tmp_path / "chinese.txt", "chinese", max_tokens=500)
+    own = {"model": "chinese", "corpus": "Your own", "explored": text}
+    app = visit("explore", view="Senses of a word", word="银行", dropped="她去银行。", **own)
+    assert sorted(lines(app)) == ["他在银行工作。", "我去银行取钱。"] and not messages(app)
+    app.text_input(key="search").set_value("工作").run()
+    assert lines(app) == ["他在银行工作。"]
+    app = visit("explore", around="我去___取钱。", **own)
+    assert names(app) == ["我去___取钱。"] and "我去银行取钱。" in lines(app)
+    app = visit("explore", view="Words", words="银行，学校", **own)
+    assert names(app) == ["银行", "学校"]
+    assert "did not learn" in messages(visit("explore", model="chinese", **SENSES))
+
+
+def test_one_visitors_text_and_labels_never_show_to_another():
+    own = visit("explore", **SENSES | OWN | {"explored": "A secret bank. Another bank."})
+    own.session_state["_label_store"].put(Origin.OWN, {Use("A secret ", "bank", "."): "private"})
+    assert names(own.run()) == ["private"] and "A secret bank." in lines(own)
+    other = visit("explore", **SENSES | OWN | {"explored": "A secret bank. Another bank."})
+    assert "private" not in names(other)
+    other = visit("explore", **SENSES | OWN)
+    assert "secret" not in other.get("plotly_chart")[0].proto.spec + str(lines(other))
+
+
+def test_labels_survive_a_late_or_refused_answer_from_the_browser():
+    store = LabelStore()
+    store.put(Origin.OWN, {Use("a ", "Bank", ""): "new"})
+    held = {"own\tbank\tthe [bank]": "old", "loaded\tbank\ta [Bank]": "theirs"}
+    store._answered({"labels": held, "count": 0, "refused": False})
+    store._answered({"labels": held, "count": 1, "refused": True})
+    assert store.is_unsaved
+    assert store.labels(Origin.OWN, ["bank"]) == {"the [bank]": "old", "a [Bank]": "new"}
+    store.adopt_loaded()
+    assert store.labels(Origin.OWN)["a [Bank]"] == "new" and not store.labels(Origin.LOADED)
+
+
+def test_markup_and_breaks_stay_text_in_hovers_and_names():
+    use = Use("<b>a</b>\tb\n", "bank", " &amp; <script>")
+    trace, named = map_figure.figure(
+        [use], {}, np.zeros((1, 2)), Colouring(grouped(["<i>"]), are_senses=True)
+    )["data"]
+    assert trace["hovertext"] == ["&lt;b&gt;a&lt;/b&gt; b <b>[bank]</b> &amp;amp; &lt;script&gt;"]
+    assert trace["name"] == "&lt;i&gt;" and named["text"] == ["<b>&lt;i&gt;</b>"]
+
+
+@pytest.mark.parametrize(
+    "places", [[[0, 0], [0.001, 0], [1, 1]], [[0, 0, 0], [0.23, 0.23, 0.12], [1, -1, 1]]]
+)
+def test_labels_do_not_pile_up_as_the_camera_sees_them(places):
+    spellings = {0: "first", 1: "second", 2: "far"}
+    assert map_figure.labels(spellings, np.array(places), range(3))["text"] == ["first", "far"]

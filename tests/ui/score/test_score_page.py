@@ -1,0 +1,164 @@
+"""The Score page's Candidates, Substitutes and Proofread views, as a visitor meets them."""
+
+import io
+import itertools
+import math
+
+import docx
+import pytest
+from playwright.sync_api import expect
+from visiting import BAD_TEXTS, button, captions, drawn, messages, upload, visit
+
+from c2v.readers.choices import split_candidates
+from c2v.ui.score import candidates, proofread, substitutes, verdict
+
+
+def winner(app, key="own"):
+    """The sentence at the top of the answer, with its marked word between stars."""
+    pieces = drawn(app, f"{key}_winner")["pieces"]
+    return "".join(f"*{p['text']}*" if p["kind"] == "answer" else p["text"] for p in pieces)
+
+
+def rows(app, key="own"):
+    return {row["label"]: row["note"] for row in drawn(app, f"{key}_ranking")["rows"]}
+
+
+def total(notes):
+    return sum(float(note.strip("%")) for note in notes if note != "<0.1%")
+
+
+def test_candidates_lead_with_the_winner_in_its_sentence_and_shares_that_add_up(bundled):
+    sentence, listed = candidates.EXAMPLES["Meaning"]
+    app = visit("score", versus=True)
+    assert winner(app) == "She poured the *wine* into a glass."
+    ranked = bundled.score(sentence, split_candidates(listed))
+    weights = [math.exp(candidate.score - ranked[0].score) for candidate in ranked]
+    assert list(rows(app)) == [candidate.word for candidate in ranked]
+    assert total([rows(app)["wine"]]) == pytest.approx(100 / sum(weights), abs=0.1)
+    assert total(rows(app).values()) == pytest.approx(100)
+    assert "%" not in "".join(rows(app, "other").values())  # the baseline has only cosines
+
+    app = visit("score", by="probability", candidates="wine, milk, water")
+    chances = [c.probability for c in bundled.score(sentence, rows(app), "probability")]
+    shares = [total([note]) for note in rows(app).values()]
+    assert shares == pytest.approx([100 * chance / sum(chances) for chance in chances], abs=0.1)
+
+
+def test_shown_shares_make_exactly_100():
+    assert verdict.percentages([1, 1, 1]) == ["33.4%", "33.3%", "33.3%"]
+    assert verdict.percentages([1, 1e-9]) == ["100.0%", "<0.1%"]
+
+
+def test_a_long_list_says_which_scores_are_estimates(bundled):
+    words = [word for word in bundled.engine.vocab.words[500:1100] if word.isalpha()]
+    app = visit("score", long_list="\n".join(words))
+    ranked = bundled.score(candidates.EXAMPLES["Meaning"][0], dict.fromkeys([*words, "wine"]))
+    assert ranked.note and ranked.note[:15] in messages(app)
+    assert set(app.dataframe[0].value["estimated"]) == {"yes", "no"}
+    assert "others" in list(rows(app))[-1] and total(rows(app).values()) == pytest.approx(100)
+
+
+def test_unknown_candidate_is_flagged_with_near_spellings_and_kept():
+    app = visit("score", candidates="wine; watter")
+    assert '"watter" (did you mean water' in messages(app)
+    assert app.dataframe[0].value["word"].tolist() == ["wine", "watter"]
+
+
+def test_the_bundled_model_gets_every_example(bundled):
+    best = [
+        bundled.score(sentence, split_candidates(listed))[0].word
+        for sentence, listed in candidates.EXAMPLES.values()
+    ]
+    assert best == ["wine", "written", "on", "their"]
+    good = [
+        {"brilliant", "clever", "smart", "gifted", "talented", "intelligent"},
+        {"difficult", "tough"},
+        {"starts"},
+        {"owns", "operates", "manages"},
+    ]
+    for sentence, words in zip(substitutes.EXAMPLES.values(), good, strict=True):
+        assert bundled.substitutes(sentence)[0].word in words, sentence
+
+
+def test_candidates_keeps_its_last_answer_under_the_hint_for_each_bad_text():
+    hints = [
+        "is empty",
+        "no blank",
+        "unmatched",
+        None,
+        "qq",
+        "too many",
+        "limit is 1,000",
+        "2 slots",
+    ]
+    answers = {"[]": "*went*", "qq [] zz": "qq *went* zz"}
+    app = visit("score", candidates="went")
+    for text, hint in zip(BAD_TEXTS, hints, strict=True):
+        app.text_input(key="text").set_value("We [] home.").run()
+        app.text_input(key="text").set_value(text).run()
+        assert (hint or "") in captions(app) + messages(app), text
+        assert winner(app).lower() == answers.get(text, "we *went* home."), text
+        assert not app.warning and not app.error
+
+
+def test_substitutes_has_a_hint_of_its_own(bundled):
+    app = visit("score", task="Substitutes", versus=True)
+    best = bundled.substitutes(substitutes.EXAMPLES["bright"])[0].word
+    for text in BAD_TEXTS:
+        app.text_input(key="replace").set_value(text).run()
+        assert substitutes.HINT in captions(app) and "river" not in captions(app), text
+        assert winner(app) == f"He is a *{best}* student.", text
+    assert total(rows(app).values()) == pytest.approx(100)
+
+
+def test_proofread_says_what_is_so_of_each_text():
+    app = visit("score", task="Proofread")
+    outcomes = {
+        "": "is empty",
+        "We walked home in the rain.": "Nothing in this text looks wrong",
+        "We walked [home] in the rain.": "Nothing in this text looks wrong",
+        "qqz zzx": "too few of these words",
+        "这是一个句子。": "knows none of these words",
+        "[] " * 9: "too few of these words",
+        "a " * 1001: "limit is 1,000",
+    }
+    for text, outcome in outcomes.items():
+        app.text_area(key="prose").set_value(text).run()
+        said = [note.value.replace("\\", "") for note in (*app.success, *app.warning)]
+        assert len(said) == 1 and outcome in said[0], text
+        assert "did you mean" not in " ".join(part.value for part in app.markdown), text
+
+
+def test_a_long_text_is_read_in_parts_that_end_with_a_sentence():
+    text = "We walked home in the rain. " * 430 + "The whether was warm."
+    spans = proofread.parts(text)
+    assert all(one[1] == other[0] for one, other in itertools.pairwise(spans))
+    assert [text[end - 2 : end] for _, end in spans] == [". ", "m."]
+    app = visit("score", task="Proofread", prose=text, prose_part=2)
+    next(button for button in app.button if button.label == "Change it").click().run()
+    assert app.text_area(key="prose").value == text.replace("whether", "weather")
+
+
+def test_candidates_stand_in_the_address_and_proofread_mends_a_text(page, server):
+    page.goto(f"{server.url}/score?candidates=sand, chair")
+    expect(page.locator("span.answer")).to_have_text("sand")
+    page.get_by_label("Candidates, separated by commas").fill("chair, milk")
+    expect(page.locator("span.answer")).to_have_text("milk")
+    assert "milk" in page.url
+
+    page.get_by_text("Proofread", exact=True).click()
+    expect(page.get_by_text("3 words look wrong")).to_be_visible()
+    for left in ("2 words look wrong", "1 word looks wrong", "Nothing in this text looks wrong"):
+        button(page, "Change it").click()
+        expect(page.get_by_text(left)).to_be_visible()
+    mended = page.locator("textarea").input_value()
+    assert all(word in mended for word in ("weather", "restaurant", "eaten"))
+    page.get_by_role("button", name="beach", exact=True).click()
+    expect(page.get_by_text("beach does not look wrong")).to_be_visible()
+
+    document = docx.Document()
+    document.add_paragraph("We stayed at home becuase of the rain.")
+    document.save(saved := io.BytesIO())
+    page.get_by_text("Proofread a document").click()
+    upload(page, "essay.docx", saved.getvalue())
+    expect(page.get_by_text("becuase: did you mean because?")).to_be_visible()

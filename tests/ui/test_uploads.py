@@ -1,0 +1,62 @@
+"""The boxes for files and pasted text, which several pages share."""
+
+import pytest
+from readers.making import word, zipped
+from streamlit.testing.v1 import AppTest
+from visiting import messages
+
+
+def script():
+    import streamlit as st
+
+    from c2v.ui import show, uploads
+
+    if not st.toggle("Away"):
+        with show.errors():
+            st.text(uploads.document_text("files") + uploads.pasted_text("Paste", "pasted")[:9])
+
+
+@pytest.fixture
+def app():
+    return AppTest.from_function(script, default_timeout=60).run()
+
+
+def upload(app, files):
+    app.file_uploader[0].set_value([(name, data, "text/plain") for name, data in files.items()])
+    return app.run()
+
+
+def test_likeliest_column_is_chosen_and_skipped_files_are_named(app):
+    archive = zipped({"a.csv": "code,remark\nx1,The soup was cold.", "logo.png": b"\0"})
+    upload(app, {"a.zip": archive, "slides.pptx": b"PK"})
+    assert app.text[0].value == "The soup was cold."
+    assert "logo.png" in messages(app) and "slides.pptx" in messages(app)
+    assert app.selectbox[1].select("code").run().text[0].value == "x1"
+
+
+def test_tables_with_different_columns_each_give_their_own(app):
+    upload(app, {"a.csv": b"remark\nIt was cold.", "b.csv": b"id,post\n1,It was hot."})
+    assert app.text[0].value.split("\n\n") == ["It was cold.", "It was hot."]
+
+
+def test_files_outlast_their_box_until_they_are_removed(app):
+    upload(app, {"essay.docx": word("My essay.")})
+    app.toggle[0].set_value(True).run().toggle[0].set_value(False).run()
+    assert app.text[0].value == "My essay."
+    assert app.button[0].click().run().text[0].value == ""
+
+
+def test_file_taken_out_of_the_box_is_gone(app):
+    upload(app, {"a.txt": b"Some words."})
+    assert app.file_uploader[0].clear().run().text[0].value == ""
+
+
+def test_refused_file_can_be_given_an_encoding(app):
+    upload(app, {"old.txt": "学生们明天上午要去图书馆借书。".encode("gbk")})
+    assert "old.txt" in messages(app) and not app.text
+    assert app.selectbox[0].select("gb18030").run().text[0].value.startswith("学生们")
+
+
+def test_pasted_text_is_limited_by_its_bytes(app):
+    app.session_state["pasted"] = "字" * 8_333_334
+    assert "25 MB" in messages(app.run()) and not app.text

@@ -1,0 +1,248 @@
+"""The Train page, as a visitor meets it."""
+
+import dataclasses
+import io
+import re
+import shutil
+import zipfile
+
+import pytest
+from playwright.sync_api import expect
+from toys import ROOT, SMALL, grammar_text
+from visiting import button, captions, download, messages, upload, visit
+
+from benchmarks.driver import enter, settle
+from c2v.backend import devices
+from c2v.settings import PRESETS, Settings
+from c2v.store import names
+from c2v.training import estimate, execution, experiments, jobs, probe_slots, probes, timeline
+from c2v.training.runs import Run, State, all_runs
+from c2v.ui import shell
+from c2v.ui.train import settings_form, text_choice
+
+PASTED = {"way": "Paste", "pasted": grammar_text(220)}
+
+
+@pytest.fixture
+def started(monkeypatch):
+    """The runs whose jobs the page starts. No job runs, and no trial step."""
+    runs = []
+    monkeypatch.setattr(jobs, "start", runs.append)
+    monkeypatch.setattr(estimate, "expected_seconds", lambda *arguments: 30.0)
+    return runs
+
+
+@pytest.fixture
+def copy_run(tiny):
+    def copy(name):
+        folder = names.runs_folder() / name
+        shutil.copytree(tiny.checkpoint.folder.parent, folder, copy_function=shutil.copyfile)
+        return Run(folder)
+
+    return copy
+
+
+def click(app, label):
+    next(button for button in app.button if button.label == label).click().run()
+    assert not app.exception
+
+
+def labels(app):
+    return [button.label for button in app.button]
+
+
+def written(app):
+    return " ".join(text.value.replace("\\", "") for text in [*app.markdown, *app.success])
+
+
+@pytest.fixture
+def served_runs(server, tiny):
+    """The server's folder of runs, with a finished one. No job outlives the test."""
+    runs = server.log.parent / "runs"
+    shutil.copytree(tiny.checkpoint.folder.parent, runs / "earlier")
+    yield runs
+    shutil.rmtree(runs / "earlier")
+    for folder in runs.glob("my-*"):
+        Run(folder).ask_to_stop()
+
+
+def watch_it_grow(page, key):
+    """Wait until a chart has changed, which it must do in place: one that is built anew blinks."""
+    drawing = page.locator(f".st-key-{key} [_echarts_instance_] svg").element_handle()
+    script = "([svg, before]) => svg.textContent && svg.innerHTML != before"
+    for _ in range(2):  # the first change may be only the first drawing
+        page.wait_for_function(script, arg=[drawing, drawing.inner_html()])
+    assert drawing.evaluate("svg => svg.isConnected")
+
+
+def test_run_starts_once_grows_in_place_outlasts_a_reload_and_gives_a_model(
+    page, server, served_runs
+):
+    page.goto(f"{server.url}/train?way=Upload")
+    upload(page, "grammar.txt", grammar_text(20_000).encode())
+    expect(page.get_by_text("100,000", exact=True)).to_be_visible()
+    page.get_by_text("All settings").click()
+    page.get_by_role("tab", name="Schedule").click()
+    for label, value in (("Epochs", "80"), ("Max tokens", "0")):  # so that it outlasts the test
+        enter(page, label, value)
+    settle(page)
+    expect(page.get_by_text("Expected time")).to_be_visible()
+    button(page, "Start training").dblclick(delay=60)
+    expect(page.get_by_text("Running ·")).to_be_visible()
+    page.reload()
+    watch_it_grow(page, "training")
+    assert [path.name for path in served_runs.glob("my-*")] == ["my-model-1"]
+    enter(page, "Add a sentence of your own, with the true word in brackets", "blue red [] fox.")
+    expect(page.locator(".st-key-probes")).to_contain_text(re.compile(r"___ fox\.\s*\S+ bluefox"))
+    page.get_by_role("slider").press("Home")
+    expect(page.get_by_text("from the kept model")).to_be_visible()  # it was not asked then
+    watch_it_grow(page, "ranks")
+    expect(page.get_by_text("from the kept model")).to_be_visible()
+
+    page.goto(f"{server.url}/train?show=Runs&run=earlier")
+    watch_it_grow(page, "compared_training_loss")
+    page.goto(f"{server.url}/train?show=Runs&run=my-model-1")
+    button(page, "Stop").click()
+    expect(button(page, "Resume")).to_be_visible()
+    settle(page)
+    assert "vocab.txt" in zipfile.ZipFile(io.BytesIO(download(page, "Download"))).namelist()
+    button(page, "Use it").click()
+    expect(page.get_by_label("Sentence", exact=True)).to_have_value(
+        re.compile("(?=.*___).*(cat|dog|fox)")
+    )
+    expect(page).to_have_url(re.compile("model=my-model-1"))
+
+    page.get_by_role("link", name="Train").click()
+    button(page, "Delete").click()
+    button(page, "Yes, delete it").click()
+    expect(page.get_by_text('The run "my-model-1" has been deleted.')).to_be_visible()
+
+
+def test_short_text_is_refused_before_a_job_starts():
+    app = visit("train", way="Paste", pasted="Far too short.")
+    assert "at least 1,000" in messages(app) and not all_runs()
+    assert "Start training" not in labels(app)
+
+
+def test_every_setting_is_in_one_group_with_its_help_and_survives_a_change_of_view(started):
+    fields = dataclasses.fields(Settings)
+    grouped = [name for group in settings_form.GROUPS.values() for name in group]
+    assert sorted(grouped) == sorted(field.name for field in fields)
+    app = visit("train", **PASTED)
+    assert all(field.metadata["about"] in captions(app) for field in fields)
+    assert "Model" not in [box.label for box in app.selectbox]
+    next(box for box in app.number_input if box.label == "Seed").set_value(7)
+    app.text_input(key="run_name").set_value("kept").run()
+    for view in ("Runs", "New run"):
+        app.session_state["show"] = view
+        app.run()
+    click(app, "Start training")
+    assert [(run.name, run.plan().settings.seed) for run in started] == [("kept", 7)]
+
+
+def test_second_click_that_interrupts_the_first_starts_no_second_run(started, monkeypatch):
+    app = visit("train", **PASTED)
+    with monkeypatch.context() as patch:
+        patch.setattr(shell, "go", lambda *page, **values: None)  # it never gets that far
+        click(app, "Start training")
+    click(app, "Start training")
+    assert [run.name for run in all_runs()] == [app.session_state["run"]] == ["my-model-1"]
+    app.session_state["show"] = "New run"
+    click(app.run(), "Start training")
+    assert [run.name for run in started] == ["my-model-1", "my-model-2"]
+
+
+def test_chosen_device_stays_with_the_run_until_it_is_gone(started, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(devices, "available", lambda: ["cpu", "mps"])
+        app = visit("train", **PASTED, device="mps")
+        assert "The GPU was not timed" in written(app)
+        click(app, "Start training")
+        click(app, "Resume")
+        assert [run.plan().device for run in started] == ["mps", "mps"]
+    started[0].report(queued_at=1.0)
+    monkeypatch.setattr(devices, "available", lambda: ["cpu"])
+    click(app.run(), "Resume on the CPU")
+    assert started[-1].plan().device == "cpu" and len(started) == 3
+
+
+@pytest.mark.parametrize("name", [".txt", "x" * 99 + ".csv.gz", "../a b.docx", "报告.pdf"])
+def test_uploaded_file_keeps_its_suffix_and_stays_in_its_folder(name, tmp_path):
+    path = tmp_path / text_choice._file_name(name)
+    assert path.parent == tmp_path and path.suffix == name[name.rindex(".") :]
+
+
+@pytest.mark.parametrize("clicks_before", [[], ["Delete"]])
+@pytest.mark.parametrize("replaced", [False, True])
+def test_delete_of_a_run_that_is_gone_touches_no_other(copy_run, clicks_before, replaced):
+    copy_run("other")
+    mine = copy_run("mine")
+    app = visit("train", show="Runs", run="mine")
+    for label in clicks_before:
+        click(app, label)
+    mine.delete()
+    if replaced:
+        copy_run("mine")
+    click(app, "Yes, delete it" if clicks_before else "Delete")
+    assert 'The run "mine" was deleted or replaced' in messages(app)
+    assert len(all_runs()) == 1 + replaced and "Yes, delete it" not in labels(app)
+    assert replaced or ("Delete" not in labels(app) and "Delete" not in labels(app.run()))
+
+
+def test_finished_run_has_a_verdict_a_timeline_and_answers_a_new_probe(copy_run):
+    run = copy_run("done")
+    app = visit("train", show="Runs")
+    assert "beats guessing by word frequency" in written(app)
+    assert written(app).count("right first time") == probe_slots.COUNT
+    app.select_slider[0].set_value(0).run()
+    first_ranks = [answer.rank for answer in timeline.of(run)[0].answers.values()]
+    assert f"guess no. {max(first_ranks)}]" in written(app)
+    app.text_input(key="new_probe").set_value("no blank").run()
+    assert "has no blank" in messages(app)
+    app.text_input(key="new_probe").set_value("*red* blue [reddog] dog.").run()
+    assert "from the kept model" in written(app) and not messages(app)
+    click(app, "Use it")
+    assert app.session_state["model"] == "done"
+    assert app.session_state["_carried"] in [probe.question("___") for probe in probes.of(run)]
+
+
+def test_released_run_is_answered_by_its_kept_model():
+    shutil.copytree(ROOT / "tests/fixtures/format-1/run", names.runs_folder() / "old")
+    app = visit("train", show="Runs")
+    assert written(app).count("from the kept model") == probe_slots.COUNT
+    assert {"Use it", "Resume", "Delete"} <= set(labels(app))
+
+
+@pytest.mark.parametrize(
+    ("part", "offered"), [("model/weights.safetensors", "Resume"), ("run.json", "Delete")]
+)
+def test_damaged_run_is_named_and_has_a_way_out(copy_run, part, offered):
+    (copy_run("hurt").folder / part).write_text("x")
+    app = visit("train", show="Runs")
+    assert part.split("/")[-1] in messages(app) and offered in labels(app)
+
+
+def test_queued_run_says_what_it_waits_for_and_draws_no_chart(copy_run, started):
+    click(visit("train", **PASTED), "Start training")
+    busy, waiting = copy_run("busy"), started[0]
+    with busy.claimed(), waiting.claimed():
+        busy.report(state=State.RUNNING, tokens=20_000, seconds=10)
+        waiting.report(state=State.QUEUED)
+        app = visit("train", show="Runs", run=waiting.name)
+    assert 'waiting for "busy" (20 s left)' in messages(app)
+    charts = [chart.proto.id for chart in app.get("echarts_chart")]
+    assert charts and all("compared" in chart for chart in charts)
+
+
+def test_one_click_starts_a_pair_whose_outcome_is_then_shown(started, monkeypatch):
+    monkeypatch.setitem(PRESETS, "tiny", PRESETS["tiny"].changed(**SMALL, epochs=1))
+    app = visit("train", show="Experiments", **PASTED)
+    next(button for button in app.button if button.key.startswith("alpha")).click().run()
+    assert [run.plan().settings.alpha for run in started] == [0, 0.75]
+    for run in started:
+        with run.claimed():
+            execution.execute(run)
+    outcome = experiments.outcome(experiments.all_pairs()[0])
+    assert outcome.text in written(app.run()) + messages(app)
+    started[0].delete()
+    assert "One of the two runs has been deleted" in messages(app.run())

@@ -1,0 +1,52 @@
+"""What the tests of the pages share: using a page in a browser, or running its script alone."""
+
+import json
+import re
+
+from streamlit.testing.v1 import AppTest
+
+from benchmarks.driver import ROOT
+from c2v.ui import show
+
+BAD_TEXTS = ["", "no blank", "a [ b", "[]", "qq [] zz", "[] " * 9, "a " * 1001 + "[]", "[a] [b]"]
+
+
+def button(page, name):
+    return page.get_by_role("button", name=re.compile(rf"(^|\s){name}$"))
+
+
+def download(page, name):
+    with page.expect_download() as event:
+        button(page, re.escape(name)).click()
+    return event.value.path().read_bytes()
+
+
+def upload(page, name, content):
+    file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
+    page.locator("input[type=file]").set_input_files(file)
+
+
+def visit(page, **state):
+    app = AppTest.from_file(ROOT / "app.py", default_timeout=120)
+    for key, value in state.items():
+        app.session_state[key] = value
+    app.run()
+    if page != "fill":
+        app.switch_page(f"pages/{page}.py").run()
+    assert not app.exception and show.APOLOGY not in [error.value for error in app.error]
+    return app
+
+
+def messages(app):
+    return " ".join(note.value.replace("\\", "") for note in [*app.warning, *app.info])
+
+
+def captions(app):
+    texts = [caption.value for caption in app.caption] + [card.caption_text for card in app.card]
+    return " ".join(texts).replace("\\", "")
+
+
+def drawn(app, key):
+    """The data that a page gave to one of c2v's own components, or None if it is not there."""
+    found = (part.proto for part in app.get("bidi_component") if part.proto.id.endswith(f"-{key}"))
+    return next((json.loads(proto.json) for proto in found), None)
