@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import re
 import zipfile
 
@@ -57,6 +58,12 @@ def place(page, row):
         .map(point => point.getBoundingClientRect())
         .map(box => [box.x + box.width / 2, box.y + box.height / 2])[0]""",
     )
+
+
+def camera(page):
+    """The place from which a 3-D scene is seen."""
+    eye = chart(page, "chart._fullLayout.scene._scene.getCamera().eye")
+    return eye["x"], eye["y"], eye["z"]
 
 
 def expect_bright(page, count):
@@ -253,12 +260,16 @@ def test_link_to_the_baseline_in_3d_gets_its_umap_and_keeps_its_rotation(
     page.get_by_text("UMAP of").wait_for(timeout=240_000)
     wait_for_chart(page, f"chart.data[0].x[0] != {drawn[0]}")
     settle(page)
-    camera = "chart._fullLayout.scene._scene.getCamera().eye"
-    start = chart(page, camera)
-    drag(page, (0.1, 0.9), (0.3, 0.8))
-    wait_for_chart(page, f"Math.abs({camera}.x - {start['x']}) > 0.3")
+    expect(page.locator(CHART)).to_have_count(1)
+    start = camera(page)
+    drag(page, (0.1, 0.9), (0.2, 0.8))
+    settle(page)
+    turned = camera(page)
+    # How far a drag turns depends on the frame rate, so any one coordinate may end where it began.
+    assert math.dist(turned, start) > 0.3
     page.locator(".card button").click()
     expect_bright(page, len(point_set.items))
     enter(page, "Search", "river")
     expect_bright(page, 1)
-    assert abs(chart(page, camera)["x"] - start["x"]) > 0.1
+    settle(page)
+    assert math.dist(camera(page), turned) < math.dist(start, turned) / 2
