@@ -65,6 +65,8 @@ def _form(under_way: Sequence[Experiment]) -> None:
             key = f"{kind}-{starting.ticket()}"
             if st.button("Run", key, icon=":material/play_arrow:", disabled=disabled):
                 clicked = kind
+    if not clicked:
+        starting.renew_ticket()
     device = starting.device()
     if reading is None:
         return

@@ -102,6 +102,8 @@ def _start_button(reading: Reading, start_name: str, device: str) -> None:
     if clicked:
         with show.errors(stop=False):
             starting.start_once(start)
+    else:
+        starting.renew_ticket()
 
 
 @st.fragment

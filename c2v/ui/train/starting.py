@@ -48,9 +48,16 @@ def ticket() -> str:
 def start_once(start: Callable[[], dict[str, str]]) -> None:
     """Call `start`, and open the view whose widgets' values it returns.
 
-    The second click of a double click interrupts the page and runs it again, perhaps while `start`
-    is at work. It holds the same ticket, so it gets the first click's result.
+    The second click of a double click runs the form again, perhaps while `start` is at work, or
+    after the view has changed. It holds the same ticket, so it gets the first click's result.
     """
     with st.spinner("Starting"):
         values = _started.get(ticket(), start)
-    shell.go("train", _ticket=uuid.uuid4().hex, **values)
+    shell.go("train", _used_ticket=ticket(), **values)
+
+
+def renew_ticket() -> None:
+    """Replace a used ticket, and draw the page again. Call it when no start button was clicked."""
+    if st.session_state.get("_used_ticket") == ticket():
+        del st.session_state["_ticket"]
+        st.rerun()

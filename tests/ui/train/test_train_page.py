@@ -8,6 +8,7 @@ import zipfile
 
 import pytest
 from playwright.sync_api import expect
+from slow_line import SlowLine
 from toys import ROOT, SMALL, grammar_text
 from visiting import button, captions, download, messages, upload, visit
 
@@ -78,6 +79,7 @@ def watch_it_grow(page, key):
 def test_run_starts_once_grows_in_place_outlasts_a_reload_and_gives_a_model(
     page, server, served_runs
 ):
+    line = SlowLine(page)
     page.goto(f"{server.url}/train?way=Upload")
     upload(page, "grammar.txt", grammar_text(20_000).encode())
     expect(page.get_by_text("100,000", exact=True)).to_be_visible()
@@ -87,7 +89,12 @@ def test_run_starts_once_grows_in_place_outlasts_a_reload_and_gives_a_model(
         enter(page, label, value)
     settle(page)
     expect(page.get_by_text("Expected time")).to_be_visible()
-    button(page, "Start training").dblclick(delay=60)
+    with line.stalled():
+        button(page, "Start training").dblclick(delay=60)
+        line.wait_for(b"Stop", b"Runs and their models")
+        button(page, "Start training").click()  # the server has left the form by now
+        line.wait_for(b"Train a model", b"Runs and their models")
+    settle(page)
     expect(page.get_by_text("Running ·")).to_be_visible()
     page.reload()
     watch_it_grow(page, "training")
