@@ -71,7 +71,7 @@ def _start_name() -> str:
     with st.container():
         name = st.selectbox("Start from", options, help=about, key="start_from", **inputs.LINKED)
         if gone:  # and a click on Start goes unheeded, rather than train from nothing
-            st.session_state.pop("_ticket", None)
+            starting.drop_ticket()
             note = f"The model {quoted(gone)} has been deleted. Choose what to start from."
             st.warning(show.plain(note), icon=":material/link_off:")
     return name

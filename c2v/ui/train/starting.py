@@ -45,6 +45,11 @@ def ticket() -> str:
     return st.session_state.setdefault("_ticket", uuid.uuid4().hex)
 
 
+def drop_ticket() -> None:
+    """Give the start buttons new keys, so that a click on an old one goes unheeded."""
+    st.session_state.pop("_ticket", None)
+
+
 def start_once(start: Callable[[], dict[str, str]]) -> None:
     """Call `start`, and open the view whose widgets' values it returns.
 
@@ -59,5 +64,5 @@ def start_once(start: Callable[[], dict[str, str]]) -> None:
 def renew_ticket() -> None:
     """Replace a used ticket, and draw the page again. Call it when no start button was clicked."""
     if st.session_state.get("_used_ticket") == ticket():
-        del st.session_state["_ticket"]
+        drop_ticket()
         st.rerun()
