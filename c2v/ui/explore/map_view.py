@@ -150,17 +150,24 @@ def _overview(
 
 
 def _colour_box(colourings: Mapping[str, Colouring]) -> str:
-    first = next(iter(colourings))
-    if len(colourings) == 1:
+    """Draw the choice of colouring. When the page chooses one, that comes in a new box.
+
+    The browser reports each saved label at once, along with the old box's value, which would win.
+    """
+    state = st.session_state
+    names = list(colourings)
+    first = names[0]
+    if len(names) == 1:
         return first
-    key = f"colour_{first}"
-    if (wanted := st.session_state.pop("_colour_next", None)) in colourings:
-        st.session_state[key] = wanted
+    chosen = state.setdefault(f"_colours_{first}", [first])  # by the page, the latest last
+    if (wanted := state.pop("_colour_next", None)) in names:
+        chosen.append(wanted)
     return st.selectbox(
         "Colour by",
-        colourings,
+        names,
+        index=names.index(chosen[-1]) if chosen[-1] in names else 0,
         format_func="Colour by {}".format,
-        key=key,
+        key=f"colour_{first}_{len(chosen)}",
         label_visibility="collapsed",
         width=220,
         **inputs.KEPT,

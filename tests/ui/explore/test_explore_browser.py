@@ -9,6 +9,7 @@ import zipfile
 import psutil
 import pytest
 from playwright.sync_api import expect
+from slow_line import SlowLine
 from visiting import button, download, upload
 
 from benchmarks.driver import enter, settle
@@ -170,9 +171,10 @@ def test_labels_stay_apart_outlast_a_reload_and_download_whole(page, browser, se
     mice = rename("first")
     page.get_by_text("Labels", exact=True).click()
     upload(page, "theirs.csv", b"sentence;label\nA [mouse] ate it.;pest\nno slot;x\n")
-    expect(page.locator(".card .name").first).to_have_text("pest")
     expect(page.get_by_text("Row 3")).to_be_visible()
     page.wait_for_function("localStorage['c2v-labels'].includes('pest')")
+    settle(page)
+    expect(page.locator(".card .name").first).to_have_text("pest")
 
     open_map(page, server, SENSES)
     expect(page.get_by_label("Rename =cash")).to_be_visible()
@@ -186,6 +188,23 @@ def test_labels_stay_apart_outlast_a_reload_and_download_whole(page, browser, se
         other = stranger.new_page()
         open_map(other, server, SENSES)
         assert "=cash" not in other.locator(".card input").first.input_value()
+
+
+def test_new_labels_colour_the_map_though_a_late_message_has_the_old_colouring(page, server):
+    line = SlowLine(page)
+    open_map(page, server, SENSES)
+    page.locator(".card .sentence").first.click()
+    expect(button(page, "Label")).to_be_visible()
+    settle(page)
+    with line.stalled():
+        enter(page, "Name the sense of these uses", "money")
+        line.wait_for(b"Coloured by my labels")
+        enter(page, "Drop in a sentence", "He rowed to the [bank].")
+        line.wait_for(b"He rowed")
+    wait_for_chart(page, "chart.data.at(-1).hovertext?.[0].includes('rowed')")
+    page.wait_for_function("localStorage['c2v-labels']?.includes('money')")
+    settle(page)
+    expect(page.get_by_text("Coloured by my labels.")).to_be_visible()
 
 
 def test_name_is_kept_when_the_next_action_reaches_a_busy_server_with_it(page, server):

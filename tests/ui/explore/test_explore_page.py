@@ -131,7 +131,7 @@ def test_dropped_sentence_gets_a_sense_only_if_one_fits():
     assert "Sense:" not in markdown(app)  # the placeholder is no sentence
     app.text_input(key="dropped").set_value("He rowed to the far bank.").run()
     assert f"Sense: **{names(app)[1]}**" in markdown(app)
-    app.selectbox(key="colour_sense").set_value("built-in labels").run()
+    app.selectbox(key="colour_sense_1").set_value("built-in labels").run()
     assert "Sense: **riverside**" in markdown(app)
     app.text_input(key="dropped").set_value("He has never [bank] there before.").run()
     assert "No sense fits" in markdown(app) and "Sense:" not in markdown(app)
