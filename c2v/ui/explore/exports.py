@@ -1,5 +1,6 @@
 """A map as files: its points, its figure, and its vectors."""
 
+import functools
 from collections.abc import Mapping
 from typing import Any
 
@@ -39,9 +40,11 @@ def draw(
     def projector() -> bytes:
         return archive.zipped(export.projector_files(point_set.vectors, rows()))
 
-    st.download_button("Points (CSV)", lambda: write_csv(rows()), "map.csv")
-    st.download_button("Figure (stand-alone HTML)", lambda: page(figure), "map.html")
-    st.download_button("Vectors for the Embedding Projector (TSV)", projector, "projector.zip")
+    # Without "ignore", a click runs the page anew, which could withdraw the file.
+    download = functools.partial(st.download_button, on_click="ignore")
+    download("Points (CSV)", lambda: write_csv(rows()), "map.csv")
+    download("Figure (stand-alone HTML)", lambda: page(figure), "map.html")
+    download("Vectors for the Embedding Projector (TSV)", projector, "projector.zip")
 
 
 def page(figure: go.Figure) -> str:

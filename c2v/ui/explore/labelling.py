@@ -144,6 +144,7 @@ class Labelling:
                 f"Download all {len(every):,} {name.removeprefix('my ')}",
                 lambda: senses.write_labels(every),
                 "labels.csv",
+                on_click="ignore",
                 icon=":material/download:",
             )
             if origin == Origin.LOADED:
