@@ -15,6 +15,15 @@ def button(page, name):
     return page.get_by_role("button", name=re.compile(rf"(^|\s){name}$"))
 
 
+def unfold(page, name):
+    """Open an expander. While it grows, a button in it can slide from under a click."""
+    title = page.locator("summary").get_by_text(name, exact=True)
+    title.click()
+    fold = title.evaluate_handle("title => title.closest('details')")
+    is_open = "fold => fold.open && !fold.style.height && !fold.getAnimations().length"
+    page.wait_for_function(is_open, arg=fold)
+
+
 def download(page, name):
     with page.expect_download() as event:
         button(page, re.escape(name)).click()

@@ -10,7 +10,7 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 from slow_line import SlowLine
-from visiting import button, download, upload
+from visiting import button, download, unfold, upload
 
 from benchmarks.driver import enter, settle
 from c2v import explore
@@ -169,7 +169,7 @@ def test_labels_stay_apart_outlast_a_reload_and_download_whole(page, browser, se
     enter(page, "Word", "mouse")
     expect(page.locator(".card b", has_text="mouse").first).to_be_visible()
     mice = rename("first")
-    page.get_by_text("Labels", exact=True).click()
+    unfold(page, "Labels")
     upload(page, "theirs.csv", b"sentence;label\nA [mouse] ate it.;pest\nno slot;x\n")
     expect(page.get_by_text("Row 3")).to_be_visible()
     page.wait_for_function("localStorage['c2v-labels'].includes('pest')")
@@ -178,7 +178,7 @@ def test_labels_stay_apart_outlast_a_reload_and_download_whole(page, browser, se
 
     open_map(page, server, SENSES)
     expect(page.get_by_label("Rename =cash")).to_be_visible()
-    page.get_by_text("Labels", exact=True).click()
+    unfold(page, "Labels")
     own = table(download(page, f"Download all {banks + mice} labels"))
     assert [row["label"] for row in own] == ["'=cash"] * banks + ["first"] * mice
     assert table(download(page, "Download all 1 loaded labels"))[0]["label"] == "pest"

@@ -7,7 +7,7 @@ import math
 import docx
 import pytest
 from playwright.sync_api import expect
-from visiting import BAD_TEXTS, button, captions, drawn, messages, upload, visit
+from visiting import BAD_TEXTS, button, captions, drawn, messages, unfold, upload, visit
 
 from c2v.readers.choices import split_candidates
 from c2v.ui.score import candidates, proofread, substitutes, verdict
@@ -159,6 +159,6 @@ def test_candidates_stand_in_the_address_and_proofread_mends_a_text(page, server
     document = docx.Document()
     document.add_paragraph("We stayed at home becuase of the rain.")
     document.save(saved := io.BytesIO())
-    page.get_by_text("Proofread a document").click()
+    unfold(page, "Proofread a document")
     upload(page, "essay.docx", saved.getvalue())
     expect(page.get_by_text("becuase: did you mean because?")).to_be_visible()

@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import expect
 from slow_line import SlowLine
 from toys import ROOT, SMALL, grammar_text
-from visiting import button, captions, download, messages, upload, visit
+from visiting import button, captions, download, messages, unfold, upload, visit
 
 from benchmarks.driver import enter, settle
 from c2v.backend import devices
@@ -83,7 +83,7 @@ def test_run_starts_once_grows_in_place_outlasts_a_reload_and_gives_a_model(
     page.goto(f"{server.url}/train?way=Upload")
     upload(page, "grammar.txt", grammar_text(20_000).encode())
     expect(page.get_by_text("100,000", exact=True)).to_be_visible()
-    page.get_by_text("All settings").click()
+    unfold(page, "All settings")
     page.get_by_role("tab", name="Schedule").click()
     for label, value in (("Epochs", "80"), ("Max tokens", "0")):  # so that it outlasts the test
         enter(page, label, value)
