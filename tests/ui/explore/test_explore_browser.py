@@ -67,6 +67,11 @@ def camera(page):
     return eye["x"], eye["y"], eye["z"]
 
 
+def wait_for_camera(page):
+    """After each drawing Plotly sets the camera upright for half a second, and drops any drag."""
+    wait_for_chart(page, "chart._fullLayout.scene._scene.camera.view.lastT() < performance.now()")
+
+
 def expect_bright(page, count):
     expect(page.locator(CHART)).to_have_attribute("data-bright", str(count))
 
@@ -280,6 +285,7 @@ def test_link_to_the_baseline_in_3d_gets_its_umap_and_keeps_its_rotation(
     wait_for_chart(page, f"chart.data[0].x[0] != {drawn[0]}")
     settle(page)
     expect(page.locator(CHART)).to_have_count(1)
+    wait_for_camera(page)
     start = camera(page)
     drag(page, (0.1, 0.9), (0.2, 0.8))
     settle(page)
