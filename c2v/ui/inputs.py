@@ -53,6 +53,14 @@ def live(label: str, example: str, key: str, **options: Any) -> str:
     )
 
 
+def download(label: str, make: Callable[[], str | bytes], name: str, **options: Any) -> None:
+    """Draw a button for a file that is made when it is clicked.
+
+    The click does not run the page anew, which could withdraw the file while it is fetched.
+    """
+    st.download_button(label, make, name, on_click="ignore", **options)
+
+
 def enlarged(key: str) -> DeltaGenerator:
     """Return a container whose text box frame.css makes large."""
     return st.container(key=f"sentence-{key}")

@@ -47,11 +47,10 @@ def draw(selection: Selection, shown: Sequence[int], colouring: Colouring) -> No
             found = (kwic.line_of(items[index], group_of[index].name) for index in rows)
             return write_csv([dataclasses.asdict(line) for line in found])
 
-        st.download_button(
+        inputs.download(
             "Download lines",
             table,
             "concordance.csv",
-            on_click="ignore",
             icon=":material/download:",
             disabled=not rows,
         )

@@ -1,17 +1,16 @@
 """A map as files: its points, its figure, and its vectors."""
 
-import functools
 from collections.abc import Mapping
 from typing import Any
 
 import plotly.graph_objects as go
-import streamlit as st
 
 from c2v.explore import export
 from c2v.explore.points import PointSet, sources, text_of
 from c2v.explore.projection import Map
 from c2v.readers.tables import write_csv
 from c2v.store import archive
+from c2v.ui import inputs
 from c2v.ui.explore import map_figure
 from c2v.ui.explore.colouring import Colouring
 
@@ -40,11 +39,9 @@ def draw(
     def projector() -> bytes:
         return archive.zipped(export.projector_files(point_set.vectors, rows()))
 
-    # Without "ignore", a click runs the page anew, which could withdraw the file.
-    download = functools.partial(st.download_button, on_click="ignore")
-    download("Points (CSV)", lambda: write_csv(rows()), "map.csv")
-    download("Figure (stand-alone HTML)", lambda: page(figure), "map.html")
-    download("Vectors for the Embedding Projector (TSV)", projector, "projector.zip")
+    inputs.download("Points (CSV)", lambda: write_csv(rows()), "map.csv")
+    inputs.download("Figure (stand-alone HTML)", lambda: page(figure), "map.html")
+    inputs.download("Vectors for the Embedding Projector (TSV)", projector, "projector.zip")
 
 
 def page(figure: go.Figure) -> str:

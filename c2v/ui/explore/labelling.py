@@ -12,7 +12,7 @@ import streamlit as st
 from c2v.explore import everyday, points, senses
 from c2v.explore.passages import Use
 from c2v.explore.points import text_of
-from c2v.ui import show, uploads
+from c2v.ui import inputs, show, uploads
 from c2v.ui.explore import cards, label_store, lines, map_view
 from c2v.ui.explore.colouring import NO_GROUP, Colouring, Group, Labelled, grouped
 from c2v.ui.explore.label_store import Origin
@@ -140,11 +140,10 @@ class Labelling:
         if not every:
             return
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.download_button(
+            inputs.download(
                 f"Download all {len(every):,} {name.removeprefix('my ')}",
                 lambda: senses.write_labels(every),
                 "labels.csv",
-                on_click="ignore",
                 icon=":material/download:",
             )
             if origin == Origin.LOADED:

@@ -11,7 +11,7 @@ from c2v.catalogue import Entry, Provenance
 from c2v.errors import C2VError
 from c2v.store import names
 from c2v.training.runs import Run
-from c2v.ui import ranking, shell, show
+from c2v.ui import inputs, ranking, shell, show
 from c2v.ui.models import changes
 
 _MAX_LOSS = 30  # far worse than a blind guess; an added model may say anything of itself
@@ -86,12 +86,11 @@ def actions(entry: Entry) -> None:
         if not entry.problem:
             if st.button("Use it", f"use_{name}", icon=":material/edit_note:"):
                 shell.go("fill", model=name)
-            st.download_button(
+            inputs.download(
                 "Download",
                 lambda: catalogue.pack(names.find(name)[1]),
                 f"{name}.zip",
                 key=f"download_{name}",
-                on_click="ignore",
                 icon=":material/download:",
             )
         if shell.read_only():

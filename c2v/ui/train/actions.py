@@ -67,13 +67,12 @@ def buttons(shown: Shown, state: State) -> None:
         label = "Resume on the CPU" if _lacks_its_device(run) else "Resume"
         button(label, "play_arrow", on_click=_resume, args=[shown, run.status().queued_at])
     if has_model and not damaged:
-        st.download_button(
+        inputs.download(
             "Download",
             lambda: catalogue.pack(shown.checked().model),
             f"{run.name}.zip",
             key=f"Download-{shown.key}",
             icon=":material/download:",
-            on_click="ignore",  # a new run of the page could withdraw the file while it is fetched
         )
     button("Delete", "delete", on_click=_ask_to_delete, args=[shown])
 
