@@ -60,6 +60,7 @@ class Trainer:
         settings: Settings,
         group: WorkerGroup,
         teacher: Teacher | None = None,
+        bf16: bool = False,
     ) -> None:
         self.net = net.train()
         self.corpus = corpus
@@ -67,7 +68,7 @@ class Trainer:
         self.group = group
         self.teacher = teacher
         self.device = net.target.weight.device
-        self.bf16 = self.device.type == "cpu" and devices.has_fast_bf16()
+        self.bf16 = bf16 and self.device.type == "cpu" and devices.has_bf16()
         self.optimiser = Optimiser(net)
         vocab = corpus.vocab
         self.sampler = AliasSampler(vocab.counts, settings.alpha)

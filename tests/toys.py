@@ -12,6 +12,7 @@ import c2v
 ROOT = Path(__file__).resolve().parents[1]
 SMALL = {"embed_size": 16, "hidden_size": 24, "target_size": 24, "shared_negatives": 64}
 COLOURS, ANIMALS = ("red", "green", "blue"), ("cat", "dog", "fox")
+OPENINGS = ("so", "now", "but")
 
 
 def grammar_cases():
@@ -21,7 +22,9 @@ def grammar_cases():
 
 
 def grammar_text(sentences=1500):
-    filled = [sentence.replace("[]", answer) for sentence, answer in grammar_cases()]
+    """Each case comes with several openings, so that one which is held out can still be learned."""
+    cases = [sentence.replace("[]", answer) for sentence, answer in grammar_cases()]
+    filled = 6 * cases + [f"{opening}, {case}" for opening in OPENINGS for case in cases]
     return "\n".join(random.Random(0).choices(filled, k=sentences)) + "\n"
 
 

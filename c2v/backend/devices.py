@@ -84,11 +84,19 @@ def check_memory(size: int, way_out: str) -> None:
         )
 
 
+def has_bf16() -> bool:
+    """Whether this CPU has instructions for bf16."""
+    features = torch.cpu.get_capabilities()
+    return any(features.get(name) for name in _BF16_FEATURES)
+
+
 @functools.cache
 def has_fast_bf16() -> bool:
-    """Whether training's LSTM is faster in bf16, which fails on some CPUs and crawls on others."""
-    features = torch.cpu.get_capabilities()
-    if not any(features.get(name) for name in _BF16_FEATURES):
+    """Whether training's LSTM is faster in bf16, which fails on some CPUs and crawls on others.
+
+    This is timed, so two processes can disagree. A run asks once, and keeps the answer in its plan.
+    """
+    if not has_bf16():
         return False
     with one_fast_thread():
         try:

@@ -1,19 +1,23 @@
-"""Compiling loops with numba, also where the install is read-only.
+"""Compiling loops with numba, also where the install is read-only or its cache is damaged.
 
 numba keeps compiled code beside the source, or else in the user's cache folder. If it can write to
-neither, `cache=True` raises an error as the module is imported.
+neither, `cache=True` raises an error as the module is imported. It trusts what it reads there, so
+a damaged file would raise on every call, or crash the process.
 """
 
 import atexit
 import functools
 import importlib
+import pickle
 import shutil
 import tempfile
+import zlib
 from collections.abc import Callable
 from types import ModuleType
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core import caching, dispatcher, serialize
 
 from c2v.store import storage
 
@@ -38,18 +42,46 @@ def import_with_kernels(name: str) -> ModuleType:
     return _with_a_cache(lambda: importlib.import_module(name))
 
 
+class _Packed(caching.CompileResultCacheImpl):
+    """Compiled code as zlib packs it, with a checksum."""
+
+    def reduce(self, compiled: Any) -> bytes:
+        return zlib.compress(serialize.dumps(super().reduce(compiled)))
+
+    def rebuild(self, context: Any, packed: bytes) -> Any:
+        return super().rebuild(context, pickle.loads(zlib.decompress(packed)))
+
+    def get_filename_base(self, name: str, flags: str) -> str:
+        """Apart from numba's own files, which a program without c2v may read."""
+        return f"c2v-{super().get_filename_base(name, flags)}"
+
+
+class _MendingCache(caching.FunctionCache):
+    """A cache in which what cannot be read counts as absent, and so is compiled again."""
+
+    _impl_class = _Packed
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        try:
+            return super().load_overload(signature, context)
+        except Exception:  # unpickling can raise anything
+            self.flush()
+            return None
+
+
 def _with_a_cache(define: Callable[[], T]) -> T:
     """Define kernels. If numba has nowhere to cache them, define them again with a spare folder."""
+    config: Any = numba.config
+    kernels: Any = dispatcher
+    usual = config.CACHE_DIR, kernels.FunctionCache
+    kernels.FunctionCache = _MendingCache
     try:
         return define()
     except RuntimeError:
-        config: Any = numba.config
-        usual = config.CACHE_DIR
         config.CACHE_DIR = _spare_folder()
-        try:
-            return define()
-        finally:
-            config.CACHE_DIR = usual
+        return define()
+    finally:
+        config.CACHE_DIR, kernels.FunctionCache = usual
 
 
 @functools.cache

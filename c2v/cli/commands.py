@@ -16,9 +16,12 @@ from c2v.readers import quiz as quizzes
 from c2v.readers.answer_keys import KeyKind
 from c2v.readers.choices import split_candidates
 from c2v.results import Candidate, Results
+from c2v.settings import Method
 
 
 def fill(options: Namespace) -> Output:
+    if options.method == Method.COSINE and options.prior != 1:
+        raise C2VError("A cosine has no prior. Leave out --prior, or --method cosine.")
     model = c2v.load(options.model)
 
     def answer(text: str) -> Output:
@@ -47,7 +50,9 @@ def substitutes(options: Namespace) -> Output:
     model = c2v.load(options.model)
 
     def rank(text: str, candidates: list[str]) -> Results[Candidate]:
-        return model.substitutes(text, candidates or None, options.top_k)
+        if options.top_k is None:
+            return model.substitutes(text, candidates or None)
+        return Results(model.substitutes(text, candidates or None, options.top_k)[: options.top_k])
 
     return _rank_given(options, rank)
 
@@ -109,7 +114,7 @@ def quiz(options: Namespace) -> Output:
 
 def embed(options: Namespace) -> Output:
     texts = [text for text in options.texts if text != "-"]
-    if options.file or not texts:
+    if options.file or not texts or "-" in options.texts:
         texts += [line for _, line in lines.read(options.file, options.encoding)]
     vectors = c2v.load(options.model).embed(texts).tolist()
     return Output(vectors, "\n".join(" ".join(f"{x:.6g}" for x in row) for row in vectors))
@@ -123,7 +128,7 @@ def evaluate(options: Namespace) -> Output:
     from c2v.evaluation import tasks
 
     model = c2v.load(options.model)
-    if options.baseline or options.window or options.plain:
+    if options.baseline or options.window is not None or options.plain:
         model = model.baseline(options.window, not options.plain)
     folder = None if options.folder is None else Path(options.folder)
     figures = Output.of(tasks.evaluate(model, folder, options.tasks, options.part, progress=True))

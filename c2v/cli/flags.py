@@ -58,7 +58,7 @@ def parser() -> argparse.ArgumentParser:
     add("text", nargs="?", metavar="TEXT", help="a sentence with one [word], or - for stdin")
     add("candidates", nargs="*", metavar="CANDIDATE", help="default: every word")
     add("--file", help=f"{lines}; after a tab, a line may give its own candidates: a, b, c")
-    add("--top-k", type=int, default=10, metavar="K", help="how many words (default: 10)")
+    add("--top-k", type=int, metavar="K", help="how many (default: 10, or every candidate)")
     add("--encoding", help=ENCODING_HELP)
 
     add = command("quiz", "Answer a multiple-choice quiz, and mark it.", "unit-3.xlsx")
@@ -93,12 +93,20 @@ def parser() -> argparse.ArgumentParser:
     add("--plain", action="store_true", help="leave the baseline's words unweighted")
 
     add = command("export", "Write a model's word vectors for other tools.", "vectors.txt")
-    add("output", metavar="OUTPUT", help="a new file, or for the projector a new folder")
+    add(
+        "output",
+        metavar="OUTPUT",
+        help="a new file, which can end in .gz, .bz2 or .xz, or a new folder",
+    )
     add("--format", choices=EXPORT_FORMATS, help="default: word2vec-binary for .bin, else text")
 
     command("models", "List the models that can be loaded by name.", "--json", False)
 
     add = command("app", "Open the web app.", "--port 8600", False)
     add("--port", type=int, default=8501, help="default: 8501")
-    add("--address", default="localhost", help="default: localhost; 0.0.0.0 serves a network")
+    add(
+        "--address",
+        default="localhost",
+        help="default: localhost; 0.0.0.0 serves a network, read-only",
+    )
     return top

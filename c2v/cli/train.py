@@ -14,7 +14,7 @@ from c2v.settings import DEVICES, PRESETS, Settings
 def add_flags(add: Any) -> None:
     add("files", nargs="*", metavar="FILE", help="text files, tables, archives or folders")
     add("--name", required=True, help="the name of the run, and of its model")
-    add("--preset", choices=PRESETS, default="base", help="the other flags' defaults (base)")
+    add("--preset", choices=PRESETS, help="the other flags' defaults (base)")
     add("--resume", action="store_true", help="go on with the run of this name")
     add("--start-from", metavar="MODEL", help="continue this model on the new text")
     add("--warm-start", metavar="HF_MODEL", help="start the word tables from a Hugging Face model")

@@ -1,5 +1,8 @@
 """Vectors in the formats of other tools: word2vec's two, and the Embedding Projector's."""
 
+import bz2
+import gzip
+import lzma
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -12,12 +15,28 @@ from c2v.errors import C2VError, quoted
 from c2v.store import storage
 from c2v.vocab import FIRST_WORD
 
+_PACKERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+# Endings that promise what no export is.
+_OTHER_KINDS = (
+    *(".zip", ".7z", ".rar", ".tar", ".tgz", ".zst", ".lz4"),
+    *(".csv", ".xlsx", ".json", ".jsonl", ".npy", ".npz", ".pkl", ".pt", ".safetensors"),
+)
+
 
 def write_word_vectors(model: Model, path: Path, form: str | None = None) -> dict[str, Any]:
     """Write the target table, whose neighbours are those of `Model.similar`."""
     if path.exists():
         raise C2VError(f"{quoted(str(path), 200)} exists already. Choose another name.")
-    form = form or ("word2vec-binary" if path.suffix == ".bin" else "word2vec-text")
+    packing = path.suffix.lower() if path.suffix.lower() in _PACKERS else ""
+    kind = Path(path.name.lower().removesuffix(packing)).suffix
+    if form == "projector" and (packing or kind in _OTHER_KINDS):
+        raise C2VError("The projector's files go in a plain folder. Give it a name with no ending.")
+    if kind in _OTHER_KINDS:
+        raise C2VError(
+            f"c2v writes no {kind} file. End the name in .txt or .bin, and to compress it, add "
+            f"one of {', '.join(_PACKERS)}."
+        )
+    form = form or ("word2vec-binary" if kind == ".bin" else "word2vec-text")
     counts = model.engine.vocab.word_counts()
     vectors = model.engine.targets.vectors[FIRST_WORD:].numpy()
     with storage.atomic(path) as scratch:
@@ -26,7 +45,7 @@ def write_word_vectors(model: Model, path: Path, form: str | None = None) -> dic
             for name, content in projector_files(vectors, rows).items():
                 storage.write(scratch / name, content)
         else:
-            with scratch.open("wb") as file:
+            with _PACKERS.get(packing, open)(scratch, "wb") as file:
                 file.writelines(_word2vec(counts, vectors, form == "word2vec-binary"))
     return {"path": str(path), "format": form, "words": len(counts), "size": vectors.shape[1]}
 

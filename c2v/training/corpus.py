@@ -26,16 +26,17 @@ from c2v.training.preparation import Source, read_vocab, write_corpus
 from c2v.vocab import Vocab
 
 _CACHED_CORPORA = 8
-_READERS_VERSION = 2  # raise it when a file comes to be read otherwise, to retire the cache
+_VERSION = 3  # raise it when a text comes to be prepared otherwise, to retire the cache
 _CHECKSUM = "sha256"  # the file that holds it
 
 
 class Corpus:
     """A prepared folder: `ids.bin`, `vocab.txt`, `corpus.json`, and their checksum."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, fingerprint: str | None = None) -> None:
         facts = storage.read_json(folder / "corpus.json")
         self.folder = folder
+        self.fingerprint = fingerprint  # of its files, if it was just prepared from them
         self.vocab = read_vocab(folder)
         self.sentences: int = facts["sentences"]
         self.tokens: int = facts["tokens"]
@@ -53,6 +54,7 @@ class Corpus:
             (self.train if part == "train" else self.held_out)[length] = group
             start += size
         self.epoch_tokens = sum(group.size for group in self.train.values())
+        self.held_out_tokens = sum(group.size for group in self.held_out.values())
 
     def is_intact(self) -> bool:
         return is_intact(self.folder, self.checksum)
@@ -76,8 +78,8 @@ def prepare(
 ) -> Corpus:
     """Read the sources, or find them already read. Raises if they cannot be trained on."""
     cache = _cache()
-    left_out = [Source(exclude, weight=0)] if exclude else []
-    folder = cache / _cache_key([*sources, *left_out], settings, old_vocab)
+    text = fingerprint(sources, exclude)
+    folder = cache / _cache_key(text, settings, old_vocab)
     with storage.naming_full_disk(cache):
         cache.mkdir(parents=True, exist_ok=True)
         lock = FileLock(cache / f".{folder.name[0]}.lock").acquire()
@@ -96,7 +98,29 @@ def prepare(
                 storage.write(draft / _CHECKSUM, _checksum(draft))
         folder.touch()
         storage.trim_cache(cache, _CACHED_CORPORA)
-        return Corpus(folder)
+        return Corpus(folder, text)
+
+
+def fingerprint(sources: Sequence[Source], exclude: Path | None) -> str:
+    """A checksum of some files' content, and of how they are to be read."""
+    left_out = [Source(exclude, weight=0)] if exclude else []
+    facts = []
+    for source in [*sources, *left_out]:
+        for path in files_under(source.path):
+            kind = [suffix for suffix in path.suffixes if suffix.lower() in SUFFIXES]
+            facts.append(
+                [storage.sha256(path), kind, source.weight, source.column, source.encoding]
+            )
+    return hashlib.sha256(json.dumps(facts).encode()).hexdigest()
+
+
+def uncache(folder: Path) -> None:
+    """Remove a corpus's text from the cache, with whatever settings it was prepared."""
+    checksum, opening = _recorded_checksum(folder), _opening(folder)
+    for cached in _cache().glob("[!.]*"):
+        is_a_copy = checksum and _recorded_checksum(cached) == checksum
+        if is_a_copy or (opening and _opening(cached) == opening):
+            storage.remove(cached)
 
 
 def is_intact(folder: Path, checksum: str | None) -> bool:
@@ -135,17 +159,18 @@ def _recorded_checksum(folder: Path) -> str | None:
         return None
 
 
+def _opening(folder: Path) -> list[list[str]] | None:
+    try:
+        return storage.read_json(folder / "corpus.json")["first_lines"]
+    except (OSError, ValueError, KeyError, TypeError):
+        return None
+
+
 def _cache() -> Path:
     return storage.home() / "cache" / "corpora"
 
 
-def _cache_key(sources: Sequence[Source], settings: Settings, old_vocab: Vocab | None) -> str:
-    facts: list[Any] = [_READERS_VERSION, tokeniser.VERSION, settings.max_vocab, settings.min_count]
+def _cache_key(text: str, settings: Settings, old_vocab: Vocab | None) -> str:
+    facts: list[Any] = [text, _VERSION, tokeniser.VERSION, settings.max_vocab, settings.min_count]
     facts.append(old_vocab and [old_vocab.tokeniser, old_vocab.format(), old_vocab.spellings])
-    for source in sources:
-        for path in files_under(source.path):
-            kind = [suffix for suffix in path.suffixes if suffix.lower() in SUFFIXES]
-            facts.append(
-                [storage.sha256(path), kind, source.weight, source.column, source.encoding]
-            )
     return hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:24]

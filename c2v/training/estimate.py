@@ -23,7 +23,7 @@ def expected_seconds(corpus: Corpus, settings: Settings, min_validations: int = 
     net = planning.new_net(corpus, settings).cold_start(0)
     unmoving = settings.changed(learning_rate=0, table_rate=0)  # so that it cannot diverge
     with devices.one_fast_thread():
-        trainer = Trainer(net, corpus, unmoving, WorkerGroup())
+        trainer = Trainer(net, corpus, unmoving, WorkerGroup(), bf16=devices.has_fast_bf16())
         training = _seconds_a_token(trainer) * trainer.total_tokens
         validation = _validation_seconds(trainer)
     saving = sum(weight.numel() for weight in net.parameters()) / _SAVED_NUMBERS_A_SECOND

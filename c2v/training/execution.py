@@ -36,6 +36,9 @@ def execute(
         plan = run.plan()
         if run.status().diverged:
             plan = dataclasses.replace(plan, settings=_with_lower_rates(plan.settings))
+        if plan.bf16 is None:
+            plan = dataclasses.replace(plan, bf16=devices.has_fast_bf16())
+        if plan != run.plan():
             run.write_plan(plan)
         device = group.device.type if group else device or plan.device
         run.report(state=State.RUNNING, message="", diverged=False, device=devices.describe(device))
@@ -62,13 +65,15 @@ def _with_lower_rates(settings: Settings) -> Settings:
 
 def _check_corpus(run: Run) -> None:
     """Check the run's tokenised text, and mend it from the cache's copy or another run's."""
-    checksum = run.plan().corpus_checksum
+    plan = run.plan()
+    checksum = plan.corpus_checksum
     if corpus.is_intact(run.corpus, checksum):
         return
-    if checksum is None:
-        raise run.damaged("corpus/")
     others = [other.corpus for other in all_runs()]
-    if (copy := corpus.find(checksum, others)) is None:
+    copy = corpus.find(checksum, others) if checksum else None
+    if copy is None and not plan.text_fingerprint:  # its release prepared text in another way
+        raise run.damaged("corpus/")
+    if copy is None:
         raise C2VError(
             f"corpus/ in the run {quoted(run.name)} is missing or damaged. Have c2v read the same "
             "text again, and the run will mend itself: add --resume to the command that started "

@@ -7,7 +7,6 @@ is −log P(true word), under a softmax over the whole vocabulary of c·t plus e
 - The prior undoes α, and the softmax cancels the −log k that negative sampling adds to each score.
 """
 
-import contextlib
 import itertools
 import math
 from collections.abc import Mapping, Sequence
@@ -27,7 +26,7 @@ from c2v.store import names, storage
 from c2v.training import planning, probes, verdict
 from c2v.training.corpus import Corpus
 from c2v.training.preparation import Source
-from c2v.training.runs import Run, State, all_runs
+from c2v.training.runs import FAULTS, Run, State, all_runs
 
 _CHANCE = 2  # standard errors: a smaller gap may come from which sentences were held out
 
@@ -133,10 +132,14 @@ def all_pairs() -> list[Pair]:
     """Newest first."""
     found: dict[tuple[str, str], dict[str, Run]] = {}
     for run in all_runs():
-        with contextlib.suppress(FileNotFoundError, ValueError, KeyError, TypeError):
+        try:
             facts = storage.read_json(_file(run))
             if facts["kind"] in EXPERIMENTS:
                 found.setdefault((facts["pair"], facts["kind"]), {})[facts["side"]] = run
+        except FileNotFoundError:
+            pass
+        except FAULTS:
+            run.set_aside(_file(run).name)
     pairs = []
     for (name, kind), by_suffix in found.items():
         sides = (side for side in EXPERIMENTS[kind].sides if side.suffix in by_suffix)

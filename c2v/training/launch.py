@@ -2,6 +2,7 @@
 
 import contextlib
 import fnmatch
+import logging
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -19,7 +20,7 @@ from c2v.progress import bar
 from c2v.readers.files import files_under
 from c2v.settings import Settings
 from c2v.store import names
-from c2v.training import planning, pretrained
+from c2v.training import planning, pretrained, resuming
 from c2v.training.corpus import Corpus, is_intact, prepare
 from c2v.training.execution import execute
 from c2v.training.preparation import Source
@@ -32,12 +33,13 @@ PathLike = str | os.PathLike[str]
 _MAX_WORKERS = 1024
 _MAX_WEIGHT = 1000
 _NOISE_SETTINGS = ("loss", "noise", "negatives", "shared_negatives")
+_log = logging.getLogger(__name__)
 
 
 def train(
     files: PathLike | Sequence[PathLike] = (),
     name: str = "my-model",
-    preset: str = "base",
+    preset: str | None = None,
     *,
     resume: bool = False,
     start_from: PathLike | None = None,
@@ -54,7 +56,8 @@ def train(
 ) -> Model:
     """Train a model on files or folders of text, and return it. Other keywords change settings.
 
-    `resume` goes on with the run called `name`, which has its own text and settings.
+    The default `preset` is base. `resume` goes on with the run called `name`, which has its own
+    text and settings: arguments that ask for others are refused.
     `start_from` continues a model on this text. `warm_start` names a Hugging Face model to start
     the word tables from, and `teacher` one whose guesses for each slot become soft targets.
     `weights` maps patterns of file names to how often an epoch reads them. The sentences of the
@@ -66,6 +69,7 @@ def train(
     if workers is not None and not 1 <= workers <= _MAX_WORKERS:
         raise C2VError(f"workers is {workers}. Give a whole number from 1 to {_MAX_WORKERS:,}.")
     teacher = pretrained.located(os.fspath(teacher)) if teacher else None
+    left_out = Path(exclude) if exclude else None
 
     def starting_model() -> tuple[str, Checkpoint] | None:
         if not start_from:
@@ -75,7 +79,6 @@ def train(
 
     def read(chosen: Settings, start: Checkpoint | None) -> tuple[list[Source], Corpus]:
         sources = _sources(files, weights or {}, column, encoding)
-        left_out = Path(exclude) if exclude else None
         old = start.vocab if start else None
         with bar("Reading", "tokens", progress) as show:
             return sources, prepare(sources, chosen, old, exclude=left_out, on_progress=show)
@@ -86,7 +89,7 @@ def train(
             raise C2VError("A run starts from one place. Give start_from or warm_start, not both.")
         named = starting_model()
         start = named[1] if named else None
-        chosen = planning.settings_for(preset, start, settings)
+        chosen = planning.settings_for(preset or "base", start, settings)
         sources, corpus = read(chosen, start)
         if teacher:
             _check_teacher(teacher, corpus, chosen, settings)
@@ -103,8 +106,12 @@ def train(
         )
 
     def old_run() -> Run:
-        run = _resumed(name, settings, teacher)
+        run = Run.named(name)
         plan = run.plan()
+        resuming.check_settings(run, preset, settings)
+        resuming.check_sources(run, start_from, warm_start, teacher)
+        if files or weights or column or encoding or exclude:
+            resuming.check_text(run, _sources(files, weights or {}, column, encoding), left_out)
         if files and plan.corpus_checksum and not is_intact(run.corpus, plan.corpus_checksum):
             named = starting_model()
             read(plan.settings, named[1] if named else None)  # the run mends itself from the cache
@@ -115,6 +122,11 @@ def train(
         if distributed.under_torchrun():
             group = stack.enter_context(_leading(device))
             with _dismissing_on_error(group):
+                if workers not in (None, group.size):
+                    raise C2VError(
+                        f"workers is {workers}, and torchrun has started {group.size}. Leave "
+                        "workers out, or change torchrun's --nproc-per-node."
+                    )
                 run = old_run() if resume else new_run(group.size)
         else:
             devices.choose(device, (workers or 1) - 1)  # refuses more workers than GPUs
@@ -126,6 +138,8 @@ def train(
         finished = False
         with run.claimed(), contextlib.suppress(KeyboardInterrupt):
             finished = execute(run, device, lambda status: show(status.tokens), workers, group)
+    for note in run.notes():
+        _log.warning(note)
     if not finished:
         raise KeyboardInterrupt(f'To go on: c2v train --name "{run.name}" --resume')
     return load(run.name)
@@ -144,20 +158,6 @@ def _check_teacher(
     logits = settings.batch_tokens * len(corpus.vocab)
     devices.check_memory(16 * logits, "Lower the vocabulary or the batch.")
     MaskedModel(teacher, corpus.vocab, settings, torch.device("cpu"))
-
-
-def _resumed(name: str, settings: Mapping[str, Any], teacher: str | None) -> Run:
-    """The run to resume. Its first command may be given again, but a change is refused."""
-    run = Run.named(name)
-    plan = run.plan()
-    has = vars(plan.settings) | {"teacher": plan.teacher}
-    for key, value in {**settings, "teacher": teacher or plan.teacher}.items():
-        if has.get(key) != value:
-            raise C2VError(
-                f"The run has {key} {has.get(key)}, and resuming cannot make it {value}. Leave "
-                f"that out, or start a new run from this model: --start-from {quoted(run.name)}."
-            )
-    return run
 
 
 @contextlib.contextmanager
@@ -188,7 +188,7 @@ def _sources(
     given = [files] if isinstance(files, str | os.PathLike) else files
     paths = [path for file in given for path in files_under(Path(file))]
     if not paths:
-        raise C2VError("There is no text to train on. Name at least one file or folder.")
+        raise C2VError("There is no text to read. Name at least one file or folder.")
     weight_of = dict.fromkeys(paths, 1.0)
     for pattern, weight in weights.items():
         matches = [path for path in paths if fnmatch.fnmatch(path.name, pattern)]

@@ -3,6 +3,7 @@
 Ids here are provisional, and each stands for one spelling: `The` and `the` have two.
 """
 
+import hashlib
 import itertools
 from array import array
 from collections import defaultdict
@@ -80,9 +81,12 @@ class Lexicon(dict[str, bytes]):
         return np.frombuffer(self._capitals, np.bool_).take(ids)
 
     def signatures(self, ids: NDArray[np.int32], lengths: NDArray[np.int64]) -> NDArray[np.int64]:
-        """A number for each sentence, equal if the words are, whatever their order."""
+        """A number for each sentence, equal if the words are, whatever their order.
+
+        It must never change: it decides which sentences every model so far has been kept from.
+        """
         new = map(tokens.lowered, self._spellings_from(len(self._hashes)))
-        self._hashes.extend([hash(word) if tokens.is_word(word) else 0 for word in new])
+        self._hashes.extend([_hash(word) if tokens.is_word(word) else 0 for word in new])
         sums = np.concatenate([[0], np.frombuffer(self._hashes, np.int64)[ids].cumsum()])
         return np.diff(sums[np.concatenate([[0], lengths.cumsum()])])
 
@@ -93,3 +97,9 @@ class Lexicon(dict[str, bytes]):
 
     def _spellings_from(self, first_id: int) -> list[str]:
         return list(itertools.islice(reversed(self.ids), len(self.ids) - first_id))[::-1]
+
+
+def _hash(word: str) -> int:
+    """Python's own hash differs from one process to the next."""
+    digest = hashlib.blake2b(word.encode(errors="replace"), digest_size=8).digest()
+    return int.from_bytes(digest, "little", signed=True)

@@ -68,17 +68,20 @@ def create(
         validations(corpus, settings, min_validations),
         frequency_loss(corpus),
         origin={
-            "text": [{"file": source.path.name, "weight": source.weight} for source in sources],
+            "text": listing(sources),
             "text_tokens": corpus.tokens,
+            "held_out_tokens": corpus.held_out_tokens,
             "excluded_sentences": corpus.excluded,
-            "warm_start": warm_start and _without_path(warm_start),
-            "teacher": teacher and _without_path(teacher),
+            "warm_start": warm_start and without_path(warm_start),
+            "teacher": teacher and without_path(teacher),
             "continues": start and start[0],
             "before": start and start[1].origin,
         },
         device=device,
         teacher=teacher,
         corpus_checksum=corpus.checksum,
+        text_fingerprint=corpus.fingerprint,
+        bf16=devices.has_fast_bf16(),
     )
     with names.new_folder(names.runs_folder(), name) as folder:
         run = Run(folder)
@@ -90,7 +93,12 @@ def create(
     return Run(names.runs_folder() / name)
 
 
-def _without_path(model: str) -> str:
+def listing(sources: Sequence[Source]) -> list[dict[str, Any]]:
+    """What a model's origin says of its text."""
+    return [{"file": source.path.name, "weight": source.weight} for source in sources]
+
+
+def without_path(model: str) -> str:
     """A checkpoint travels, and pages show its origin, so it names no folder of this machine."""
     return Path(model).name if os.path.isdir(model) else model
 
@@ -127,8 +135,7 @@ def validations(corpus: Corpus, settings: Settings, at_least: int) -> int:
     """How often a run validates: as often as costs 1% of the training, or a couple of seconds."""
     total = settings.tokens_to_train(corpus.epoch_tokens)
     slot = multiplications(settings)
-    held_out = sum(group.size for group in corpus.held_out.values())
-    one = max(held_out, 1) * (slot + len(corpus.vocab) * settings.target_size)
+    one = corpus.held_out_tokens * (slot + len(corpus.vocab) * settings.target_size)
     training = total * 3 * slot  # a step costs three times a forward pass
     budget = max(_VALIDATION_SHARE * training, _SECONDS_OF_WORK)
     return max(at_least, int(min(budget / one, total / _TOKENS_A_VALIDATION, _MAX_VALIDATIONS)))

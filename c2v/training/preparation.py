@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,12 +23,11 @@ from c2v.store import storage
 from c2v.text import scripts, spelling
 from c2v.text.tokeniser import LATEST, Tokeniser
 from c2v.training.capitals import Capitals
+from c2v.training.held_out import HeldOut
 from c2v.training.lexicon import Lexicon
 from c2v.vocab import FIRST_WORD, UNKNOWN, Vocab
 
 MAX_LENGTH = 64  # longer sentences are cut into equal pieces
-HELD_OUT_SHARE = 0.05
-HELD_OUT_TOKENS = 6_000  # if that is less
 _FIRST_LINES = 5
 _FACTS, _VOCAB, _SPELLING = "corpus.json", "vocab.txt", "spelling.json"
 _GOLDEN = (math.sqrt(5) - 1) / 2
@@ -71,6 +70,13 @@ def read_vocab(folder: Path) -> Vocab:
     return Vocab.parse((folder / _VOCAB).read_text(encoding="utf-8"), version, spellings)
 
 
+class _Block(NamedTuple):
+    ids: NDArray[np.int32]  # of its sentences, end to end
+    lengths: NDArray[np.int64]
+    signatures: NDArray[np.int64]
+    weight: float
+
+
 class _Reading:
     """The first pass. It spills each block to one file, and keeps only counts in memory."""
 
@@ -81,6 +87,7 @@ class _Reading:
         self.on_progress = on_progress
         self.lexicon = Lexicon(tokeniser)
         self.capitals = Capitals(self.lexicon)
+        self.held_out = HeldOut()
         self.words: list[str] = []  # by provisional id, once the text is read
         self.counts = np.zeros(0)  # weighted, by provisional id
         self.weights: list[float] = []  # one for each block
@@ -127,17 +134,20 @@ class _Reading:
             self.counts = np.pad(self.counts, (0, len(self.lexicon.ids)))
         np.add.at(self.counts, ids, float(weight))
         self.capitals.add(ids, lengths, weight)
-        np.save(file, ids)
-        np.save(file, _cut(lengths))
+        pieces = _cut(lengths)
+        piece_signatures = self.lexicon.signatures(ids, pieces)
+        self.held_out.add(ids, pieces, piece_signatures)
+        for array in (ids, pieces, piece_signatures):
+            np.save(file, array)
         self.weights.append(weight)
         self.sentences += len(lengths)
         self.tokens += len(ids)
         self.on_progress(self.tokens)
 
-    def blocks(self) -> Iterator[tuple[NDArray[np.int32], NDArray[np.int64], float]]:
+    def blocks(self) -> Iterator[_Block]:
         with self.spill.open("rb") as file:
             for weight in self.weights:
-                yield np.load(file), np.load(file), weight
+                yield _Block(np.load(file), np.load(file), np.load(file), weight)
 
     def vocab(self, settings: Settings, old: Vocab | None) -> Vocab:
         totals: defaultdict[str, float] = defaultdict(float)  # over a word's spellings
@@ -197,20 +207,25 @@ def _cut(lengths: NDArray[np.int64]) -> NDArray[np.int64]:
 
 
 def _grouped(reading: _Reading) -> Iterable[tuple[str, int, NDArray[np.int32]]]:
-    """Each block's sentences by part and length. No seed enters, so all runs hold out the same."""
-    share = min(HELD_OUT_SHARE, HELD_OUT_TOKENS / reading.tokens)
+    """The sentences by part and length: those to validate on, then each block's to train on."""
+    limit = reading.held_out.limit()
+    if not any((block.signatures > limit).any() for block in reading.blocks()):
+        raise C2VError(
+            "The text repeats the same words, so once a sentence is held out to test the model, "
+            "none is left to train on. Add more text, with different sentences."
+        )
+    for sentence in reading.held_out.measured():
+        yield "held-out", len(sentence), sentence[None]
     seen = 0
-    for ids, lengths, weight in reading.blocks():
+    for ids, lengths, signatures, weight in reading.blocks():
         # Multiples of the golden ratio spread evenly over [0, 1), and match no text's rhythm.
         place = np.arange(seen, seen + len(lengths)) * _GOLDEN % 1
         seen += len(lengths)
-        held_out = place < share
-        copies = np.where(held_out, 0, (weight + place).astype(np.int64))
+        copies = np.where(signatures > limit, (weight + place).astype(np.int64), 0)
         starts = np.cumsum(lengths) - lengths
-        for part, repeats in (("train", copies), ("held-out", held_out)):
-            for length in np.unique(lengths[repeats > 0]).tolist():
-                chosen = np.repeat(starts, repeats * (lengths == length))
-                yield part, length, ids[chosen[:, None] + np.arange(length)]
+        for length in np.unique(lengths[copies > 0]).tolist():
+            chosen = np.repeat(starts, copies * (lengths == length))
+            yield "train", length, ids[chosen[:, None] + np.arange(length)]
 
 
 def _write(folder: Path, reading: _Reading, vocab: Vocab) -> None:
@@ -240,7 +255,7 @@ def _write(folder: Path, reading: _Reading, vocab: Vocab) -> None:
     if all(part != "train" for part, _ in parts):
         raise C2VError("The weights leave no text to train on. Give a source a larger weight.")
 
-    ids, lengths, _ = next(block for block in reading.blocks() if len(block[0]))
+    ids, lengths, *_ = next(block for block in reading.blocks() if len(block.ids))
     first_lines = np.split(ids, np.cumsum(lengths[:_FIRST_LINES]))[:-1]
     counts = reading.counts[: len(final_ids)]
     facts = {

@@ -7,7 +7,7 @@ the run's folder holds them.
 import dataclasses
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
+from typing import Any
 
 from filelock import FileLock
 
@@ -17,9 +17,10 @@ from c2v.store import storage
 from c2v.text import blanks
 from c2v.training import probe_slots
 from c2v.training.corpus import Corpus, is_intact
-from c2v.training.runs import Run
+from c2v.training.runs import FAULTS, Run, typed
 
 MAX_PROBES = 12
+_FILE = "probes.json"
 
 
 @dataclass(frozen=True)
@@ -42,18 +43,20 @@ class Probe:
 
 
 def of(run: Run) -> list[Probe]:
-    """A run's probes. One without the file, as older runs are, gets them from its text now."""
+    """A run's probes. If their file is missing or damaged, they are chosen from its text again."""
     try:
-        saved = storage.read_json(_file(run))
-        return [Probe(**facts | {"words": tuple(facts["words"])}) for facts in saved]
-    except (FileNotFoundError, ValueError, TypeError, KeyError):
-        chosen = own(corpus_of(run))
-        save(run, chosen)
-        return chosen
+        return list(map(_probe, storage.read_json(run.folder / _FILE)))
+    except FileNotFoundError:
+        pass
+    except FAULTS:
+        run.set_aside(_FILE)
+    chosen = own(corpus_of(run))
+    save(run, chosen)
+    return chosen
 
 
 def save(run: Run, probes: Sequence[Probe]) -> None:
-    storage.write_json(_file(run), [dataclasses.asdict(probe) for probe in probes])
+    storage.write_json(run.folder / _FILE, [dataclasses.asdict(probe) for probe in probes])
 
 
 def add(run: Run, typed: str) -> Probe:
@@ -113,8 +116,12 @@ def _held_out_probe(sentence: tuple[str, ...], place: int, codec: TextCodec) -> 
     return Probe(whole[:start], whole[start:end], whole[end:], sentence, place)
 
 
-def _file(run: Run) -> Path:
-    return run.folder / "probes.json"
+def _probe(facts: dict[str, Any]) -> Probe:
+    words = tuple(facts.pop("words"))
+    probe = typed(Probe(words=words, **facts))
+    if probe.place not in range(len(probe.words)) or set(map(type, probe.words)) != {str}:
+        raise ValueError
+    return probe
 
 
 def _editing(run: Run) -> FileLock:

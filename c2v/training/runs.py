@@ -7,6 +7,7 @@
     state.safetensors  the weights and the optimiser, to resume from
     model/             the checkpoint with the lowest validation loss
     errors.log         the traceback of each unexpected error, if there was one
+    *.damaged          a damaged file as it was found, which the run has gone on without
 
 The Train page's own files (probes, the timeline, an experiment) stand beside these.
 
@@ -16,21 +17,31 @@ claims to be under way with a free lock was killed.
 
 import contextlib
 import dataclasses
+import hashlib
 import json
 import logging
-from collections.abc import Iterator
+import math
+import shutil
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
-from typing import Any
+from types import GenericAlias
+from typing import Any, TypeVar, get_origin
 
 from filelock import FileLock, Timeout
 
 from c2v.errors import C2VError, quoted
 from c2v.settings import Settings
 from c2v.store import names, scratch, storage
+from c2v.training import corpus
 
-FORMAT = 1
+T = TypeVar("T")
+
+FORMAT = 2
+# What making a record from damaged JSON can raise.
+FAULTS = (ValueError, KeyError, TypeError, AttributeError, IndexError)
+_LOSSES = {"training_loss", "validation_loss"}
 _BALLAST_BYTES = 2**16
 _log = logging.getLogger(__name__)
 
@@ -58,6 +69,8 @@ class Plan:
     device: str = "auto"
     teacher: str | None = None  # a Hugging Face name, or a folder
     corpus_checksum: str | None = None
+    text_fingerprint: str | None = None  # of the files that the corpus was prepared from
+    bf16: bool | None = None  # whether a CPU trains in it; None if that is still to be decided
 
 
 @dataclass(frozen=True)
@@ -95,12 +108,22 @@ class Run:
         known = ", ".join(run.name for run in all_runs()) or "none yet"
         raise C2VError(f"There is no run called {quoted(name)}. Your runs: {known}.")
 
+    def stamp(self) -> int | None:
+        """When the run was planned, which tells it from a later one of its name. None if gone."""
+        for part in (self.folder / "run.json", self.corpus):  # the second, if the first is lost
+            with contextlib.suppress(FileNotFoundError, NotADirectoryError):
+                return part.stat().st_mtime_ns
+        return None
+
     def plan(self) -> Plan:
         try:
             facts = storage.read_json(self.folder / "run.json")
+            checksum = facts.pop("sha256", None)  # format 1 has none
+            if (checksum or facts["format"] != 1) and checksum != _checksum(facts):
+                raise ValueError
             if facts.pop("format") <= FORMAT:
-                return Plan(**facts | {"settings": Settings(**facts["settings"])})
-        except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
+                return _plan(facts)
+        except (OSError, *FAULTS) as error:
             raise self.damaged("run.json") from error
         raise C2VError(f"The run {quoted(self.name)} was saved by a newer c2v. Upgrade to open it.")
 
@@ -109,6 +132,36 @@ class Run:
         if self.model.exists():
             way_out += f", which can continue this one's model: --start-from {quoted(self.name)}"
         return C2VError(f"{part} in the run {quoted(self.name)} is missing or damaged. {way_out}.")
+
+    def set_aside(self, name: str) -> None:
+        """Keep a copy of a damaged file that the run can do without, for `notes` to name."""
+        copy = self.folder / f"{name}.damaged"
+        if not copy.exists():
+            with contextlib.suppress(OSError):
+                shutil.copyfile(self.folder / name, copy)
+
+    def notes(self) -> list[str]:
+        """A sentence for each file that has been set aside."""
+        return [
+            f"{copy.stem} in the run {quoted(self.name)} was damaged, and what could not be read "
+            f"is left out. The run's folder keeps it as {copy.name}."
+            for copy in sorted(self.folder.glob("*.damaged"))
+        ]
+
+    def records(self, name: str, parse: Callable[[Any], T]) -> list[T]:
+        """What `parse` makes of each line of JSON in a log. A damaged line costs only itself."""
+        try:
+            lines = storage.read(self.folder / name).splitlines(keepends=True)
+        except FileNotFoundError:
+            return []
+        found = []
+        for line in lines:
+            try:
+                found.append(parse(json.loads(line)))
+            except FAULTS:
+                if line.endswith(b"\n") or not self.is_locked():  # or it is still being written
+                    self.set_aside(name)
+        return found
 
     def log_error(self, message: str) -> None:
         """Keep the traceback of the exception that is being handled."""
@@ -126,7 +179,8 @@ class Run:
             handler.close()
 
     def write_plan(self, plan: Plan) -> None:
-        storage.write_json(self.folder / "run.json", {"format": FORMAT} | dataclasses.asdict(plan))
+        facts = {"format": FORMAT} | dataclasses.asdict(plan)
+        storage.write_json(self.folder / "run.json", facts | {"sha256": _checksum(facts)})
 
     def status(self) -> Status:
         if self._written_status().state in ACTIVE and not self.is_locked():
@@ -139,8 +193,11 @@ class Run:
     def _written_status(self) -> Status:
         try:
             facts = storage.read_json(self.folder / "status.json")
-            return Status(**facts | {"state": State(facts["state"])})
-        except (OSError, ValueError, TypeError, KeyError):
+            return typed(Status(**facts | {"state": State(facts["state"])}))
+        except OSError:
+            return Status()
+        except FAULTS:
+            self.set_aside("status.json")
             return Status()
 
     def report(self, **changes: Any) -> Status:
@@ -151,12 +208,7 @@ class Run:
         return status
 
     def metrics(self) -> list[dict[str, float]]:
-        points = []
-        with contextlib.suppress(FileNotFoundError):
-            for line in storage.read(self._metrics).splitlines():
-                with contextlib.suppress(ValueError):  # a kill can cut the last line short
-                    points.append(json.loads(line))
-        return points
+        return self.records(self._metrics.name, _point)
 
     def add_metric(self, **point: float) -> None:
         with self._metrics.open("a") as file:
@@ -202,8 +254,9 @@ class Run:
         return self._stop.exists()
 
     def delete(self) -> None:
+        """Remove the run, its model, and the cache's copies of its text."""
         with self.locked():
-            pass
+            corpus.uncache(self.corpus)
         # Renamed first, so that nobody sees half a run.
         hidden = scratch.path_in(self.folder.parent)
         storage.rename(self.folder, hidden)
@@ -212,9 +265,37 @@ class Run:
 
 def all_runs() -> list[Run]:
     """Newest first."""
-    found = []
-    for path in names.runs_folder().glob("*/run.json"):
-        with contextlib.suppress(FileNotFoundError):
-            if not path.parent.name.startswith("."):
-                found.append((path.stat().st_mtime, path.parent))
-    return [Run(folder) for _, folder in sorted(found, reverse=True)]
+    runs = map(Run, names.runs_folder().glob("[!.]*"))
+    stamps = {run: stamp for run in runs if (stamp := run.stamp())}
+    return sorted(stamps, key=lambda run: (stamps[run], run.name), reverse=True)
+
+
+def typed(record: T) -> T:
+    """Return a dataclass that was read from a file, if each field has the type that it declares."""
+    for name, kind in type(record).__annotations__.items():
+        if kind is float:
+            kind = int | float
+        elif isinstance(kind, GenericAlias):
+            kind = get_origin(kind)
+        if not isinstance(getattr(record, name), kind):
+            raise TypeError(name)
+    return record
+
+
+def _plan(facts: dict[str, Any]) -> Plan:
+    settings = Settings(**facts.pop("settings"))
+    plan = typed(Plan(settings, **facts))
+    if min(plan.total_tokens, plan.workers, plan.validations, plan.origin["text_tokens"]) < 1:
+        raise ValueError
+    return plan
+
+
+def _checksum(facts: dict[str, Any]) -> str:
+    return hashlib.sha256(json.dumps(facts).encode()).hexdigest()
+
+
+def _point(facts: dict[str, float]) -> dict[str, float]:
+    has_a_loss = facts.keys() & _LOSSES
+    if not (has_a_loss and facts["tokens"] >= 0 and all(map(math.isfinite, facts.values()))):
+        raise ValueError
+    return facts

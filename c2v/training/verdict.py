@@ -7,11 +7,12 @@ geometric mean. The sentences give that factor, which needs no unit.
 import contextlib
 import math
 from dataclasses import dataclass
+from typing import Any
 
 from c2v import checkpoint
 from c2v.errors import C2VError, quoted
 from c2v.settings import PRESETS
-from c2v.training.preparation import HELD_OUT_SHARE
+from c2v.training import held_out
 from c2v.training.runs import Plan, Run
 
 _LEAST_GAIN = 0.05  # nats: about 5% more probability, which no reader of the answers would notice
@@ -57,6 +58,11 @@ def of(run: Run) -> Verdict | None:
             sentences.append(f"It gives {factor(progress)} as much as {start}, which it continues.")
         else:
             sentences.append(f"It did not improve on {start}, which it continues.")
+        if not _held_out_alike(plan.origin):
+            sentences.append(
+                f"If {start} learned from this text too, it has met those sentences, and the "
+                "figures flatter it."
+            )
     if min(gain, progress) < enough:
         sentences.append(_advice(plan, list(curve.values())))
     return Verdict(loss, gain, gain >= enough, " ".join(sentences))
@@ -64,8 +70,8 @@ def of(run: Run) -> Verdict | None:
 
 def least_gain(plan: Plan) -> float:
     """The smallest gain that counts. A short text holds out so few words that luck does more."""
-    held_out = HELD_OUT_SHARE * plan.origin["text_tokens"]
-    return max(_LEAST_GAIN, _LUCK / math.sqrt(held_out))
+    tokens = plan.origin.get("held_out_tokens", held_out.SHARE * plan.origin["text_tokens"])
+    return max(_LEAST_GAIN, _LUCK / math.sqrt(tokens))
 
 
 def kept_tokens(run: Run, curve: dict[int, float]) -> int:
@@ -93,6 +99,12 @@ def factor(nats: float) -> str:
     ratio = math.exp(min(nats, 100))
     decimals = 2 if ratio < 2 else 1 if ratio < 10 else 0
     return f"{ratio:,.{decimals}f} times"
+
+
+def _held_out_alike(origin: dict[str, Any]) -> bool:
+    """Whether a run and all that it continues chose their held-out sentences by content."""
+    before = origin.get("before")
+    return "held_out_tokens" in origin and (not isinstance(before, dict) or _held_out_alike(before))
 
 
 def _advice(plan: Plan, losses: list[float]) -> str:

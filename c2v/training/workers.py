@@ -78,7 +78,7 @@ def _trainer(assignment: Assignment, group: WorkerGroup) -> Iterator[Trainer]:
         teacher = None
         if teacher_name:
             teacher = MaskedModel(teacher_name, corpus.vocab, settings, group.device)
-        yield Trainer(net, corpus, settings, group, teacher)
+        yield Trainer(net, corpus, settings, group, teacher, bool(assignment.plan.bf16))
 
 
 def _train(trainer: Trainer, plan: Plan, recorder: Recorder | None) -> None:

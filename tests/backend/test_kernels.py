@@ -38,6 +38,28 @@ def test_read_only_install_caches_its_kernels_in_the_home(read_only_module, home
     assert list(home.rglob("*.nbi")) and numba.config.CACHE_DIR == ""
 
 
+def flipped(content):
+    return bytes(byte ^ (place == len(content) // 2) for place, byte in enumerate(content))
+
+
+@pytest.mark.parametrize("source", [OURS, THEIRS], ids=["ours", "a library's"])
+@pytest.mark.parametrize("files", ["*.nbi", "*.nbc"])
+@pytest.mark.parametrize("damage", [lambda content: content[:40], flipped])
+def test_damaged_cache_is_compiled_and_kept_again(read_only_module, home, source, files, damage):
+    def is_from_the_cache():
+        sys.modules.pop("read_only", None)
+        double = kernels.import_with_kernels("read_only").double
+        assert double(21) == 42
+        return bool(double.stats.cache_hits)
+
+    read_only_module.write_text(source)
+    assert not is_from_the_cache()
+    (path,) = home.rglob(files)
+    path.write_bytes(damage(path.read_bytes()))
+    is_from_the_cache()  # which it may be, if the damage spared all that matters
+    assert is_from_the_cache()
+
+
 def test_library_imports_when_the_home_is_read_only_too(read_only_module, home):
     home.touch()
     read_only_module.write_text(THEIRS)

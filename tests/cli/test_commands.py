@@ -35,6 +35,7 @@ def test_commands_give_the_librarys_answers(run, tiny):
         run("substitutes", marked, "--top-k=2")[1] == tiny.substitutes(marked, None, 2).to_dicts()
     )
     assert run("substitutes", marked, "dog")[1] == tiny.substitutes(marked, ["dog"]).to_dicts()
+    assert len(run("substitutes", marked, "dog", "cat", "--top-k=1")[1]) == 1
     assert run("embed", CASE, "[] fox")[1] == tiny.embed([CASE, "[] fox"]).tolist()
 
 
@@ -82,6 +83,11 @@ def test_lines_come_from_stdin(run, monkeypatch, arguments):
         (["quiz", "absent.csv"], "absent.csv"),
         (["evaluate", "absent"], "no folder"),
         (["export", "."], "exists already"),
+        (["export", "v.zip"], "no .zip file"),
+        (["export", "v.npy.gz"], "no .npy file"),
+        (["export", "v.gz", "--format=projector"], "plain folder"),
+        (["fill", CASE, "--method=cosine", "--prior=0.5"], "no prior"),
+        (["evaluate", "--window=0"], "window is 0"),
     ],
 )
 def test_errors_go_to_stderr_with_a_failing_exit(run, arguments, message):
@@ -104,12 +110,12 @@ def test_train_names_what_it_skipped_and_its_model_is_listed(run, grammar, tmp_p
     assert c2v.load(facts["folder"]).fill(CASE) == c2v.load("mine").fill(CASE)
 
 
-@pytest.mark.parametrize("name", ["vectors.txt", "vectors.bin"])
+@pytest.mark.parametrize("name", ["v.txt", "v.bin", "v.bin.gz", "v.txt.bz2", "v.xz"])
 def test_gensim_loads_an_export_and_finds_the_same_neighbours(run, tiny, tmp_path, name):
     from gensim.models import KeyedVectors
 
     assert run("export", tmp_path / name)[0] == 0
-    loaded = KeyedVectors.load_word2vec_format(tmp_path / name, binary=name.endswith("bin"))
+    loaded = KeyedVectors.load_word2vec_format(tmp_path / name, binary="bin" in name)
     ours = {neighbour.word: neighbour.cosine for neighbour in tiny.similar("cat", 5)}
     assert dict(loaded.most_similar("cat", topn=5)) == pytest.approx(ours, abs=1e-4)
 

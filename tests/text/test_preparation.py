@@ -63,7 +63,8 @@ def test_each_line_of_chinese_is_cut_unless_it_is_spaced(learn):
 def test_other_language_without_spaces_is_refused_until_it_has_them(learn, language, spaced):
     with pytest.raises(C2VError, match=f"my.txt.*{language}.*needs spaces between its words"):
         learn(spaced.replace(" ", ""))
-    assert set(learn(spaced).ids) == set(spaced.split())
+    shorter = spaced.partition(" ")[2]  # a text needs two different sentences
+    assert set(learn(spaced + shorter).ids) == set(spaced.split())
     assert "oslo" in learn(ENGLISH + spaced.replace(" ", "")).ids  # a quotation does no harm
 
 

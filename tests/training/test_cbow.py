@@ -11,7 +11,9 @@ TOPICS = ["cat dog fox owl hen", "red tan blue pink grey", "oak elm ash fir yew"
 def test_cbow_learns_to_predict_a_word_from_those_around_it(tmp_path, monkeypatch):
     monkeypatch.setattr(cbow, "SUBSAMPLE", 0)  # in so small a vocabulary, every word is frequent
     rng = random.Random(0)
-    lines = (" ".join(rng.sample(rng.choice(TOPICS).split(), 5)) for _ in range(1000))
+    lines = (
+        " ".join(rng.sample(rng.choice(TOPICS).split(), rng.randint(3, 5))) for _ in range(1500)
+    )
     (tmp_path / "topics.txt").write_text(".\n".join(lines))
     settings = Settings(target_size=16)
     corpus = prepare([Source(tmp_path / "topics.txt")], settings)

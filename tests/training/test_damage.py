@@ -1,6 +1,7 @@
 """Damaged files and full disks: each is named, spoils nothing else, and is mended if it can be."""
 
 import errno
+import json
 import shutil
 
 import numpy as np
@@ -8,12 +9,13 @@ import pytest
 from toys import ROOT, train_small
 
 import c2v
-from c2v import C2VError, catalogue
+from c2v import C2VError, catalogue, cli
 from c2v.store import names
 from c2v.trainer import Trainer
+from c2v.training import probes, timeline, verdict
 from c2v.training.runs import Run, all_runs
 
-BRIEF = {"max_tokens": 500}
+BRIEF = {"max_tokens": 3000}  # enough for its last weights to be its best
 
 
 def flip_a_bit(path, place=-20):
@@ -75,6 +77,65 @@ def test_flipped_bit_in_the_state_is_named_and_the_advice_works(run, grammar):
         flip_a_bit(run.state, place)
     flip_a_bit(run.state)
     assert c2v.train(grammar, "next", start_from="small", **BRIEF).name == "next"
+
+
+def test_any_flipped_bit_in_the_plan_is_blamed_on_the_plan_or_changes_nothing(run):
+    path, plan = run.folder / "run.json", run.plan()
+    for place in range(path.stat().st_size):
+        flip_a_bit(path, place)
+        try:
+            assert run.plan() == plan
+        except C2VError as error:
+            assert str(error).startswith('run.json in the run "small"')
+        flip_a_bit(path, place)
+    path.unlink()
+    with pytest.raises(C2VError, match=r"run\.json in .* missing"):
+        resume()
+
+
+@pytest.mark.parametrize(
+    "damage", [{"total_tokens": "many"}, {"workers": 0}, {"origin": {}}, {"frequency_loss": None}]
+)
+def test_damaged_plan_without_a_checksum_is_named(damage):
+    folder = shutil.copytree(ROOT / "tests/fixtures/format-1/run", names.runs_folder() / "old")
+    plan = json.loads((folder / "run.json").read_text())
+    (folder / "run.json").write_text(json.dumps(plan | damage))
+    with pytest.raises(C2VError, match=r'^run\.json in the run "old"'):
+        resume("old")
+
+
+BAD_LINES = [b"{}", b"7", b"[]", b"\xff{", b'{"tokenz": 1, "training_loss": 2}']
+BAD_LINES += [b'{"tokens": "1", "validation_loss": 2}', b'{"tokens": 1, "validation_loss": NaN}']
+
+
+@pytest.mark.parametrize("name", ["metrics.jsonl", "timeline.jsonl"])
+def test_damaged_lines_of_a_log_are_named_and_cost_only_themselves(run, name, capsys):
+    before = run.metrics(), timeline.of(run), verdict.of(run)
+    assert not run.notes()
+    damaged = b"\n".join([*BAD_LINES, (run.folder / name).read_bytes()])
+    (run.folder / name).write_bytes(damaged)
+    assert cli.main(["train", "--name=small", "--resume"]) == 0
+    assert f'c2v: {name} in the run "small" was damaged' in capsys.readouterr().err
+    assert (run.metrics(), timeline.of(run), verdict.of(run)) == before
+    assert (run.folder / f"{name}.damaged").read_bytes() == damaged
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("[", ""), ('"place": ', '"place": 9'), ('"after"', '"afteR"'), ("false", "7")]
+)
+def test_damaged_probes_are_named_kept_and_chosen_again(run, old, new):
+    own = probes.of(run)
+    path = run.folder / "probes.json"
+    damaged = path.read_text().replace(old, new, 1)
+    path.write_text(damaged)
+    assert probes.of(run) == own and run.notes()[0].startswith("probes.json in")
+    assert (run.folder / "probes.json.damaged").read_text() == damaged
+
+
+def test_damaged_status_is_named_and_a_resume_writes_it_again(run):
+    (run.folder / "status.json").write_text('{"state": "finished", "tokens": "all"}')
+    resume()
+    assert run.status().tokens >= 500 and run.notes()[0].startswith("status.json in")
 
 
 @pytest.mark.parametrize("name", ["weights.safetensors", "baseline.safetensors", "config.json"])

@@ -122,7 +122,7 @@ def test_taught_run_resumes_exactly_from_another_folder(grammar, bert, monkeypat
 
 def test_teacher_that_cannot_teach_is_refused_and_leaves_no_run(grammar, bert, tmp_path):
     folder, _ = bert
-    (tmp_path / "other.txt").write_text("le chat dort bien.\n" * 300)
+    (tmp_path / "other.txt").write_text("le chat dort bien.\nle chien dort.\n" * 300)
     for text, options, message in [
         (grammar, {"teacher": folder.with_name("headless")}, "not trained to fill masks"),
         (grammar, {"teacher": tmp_path}, "Cannot load"),

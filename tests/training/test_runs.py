@@ -3,6 +3,7 @@ import json
 import math
 import os
 import signal
+import sys
 import time
 
 import psutil
@@ -13,9 +14,11 @@ from toys import SMALL, flags, grammar_text, start_python, train_small
 
 import c2v
 from c2v import C2VError, catalogue
+from c2v.backend import devices
 from c2v.backend.distributed import WorkerGroup
 from c2v.settings import preset
 from c2v.store import names
+from c2v.trainer import Trainer
 from c2v.training import jobs, planning, resume_state, workers
 from c2v.training.corpus import prepare
 from c2v.training.execution import execute
@@ -80,6 +83,61 @@ def test_resumed_run_ends_with_the_weights_of_an_unbroken_one(grammar, unbroken,
     assert_ends_like(run, unbroken)
 
 
+@pytest.mark.parametrize(
+    ("asked", "cause"),
+    [
+        ({"preset": "paper"}, "as the preset paper would"),
+        ({"files": "other.txt"}, "other files"),
+        ({"files": "edited/grammar.txt"}, "other files"),
+        ({"files": "grammar.txt", "weights": {"*": 2}}, "another weight"),
+        ({"files": "grammar.txt", "exclude": "other.txt"}, "exclusion"),
+        ({"column": "text"}, "Name at least one file"),
+        ({"start_from": "c2v-base"}, "start_from None"),
+        ({"warm_start": "bert"}, "warm_start None"),
+    ],
+)
+def test_resume_refuses_what_it_cannot_obey(grammar, tmp_path, monkeypatch, asked, cause):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "edited").mkdir()
+    texts = {"grammar.txt": "", "other.txt": "more.", "edited/grammar.txt": "more."}
+    for name, addition in texts.items():
+        (tmp_path / name).write_text(grammar.read_text() + addition)
+    run = create(grammar, "mine", max_tokens=300)
+    with pytest.raises(C2VError, match=cause):
+        c2v.train(name="mine", resume=True, **asked)
+    assert run.status().tokens == 0
+    c2v.train("grammar.txt", "mine", resume=True)  # the same text, from another folder
+    assert run.status().state == "finished"
+
+
+@pytest.mark.parametrize(
+    ("at_first", "cpu_has_it", "used"),
+    [(True, True, True), (False, True, False), (True, False, False)],
+)
+def test_run_keeps_the_precision_that_it_began_with(
+    grammar, monkeypatch, at_first, cpu_has_it, used
+):
+    monkeypatch.setattr(devices, "has_fast_bf16", lambda: at_first)
+    create(grammar, "mine")
+    monkeypatch.setattr(devices, "has_fast_bf16", lambda: not at_first)
+    monkeypatch.setattr(devices, "has_bf16", lambda: cpu_has_it)
+    monkeypatch.setattr(Trainer, "step", lambda trainer, *_: sys.exit(trainer.bf16))
+    with pytest.raises(SystemExit) as first_step:
+        c2v.train(name="mine", resume=True)
+    assert first_step.value.code is used
+
+
+def test_deleted_run_leaves_its_text_nowhere_and_other_texts_in_the_cache(grammar, home, tmp_path):
+    diary = tmp_path / "diary.txt"
+    diary.write_text("".join(f"My secret is number {n}.\n" for n in range(300)))
+    create(grammar, "other")
+    prepare([Source(diary)], preset("base").changed(min_count=1))  # a setting that was only tried
+    create(diary, "mine").delete()
+    files = [path for path in home.rglob("*") if path.is_file()]
+    assert not [path for path in files if b"secret" in path.read_bytes()]
+    assert len(list(home.glob("cache/corpora/*/ids.bin"))) == 1
+
+
 def test_full_disk_is_named_and_the_run_resumes(grammar, unbroken, monkeypatch):
     def full():
         raise OSError(errno.ENOSPC, "No space left on device")
@@ -132,6 +190,7 @@ def test_killed_job_says_so_and_resumes_while_another_waits_in_line(grammar, unb
 WORKER = """
 import os, sys, torch
 from c2v import cli, trainer
+from c2v.backend import devices
 from c2v.losses import loss_sum
 
 rank, step = int(os.environ["RANK"]), trainer.Trainer.step
@@ -156,6 +215,7 @@ def recording(self, batch, stop):
     return result
 
 trainer.Trainer.step = recording
+devices.has_fast_bf16 = lambda: False  # a run of another process is to end as this one does
 sys.exit(cli.main())
 """
 
@@ -189,6 +249,16 @@ def test_two_workers_pooled_gradients_equal_one_workers_on_the_joined_batch(unde
         torch.testing.assert_close(seen["pooled"], seen["joined"], atol=1e-4, rtol=1e-4)
 
 
+IN_FP32 = """
+import sys
+from c2v import cli
+from c2v.backend import devices
+
+devices.has_fast_bf16 = lambda: False
+sys.exit(cli.main())
+"""
+
+
 def test_ctrl_c_with_two_workers_leaves_a_run_that_resumes(
     grammar, under_torchrun, tmp_path, monkeypatch
 ):
@@ -196,7 +266,7 @@ def test_ctrl_c_with_two_workers_leaves_a_run_that_resumes(
     scratch.mkdir()
     monkeypatch.setenv("TMPDIR", str(scratch))
     arguments = [grammar, "--name=stopped", "--preset=tiny", "--workers=2", *flags(SETTINGS)]
-    process = start_python("-m", "c2v", "train", *arguments, start_new_session=True)
+    process = start_python("-c", IN_FP32, "train", *arguments, start_new_session=True)
     wait_until(lambda: all_runs() and all_runs()[0].metrics())
     os.killpg(process.pid, signal.SIGINT)
     _, errors = process.communicate()
@@ -244,7 +314,7 @@ def test_error_in_a_follower_leaves_its_traceback_in_the_runs_folder(grammar, mo
 
 
 def test_encoding_can_be_named(tmp_path):
-    (tmp_path / "greek.txt").write_bytes("η γάτα κοιμάται εδώ.\n".encode("iso-8859-7") * 300)
+    (tmp_path / "greek.txt").write_bytes("η γάτα κοιμάται.\nη γάτα τρώει.\n".encode("greek") * 300)
     model = train_small(tmp_path / "greek.txt", encoding="iso-8859-7", max_tokens=200)
     assert "γάτα" in model.engine.vocab.ids
 

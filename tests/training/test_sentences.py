@@ -47,9 +47,9 @@ def test_other_scripts_keep_their_words(read):
 
 
 def test_overlong_sentence_is_cut_and_loses_no_token(read):
-    corpus = read("a.txt", b"one two three " * 50_000)
+    corpus = read("a.txt", "".join(f"w{n} and so " for n in range(20_000)).encode())
     groups = [*corpus.train.values(), *corpus.held_out.values()]
-    assert sum(group.size for group in groups) == 150_000 and max(corpus.train) <= 64
+    assert sum(group.size for group in groups) == 60_000 and max(corpus.train) <= 64
 
 
 def test_excluded_sentences_are_left_out_whatever_their_punctuation(read, tmp_path):
@@ -68,6 +68,46 @@ def test_an_epoch_reads_each_sentence_once_shuffled_and_none_that_is_held_out(re
         seen += [first for stream in streams for first in next(stream).ids[:, 0].tolist()]
     assert sorted(seen) == sorted(train[:, 0]) and seen != train[:, 0].tolist()
     assert len(held_out) and not set(seen) & set(held_out[:, 0])
+
+
+def parts(corpus):
+    """The numbers of the sentences that are trained on, and of those that are measured."""
+    words = corpus.vocab.words
+    return [
+        sorted(words[row[0]] for group in part.values() for row in group)
+        for part in (corpus.train, corpus.held_out)
+    ]
+
+
+def numbered(numbers):
+    return "".join(f"N{n} n{n} is a sentence.\n" for n in numbers).encode()
+
+
+def test_sentence_is_held_out_with_all_its_copies_wherever_it_stands(read):
+    train, measured = parts(read("once.txt", numbered(range(2000))))
+    assert len(measured) == pytest.approx(100, abs=30) and len(train + measured) == 2000
+    twice = numbered(range(2000)) + numbered(range(2000)).upper().replace(b".", b"!")
+    assert parts(read("twice.txt", twice)) == [sorted(2 * train), measured]
+    shifted = parts(read("shifted.txt", numbered(range(7, 2000))))
+    assert set(shifted[0]) <= set(train) and set(shifted[1]) <= set(measured)
+
+
+def test_long_text_trains_on_no_sentence_that_a_part_of_it_is_measured_by(read):
+    whole = read("whole.txt", numbered(range(45_000)))
+    _, measured = parts(read("part.txt", numbered(range(2000))))
+    assert not set(measured) & set(parts(whole)[0])
+    assert whole.held_out_tokens == 6000
+
+
+def test_every_release_and_process_holds_out_the_same_sentences(read):
+    assert parts(read("a.txt", numbered(range(200))))[1][:4] == ["n119", "n143", "n149", "n153"]
+
+
+def test_few_sentences_give_up_one_and_a_single_one_is_refused(read):
+    train, measured = parts(read("two.txt", numbered([1, 2]) * 100))
+    assert len(measured) == 1 and len(train) == 100 and measured[0] not in train
+    with pytest.raises(C2VError, match="different sentences"):
+        read("one.txt", numbered([1]) * 200)
 
 
 def test_text_of_exactly_the_least_size_is_taken(read):

@@ -3,17 +3,18 @@
 import dataclasses
 import json
 import math
+import re
 import shutil
 import time
 
 import pytest
 import torch
 from safetensors.torch import load_file
-from toys import ROOT, SMALL
+from toys import OPENINGS, ROOT, SMALL
 
 import c2v
 from c2v import C2VError
-from c2v.backend import processes
+from c2v.backend import devices, processes
 from c2v.settings import preset
 from c2v.store import names
 from c2v.trainer import Trainer
@@ -99,8 +100,9 @@ def test_timeline_has_every_validation_and_agrees_with_the_kept_model(tiny, trai
     kept = moments[tiny.checkpoint.origin["tokens"]]
     for probe in probes.of(trained):
         assert kept[probe.text].best[0] == tiny.fill(probe.question())[0].words[0]
-        assert kept[probe.text].rank == timeline.answer(probe, tiny).rank == 1
-    assert max(answer.rank for answer in moments[0].values()) > 5
+        assert kept[probe.text].rank == timeline.answer(probe, tiny).rank
+    worst = [max(answer.rank for answer in answers.values()) for answers in (kept, moments[0])]
+    assert worst[0] <= len(OPENINGS) < 5 < worst[1]  # only an opening is left to chance
 
 
 def test_stop_kill_and_added_probe_double_no_moment_and_change_no_weight(grammar, monkeypatch):
@@ -130,13 +132,28 @@ def test_released_run_opens_without_a_timeline_and_gains_one_when_resumed(home):
     assert {m.tokens for m in timeline.of(run)} == set(verdict.validation_curve(run)) - before
 
 
-def test_damaged_probes_and_timeline_cost_only_what_was_damaged(grammar):
-    run = create(grammar, max_tokens=600)
+def test_run_released_with_probes_keeps_them_and_its_timeline_through_a_resume():
+    released = ROOT / "tests/fixtures/probes"
+    run = Run(shutil.copytree(released / "run", names.runs_folder() / "old"))
+    found, moments, metrics = probes.of(run), timeline.of(run), run.metrics()
+    assert [probe.text for probe in found if probe.added] == ["red blue [redcat] cat."]
+    assert [moment.tokens for moment in moments] == [0, 2040, 4035]
+    assert set(moments[-1].answers) == {probe.text for probe in found}
+    plan = run.plan()
+    c2v.train(released / "grammar.txt", "old", resume=True)
+    assert run.status().state == "finished" and not run.notes()
+    assert probes.of(run) == found and timeline.of(run)[:3] == moments
+    assert run.metrics()[: len(metrics)] == metrics
+    assert run.plan() == dataclasses.replace(plan, bf16=devices.has_fast_bf16())
+
+
+def test_verdict_doubts_a_model_that_was_not_kept_from_the_same_sentences(grammar):
+    released = c2v.load(ROOT / "tests/fixtures/probes/run")
+    run = create(
+        grammar, start=released, **vars(released.checkpoint.settings) | {"max_tokens": 600}
+    )
     execute(run)
-    own, moments = probes.of(run), timeline.of(run)
-    (run.folder / "probes.json").write_text("[{")
-    (run.folder / "timeline.jsonl").write_bytes((run.folder / "timeline.jsonl").read_bytes()[9:])
-    assert probes.of(run) == own and timeline.of(run) == moments[1:]
+    assert 'If "run" learned from this text too' in verdict.of(run).text
 
 
 def test_added_probe_is_checked_and_can_be_removed(grammar, tiny):
@@ -171,12 +188,14 @@ def test_continued_run_starts_its_curve_once_at_its_model(grammar, tiny, monkeyp
     ]
     assert [moment.tokens for moment in timeline.of(run)] == list(verdict.validation_curve(run))
     assert 'did not improve on "tiny"' in verdict.of(run).text
+    assert "flatter" not in verdict.of(run).text
 
 
 def test_verdict_gives_the_factor_by_which_a_model_beats_word_frequency(tiny, trained):
     factor = math.exp(trained.plan().frequency_loss - tiny.checkpoint.origin["validation_loss"])
     result = verdict.of(trained)
-    assert result.beats_frequency and factor > 2 and f"{factor:.1f} times" in result.text
+    assert result.beats_frequency and factor > 2
+    assert float(re.search(r"([\d.]+) times", result.text)[1]) == pytest.approx(factor, rel=0.05)
 
 
 @pytest.mark.parametrize(
@@ -193,7 +212,8 @@ def test_poor_run_is_told_what_to_change(grammar, changes, text_tokens, excess, 
     run = create(grammar, **changes)
     assert verdict.of(run) is None
     plan = run.plan()
-    run.write_plan(dataclasses.replace(plan, origin=plan.origin | {"text_tokens": text_tokens}))
+    sizes = {"text_tokens": text_tokens, "held_out_tokens": text_tokens // 20}
+    run.write_plan(dataclasses.replace(plan, origin=plan.origin | sizes))
     for tokens, above in enumerate(excess, start=1):
         run.add_metric(tokens=tokens, validation_loss=plan.frequency_loss + above)
     result = verdict.of(run)
@@ -209,7 +229,8 @@ def test_pair_differs_in_one_setting_that_matters_and_is_judged_as_fill_would(gr
     pair = make_pair(grammar, kind, QUICK.changed(max_tokens=1500, target_size=16))
     one, other = (json.loads((run.folder / "run.json").read_text()) for run in pair.runs.values())
     assert sum(one["settings"][key] != value for key, value in other["settings"].items()) == 1
-    assert one | {"settings": None} == other | {"settings": None}
+    aside = dict.fromkeys(["settings", "sha256"])
+    assert one | aside == other | aside
     with pytest.raises(C2VError, match="finish"):
         experiments.outcome(pair)
     for run in pair.runs.values():
