@@ -10,6 +10,7 @@ from typing import Any
 from c2v.errors import C2VError
 
 DEVICES = ("auto", "cpu", "cuda", "mps")
+LOCAL_ADDRESSES = ("localhost", "127.0.0.1", "::1")  # at which no other machine reaches the app
 
 
 class Combiner(StrEnum):

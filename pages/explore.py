@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from c2v.ui import components, inputs, shell, show
+from c2v.ui import inputs, shell, show
 from c2v.ui.explore import background, map_view, sense_view, texts, views
 
 AROUND, SENSES, WORDS = VIEWS = ("Around a blank", "Senses of a word", "Words")
@@ -10,10 +10,9 @@ AROUND, SENSES, WORDS = VIEWS = ("Around a blank", "Senses of a word", "Words")
 shell.begin("Explore", "Contexts and words share one space. Near points are alike in meaning.")
 model = shell.model()
 background.forget()
-components.deliver()
 
 with st.container(horizontal=True, vertical_alignment="center"):
-    view = inputs.view(VIEWS, "view")
+    view = inputs.tabs("View", VIEWS, "view")
     kind = texts.choice() if view != WORDS else texts.Kind.EVERYDAY
     by_baseline = map_view.baseline_switch()
     status = st.container(width=350)

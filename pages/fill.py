@@ -11,10 +11,10 @@ shell.begin(
 )
 model = shell.model()
 with st.container(horizontal=True, horizontal_alignment="distribute"):
-    view = inputs.view(examples.VIEWS, "mode")
-    examples.row(model)
+    view = inputs.tabs("View", examples.VIEWS, "mode")
+    opening, pair = examples.row(model)
 
 if view == examples.COMPARE_TWO:
-    views.compare_two(model)
+    views.compare_two(model, pair)
 else:
-    views.one_sentence(model)
+    views.one_sentence(model, opening)

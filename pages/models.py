@@ -4,11 +4,10 @@ import streamlit as st
 
 from c2v import catalogue
 from c2v.evaluation import card
-from c2v.ui import shell, show
+from c2v.ui import hosting, shell, show
 from c2v.ui.models import cards, changes, results
 
 shell.begin("Models", "What each model on this server knows, and how good it is.", picker=False)
-changes.news()
 entries = catalogue.entries()
 bundled, *others = entries
 
@@ -26,7 +25,7 @@ with cards.heading(bundled):
 with st.grid(3, min_column_width=320):
     for entry in others:
         cards.draw(entry)
-    if not shell.read_only():
+    if not hosting.read_only():
         changes.addition()
 
 with st.expander(f"Every result of {bundled.name}, as a table"):

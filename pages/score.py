@@ -12,4 +12,4 @@ VIEWS = {
 
 shell.begin("Score words", "Rank your own candidates, find substitutes, or check a whole page.")
 model = shell.model()
-VIEWS[inputs.view(list(VIEWS), "task")](model)
+VIEWS[inputs.tabs("View", VIEWS, "task")](model)

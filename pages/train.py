@@ -2,17 +2,20 @@
 
 import streamlit as st
 
-from c2v.ui import inputs, shell
+from c2v.ui import hosting, inputs, shell, show
 from c2v.ui.train import experiment_view, new_run, run_view
 
 shell.begin("Train a model", "Bring a text, and watch a model learn it.", picker=False)
-if shell.read_only():
-    st.info("Training is turned off on this server. Install c2v to train on your own machine.")
-    st.stop()
+if hosting.read_only():
+    st.info(
+        "Training is turned off on this server, since its visitors would share their texts. "
+        "Install c2v to train on your own machine. A host can turn it on with `C2V_READ_ONLY=0`."
+    )
+    raise show.PageEnd
 
 toolbar = st.container(horizontal=True, vertical_alignment="center")
 with toolbar:
-    view = inputs.view(["New run", "Runs", "Experiments"], "show")
+    view = inputs.tabs("View", ["New run", "Runs", "Experiments"], "show")
 if view == "New run":
     new_run.form()
 elif view == "Runs":

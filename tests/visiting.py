@@ -1,5 +1,6 @@
 """What the tests of the pages share: using a page in a browser, or running its script alone."""
 
+import itertools
 import json
 import re
 
@@ -9,10 +10,12 @@ from benchmarks.driver import ROOT
 from c2v.ui import show
 
 BAD_TEXTS = ["", "no blank", "a [ b", "[]", "qq [] zz", "[] " * 9, "a " * 1001 + "[]", "[a] [b]"]
+_MESSAGES = itertools.count(1)
 
 
 def button(page, name):
-    return page.get_by_role("button", name=re.compile(rf"(^|\s){name}$"))
+    named = page.get_by_role("button", name=re.compile(rf"(^|\s){name}$"))
+    return named.and_(page.locator(":not([kind=header])"))  # Streamlit has a Stop of its own
 
 
 def unfold(page, name):
@@ -35,15 +38,40 @@ def upload(page, name, content):
     page.locator("input[type=file]").set_input_files(file)
 
 
-def visit(page, **state):
+def visit(page, state=(), **choices):
+    """Follow a link with these choices. `state` sets the widgets that have no place in a link."""
     app = AppTest.from_file(ROOT / "app.py", default_timeout=120)
-    for key, value in state.items():
-        app.session_state[key] = value
-    app.run()
     if page != "fill":
-        app.switch_page(f"pages/{page}.py").run()
+        app.run().switch_page(f"pages/{page}.py")
+    for key, value in dict(state).items():
+        app.session_state[key] = value
+    app.query_params = {key: spelt(value) for key, value in choices.items()}
+    app.run()
     assert not app.exception and show.APOLOGY not in [error.value for error in app.error]
     return app
+
+
+def choose(app, **choices):
+    """Tell the page what the browser would, were these typed, and run it."""
+    told = [{"id": next(_MESSAGES), "key": k, "text": spelt(v)} for k, v in choices.items()]
+    app.session_state["visit"] = {"messages": told}
+    return app.run()
+
+
+def spelt(value):
+    return value if isinstance(value, str) else json.dumps(value)
+
+
+def text_in(app, key):
+    return drawn(app, f"{key}_box")["text"]
+
+
+def address(app):
+    return drawn(app, "visit_end")["address"]
+
+
+def labelled(widgets, label):
+    return next(widget for widget in widgets if widget.label == label)
 
 
 def messages(app):

@@ -2,12 +2,14 @@
 
 import json
 import os
+import socket
 import sys
 from typing import NoReturn
 
+from c2v.settings import LOCAL_ADDRESSES
 from c2v.store import storage
 
-_LOCAL_ADDRESSES = ("localhost", "127.0.0.1", "::1")
+_EVERY_ADDRESS = ("0.0.0.0", "::")
 
 
 def serve(address: str, port: int, as_json: bool) -> NoReturn:
@@ -18,7 +20,10 @@ def serve(address: str, port: int, as_json: bool) -> NoReturn:
         print(json.dumps({"url": f"http://{address}:{port}"}), flush=True)
         os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
     flags = [f"--server.address={address}", f"--server.port={port}"]
+    if "STREAMLIT_BROWSER_SERVER_ADDRESS" not in os.environ:  # the address that it prints
+        name = socket.gethostname() if address in _EVERY_ADDRESS else address
+        flags.append(f"--browser.serverAddress={name}")
     # The settings let in only local host names, and a class comes by whatever name the machine has.
-    if address not in _LOCAL_ADDRESSES and "STREAMLIT_SERVER_ALLOWED_HOSTS" not in os.environ:
+    if address not in LOCAL_ADDRESSES and "STREAMLIT_SERVER_ALLOWED_HOSTS" not in os.environ:
         flags.append("--server.allowedHosts=*")
     sys.exit(main(["run", str(storage.APP_FOLDER / "app.py"), *flags], windows_expand_args=False))

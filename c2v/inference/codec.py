@@ -81,9 +81,13 @@ class TextCodec:
                 f"{quoted(examples)}. Choose a model of this text's language, or train one."
             )
 
-    def spelt(self, word: str) -> str:
-        """A word's usual spelling, as it is shown on its own."""
-        return self.vocab.spellings.get(word, word)
+    def spelt(self, word: str, following: str = "") -> str:
+        """A word's usual spelling, as it is shown on its own. `following` is the next token."""
+        return writing.alone(word, following, self.vocab.spellings)
+
+    def listed(self, text: Text, words: Sequence[str]) -> list[str]:
+        """The words for a text's blanks, as a list of answers shows them."""
+        return writing.listed(text, words, self.vocab.spellings)
 
     def joined(self, words: Sequence[str]) -> str:
         """Consecutive tokens as running text."""

@@ -142,7 +142,10 @@ def expected(
     ids = engine.vocab.encode(token.word for token in tokens)
     chances = engine.probabilities(engine.context(Query(ids, place)))[0]
     words = [word for word in best(chances, top_k) if word >= FIRST_WORD]
-    return {codec.spelt(engine.vocab.words[word]): float(chances[word]) for word in words}
+    following = tokens[place + 1].word if place + 1 < len(tokens) else ""
+    return {
+        codec.spelt(engine.vocab.words[word], following): float(chances[word]) for word in words
+    }
 
 
 def _judge(evidence: Evidence, thresholds: Thresholds) -> Flag | None:

@@ -48,19 +48,45 @@ def joined(words: Sequence[str], spellings: Spellings) -> str:
     return "".join(pieces)
 
 
-def insertions(text: Text, words: Sequence[str], spellings: Spellings) -> list[Edit]:
-    """For each blank, the change to the typed text that writes its word there."""
+def alone(word: str, following: str, spellings: Spellings) -> str:
+    """A word for a list of answers. Before n't it takes that along, since "wo" is no word."""
+    if following == _NOT and _TAKES_NOT.fullmatch(word):
+        return word + _NOT
+    return spellings.get(word, word)
+
+
+def listed(text: Text, words: Sequence[str], spellings: Spellings) -> list[str]:
+    """The words for a text's blanks, as a list of answers shows them."""
+    answers = dict(zip(text.blanks(), words, strict=True))
+    shown: list[str] = []
+    for slot, word in answers.items():
+        tokens = text.sentences[slot.sentence][slot.place + 1 :]
+        following = tokens[0].word if tokens else ""
+        following = following or _beside(text, slot, 1, answers, {})
+        is_taken_along = word == _NOT and _beside(text, slot, -1, answers, {}) + _NOT in shown[-1:]
+        if not is_taken_along:
+            shown.append(alone(word, following, spellings))
+    return shown
+
+
+def insertions(text: Text, words: Sequence[str], spellings: Spellings | None) -> list[Edit]:
+    """For each blank, the change to the typed text that writes its word there.
+
+    Without `spellings`, the words keep the capitals that they are given with.
+    """
     answers = dict(zip(text.blanks(), words, strict=True))
     edits = [Edit(0, 0, "")]
     for slot, word in answers.items():
         earlier = _words_before(text, slot, answers)
-        before, after = (_beside(text, slot, side, answers, spellings) for side in (-1, 1))
-        written = spelling.between(before, word, after, spellings)
-        gap = text.typed[edits[-1].end : slot.start]
-        after_stop = edits[-1].text.strip() in _STOPS and not gap.strip()
-        starts_sentence = after_stop or _starts_sentence(earlier)
-        if starts_sentence and written.islower() and word not in _CLITICS:
-            written = written.capitalize()
+        written = word
+        if spellings is not None:
+            before, after = (_beside(text, slot, side, answers, spellings) for side in (-1, 1))
+            written = spelling.between(before, word, after, spellings)
+            gap = text.typed[edits[-1].end : slot.start]
+            after_stop = edits[-1].text.strip() in _STOPS and not gap.strip()
+            starts_sentence = after_stop or _starts_sentence(earlier)
+            if starts_sentence and written.islower() and word not in _CLITICS:
+                written = written.capitalize()
         edits.append(_insertion(text.typed, slot, written, earlier, edits[-1]))
     return edits[1:]
 

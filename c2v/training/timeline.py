@@ -4,12 +4,11 @@
 and changes no weight, so a run ends the same whatever its probes are.
 """
 
-import contextlib
 import dataclasses
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -22,9 +21,10 @@ from c2v.store import storage
 from c2v.trainer import Trainer
 from c2v.training import probes
 from c2v.training.probes import Probe
-from c2v.training.runs import Run
+from c2v.training.runs import Run, typed
 
 BEST_ANSWERS = 3
+_FILE = "timeline.jsonl"
 
 
 @dataclass(frozen=True)
@@ -41,17 +41,7 @@ class Moment:
 
 def of(run: Run) -> list[Moment]:
     """A run's moments, earliest first. A run from before timelines has none."""
-    try:
-        lines = storage.read(_file(run)).splitlines()
-    except FileNotFoundError:
-        return []
-    moments = []
-    for line in lines:
-        with contextlib.suppress(ValueError, TypeError, KeyError, AttributeError):  # a damaged line
-            facts = json.loads(line)
-            answers = {text: Answer(**answer) for text, answer in facts["answers"].items()}
-            moments.append(Moment(int(facts["tokens"]), answers))
-    return moments
+    return run.records(_FILE, _moment)
 
 
 def record(run: Run, trainer: Trainer) -> None:
@@ -89,7 +79,8 @@ def _live_scores(probe: Probe, trainer: Trainer) -> Tensor:
 
 
 def _answer(probe: Probe, scores: Tensor, codec: TextCodec) -> Answer:
-    words = [codec.spelt(codec.vocab.words[word]) for word in best(scores, BEST_ANSWERS)]
+    following = "".join(probe.words[probe.place + 1 : probe.place + 2])
+    words = [codec.spelt(codec.vocab.words[word], following) for word in best(scores, BEST_ANSWERS)]
     true_word = codec.vocab.ids.get(probe.words[probe.place])
     if true_word is None:
         return Answer(words, None)
@@ -99,8 +90,9 @@ def _answer(probe: Probe, scores: Tensor, codec: TextCodec) -> Answer:
 
 def _write(run: Run, moments: Sequence[Moment]) -> None:
     lines = (json.dumps(dataclasses.asdict(moment)) + "\n" for moment in moments)
-    storage.write(_file(run), "".join(lines))
+    storage.write(run.folder / _FILE, "".join(lines))
 
 
-def _file(run: Run) -> Path:
-    return run.folder / "timeline.jsonl"
+def _moment(facts: dict[str, Any]) -> Moment:
+    answers = {text: typed(Answer(**answer)) for text, answer in facts["answers"].items()}
+    return typed(Moment(facts["tokens"], answers))

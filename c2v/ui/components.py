@@ -1,4 +1,4 @@
-"""c2v's own small components. Each is a module with a .js and a .css file of its name beside it.
+"""c2v's own small components. Each is a module with a .js file of its name, and most a .css.
 
 A component's script has two ways to speak. A click is the trigger "clicked", which Streamlit drops
 if another action follows at once. What must not be lost is a message: it has an `id`, and stays in
@@ -8,7 +8,7 @@ the state "messages", which comes with every action.
 import functools
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import streamlit as st
 
@@ -23,8 +23,9 @@ def mount(
     data: Mapping[str, Any],
     on_click: Callable[[Any], object] | None = None,
     on_message: OnMessage | None = None,
+    width: int | Literal["stretch"] = "stretch",
 ) -> None:
-    """Draw a module's component. A page that has one with `on_message` must call `deliver`."""
+    """Draw a module's component."""
     path = Path(module_file)
     if on_message:
         _receivers()[key] = on_message
@@ -40,11 +41,13 @@ def mount(
         css=_source(path.with_suffix(".css")),
         js=_source(path.with_suffix(".js")),
     )
-    component(key=key, data=data, on_clicked_change=clicked, on_messages_change=lambda: None)
+    component(
+        key=key, data=data, width=width, on_clicked_change=clicked, on_messages_change=lambda: None
+    )
 
 
 def deliver() -> None:
-    """Begin a run of a page: give each new message to the component that was last drawn."""
+    """Give each new message to the component that was last drawn."""
     delivered = st.session_state.setdefault("_delivered", set())
     for key, on_message in list(_receivers().items()):
         for message in st.session_state.get(key, {}).get("messages") or ():
@@ -60,5 +63,5 @@ def _receivers() -> dict[str, OnMessage]:
 
 
 @functools.cache
-def _source(path: Path) -> str:
-    return path.read_text(encoding="utf-8")
+def _source(path: Path) -> str | None:
+    return path.read_text(encoding="utf-8") if path.exists() else None

@@ -1,24 +1,25 @@
-"""Widgets that several pages share."""
+"""Widgets that several pages share. A choice is kept in `chosen`, and so in the address."""
 
 import contextlib
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import Any, NamedTuple, TypeVar
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from c2v.api import Model
-from c2v.errors import C2VError
+from c2v.errors import C2VError, quoted
 from c2v.store import names
-from c2v.ui import shell, show
+from c2v.ui import chosen, shell, show
 
-# For a widget whose value belongs in a link, and for one that only outlasts a change of page.
-LINKED: dict[str, Any] = {"bind": "query-params", "persist_state": "session"}
+T = TypeVar("T")
+Number = TypeVar("Number", int, float)
+
+# For a widget that outlasts a change of page, but has no place in a link.
 KEPT: dict[str, Any] = {"persist_state": "session"}
 
 BLANK = "___"  # in a proportional font, [] looks like a missing glyph
+BLANKS = f"[] or {BLANK}"
 
-_PAUSE = "100ms"  # in the typing, after which the text is sent
 _AVERAGE = "Average of word vectors (AWE)"
 _WINDOWS = {"5 words": 5, "2 words": 2, "Sentence": None}
 
@@ -27,30 +28,55 @@ class Settled(NamedTuple):
     text: str | None  # what was typed, or else the last text that would do, if there was one
     hint: str  # why what was typed will not do, or ""
 
+    def note(self) -> str:
+        """Return the hint, and name the other text that the page answers meanwhile."""
+        if self.hint and self.text:
+            return f"{self.hint} What you see is for {quoted(self.text)}"
+        return self.hint
 
-def view(options: Sequence[str], key: str) -> str:
-    """Draw the tabs of a page, and return the chosen one."""
-    chosen = st.segmented_control(
-        "View",
-        options,
-        default=options[0],
+
+def toggle(label: str, key: str, default: bool = False, **more: Any) -> bool:
+    value, widget = chosen.widget(key, default, lambda value: True)
+    return st.toggle(label, value, widget, **more)
+
+
+def one_of(
+    label: str, options: Collection[T], key: str, draw: Any = st.selectbox, **more: Any
+) -> T:
+    """Draw a select box, or `st.radio`. The first option is the default."""
+    listed = list(options)
+    value, widget = chosen.widget(key, listed[0], listed.__contains__)
+    return draw(label, listed, listed.index(value), key=widget, **more)
+
+
+def tabs(label: str, options: Collection[str], key: str, labelled: bool = False) -> str:
+    """Draw options side by side. The first is the default."""
+    listed = list(options)
+    value, widget = chosen.widget(key, listed[0], listed.__contains__)
+    st.segmented_control(
+        label,
+        listed,
+        default=value,
         required=True,
-        key=key,
-        label_visibility="collapsed",
+        key=widget,
+        label_visibility="visible" if labelled else "collapsed",
         wrap=True,
-        **LINKED,
     )
-    return chosen or options[0]
+    return value
 
 
-def live(label: str, example: str, key: str, **options: Any) -> str:
-    """Draw a one-line box whose text reaches the page as it is typed, and stands in the address.
-
-    The box keeps the focus only while it keeps its place: always draw the same elements above it.
-    """
-    return str(
-        st.text_input(label, example, key=key, live=_PAUSE, autocomplete="off", **LINKED | options)
-    )
+def number(
+    label: str,
+    limits: tuple[Number, Number],
+    default: Number,
+    key: str,
+    draw: Any = st.slider,
+    **more: Any,
+) -> Number:
+    """Draw a slider, or `st.number_input`."""
+    low, high = limits
+    value, widget = chosen.widget(key, default, lambda value: low <= value <= high)
+    return draw(label, low, high, value, key=widget, **more)
 
 
 def download(label: str, make: Callable[[], str | bytes], name: str, **options: Any) -> None:
@@ -59,33 +85,6 @@ def download(label: str, make: Callable[[], str | bytes], name: str, **options: 
     The click does not run the page anew, which could withdraw the file while it is fetched.
     """
     st.download_button(label, make, name, on_click="ignore", **options)
-
-
-def enlarged(key: str) -> DeltaGenerator:
-    """Return a container whose text box frame.css makes large."""
-    return st.container(key=f"sentence-{key}")
-
-
-def sentence(
-    label: str,
-    example: str,
-    key: str,
-    widget: Callable[..., Any] = live,
-    **options: Any,
-) -> str:
-    """Draw a large box that opens on an example, and takes over a sentence from another page."""
-    state = st.session_state
-    seen = f"_{key}_seen"
-    carried = state.get("_carried")
-    # Only on arrival, or an interrupted run could write an old text over the typing.
-    if carried and state.get("_carrier") != key and carried != state.get(seen):
-        state[key] = carried
-    state["_carrier"] = key
-    with enlarged(key):
-        typed = str(widget(label, example, key=key, **LINKED | options))
-    if typed != example or carried:
-        state["_carried"] = state[seen] = typed.strip().split("\n")[0]
-    return typed
 
 
 def settled(typed: str, key: str, check: Callable[[str], object]) -> Settled:
@@ -130,32 +129,31 @@ def pick(
 
 
 def examples(options: Sequence[str] | Mapping[str, str], key: str) -> None:
-    """Draw examples that a click puts into the widget with this key. A mapping gives them names."""
+    """Draw examples that a click puts into the box with this key. A mapping gives them names."""
     texts = list(options.values() if isinstance(options, Mapping) else options)
-    write = writer(key)
-    pick("Examples", list(options), f"_{key}_example", lambda index: write(texts[index]), False)
 
+    def take(index: int) -> None:
+        chosen.put(**{key: texts[index]})
 
-def writer(key: str) -> Callable[[str], object]:
-    """Return a function for callbacks, which puts a text in the widget with this key."""
-    return lambda text: st.session_state.update({key: text})
+    pick("Examples", list(options), f"_{key}_example", take, labelled=False)
 
 
 def rival(model: Model) -> Model | None:
     """Draw a switch that brings in the baseline or another model, and return that if it is on."""
     about = "See the paper's baseline, or another model, answer the same question."
-    if not st.toggle("Side by side with a baseline", key="versus", help=about, **LINKED):
+    if not toggle("Side by side with a baseline", "versus", help=about):
         return None
     with st.container(horizontal=True, vertical_alignment="bottom"), show.errors():
         others = [_AVERAGE, *(name for name in names.models() if name != model.name)]
-        gone = shell.missing("rival", others)
-        other = st.selectbox("With", others, key="rival", width=280, **LINKED)
+        if gone := chosen.gone("rival", others):
+            chosen.put(rival=None)
+        other = one_of("With", others, "rival", width=280)
         if gone and gone != model.name:
             st.warning(shell.gone_note(gone, "The baseline"), icon=":material/link_off:")
         if other != _AVERAGE:
             return shell.load(other)
-        window = st.selectbox("Over", _WINDOWS, key="window", width=140, **LINKED)
-        weighted = st.toggle("Weight rare words", True, key="weighted", **LINKED)
+        window = one_of("Over", _WINDOWS, "window", width=140)
+        weighted = toggle("Weight rare words", "weighted", True)
         return model.baseline(_WINDOWS[window], weighted)
 
 

@@ -4,15 +4,13 @@ import contextlib
 from collections.abc import Iterable
 from typing import TypeVar
 
-import streamlit as st
-
 from c2v.api import Model
 from c2v.errors import C2VError
 from c2v.store import names
 from c2v.training import probes
 from c2v.training.probes import Probe
 from c2v.training.runs import Run
-from c2v.ui import shell
+from c2v.ui import hosting
 
 T = TypeVar("T")
 
@@ -23,7 +21,7 @@ def in_place_of(english: str, model: Model) -> list[Probe]:
         model.codec.check_words(model.codec.tokeniser.words(english))
         return []
     folder = names.runs_folder() / model.name
-    if folder.is_dir() and not shell.read_only():  # which promises that no run's text is shown
+    if folder.is_dir() and not hosting.read_only():  # which promises that no run's text is shown
         with contextlib.suppress(C2VError, OSError):  # the Train page reports a damaged run
             return [probe for probe in probes.of(Run(folder)) if not probe.added]
     return []
@@ -32,9 +30,3 @@ def in_place_of(english: str, model: Model) -> list[Probe]:
 def numbered(examples: Iterable[T]) -> dict[str, T]:
     """Give examples names for their buttons."""
     return {f"Sentence {number}": example for number, example in enumerate(examples, 1)}
-
-
-def open_on(own: str, key: str, english: str) -> None:
-    """Put a text in the box with this key, unless the visitor has changed its English example."""
-    if st.session_state.get(key, st.query_params.get(key, english)) == english:
-        st.session_state[key] = own

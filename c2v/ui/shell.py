@@ -1,7 +1,8 @@
 """What surrounds every page: the menu, the heading and the choice of model."""
 
-import os
+import contextlib
 from collections.abc import Sequence
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from c2v import checkpoint
 from c2v.api import Model
 from c2v.errors import quoted
 from c2v.store import names, storage
-from c2v.ui import show
+from c2v.ui import chosen, components, deleting, show
 from c2v.ui.memo import Memo
 
 # Each page's file in pages/, with its title and its icon.
@@ -31,11 +32,7 @@ _LOGO, _ICON, _STYLE = (
     for name in ("logo.svg", "icon.svg", "frame.css")
 )
 _models: Memo[Model] = Memo(4)
-
-
-def read_only() -> bool:
-    """Whether this server forbids training, deleting and adding models."""
-    return os.getenv("C2V_READ_ONLY", "").strip().lower() not in ("", "0", "false", "no", "off")
+_in_shell = ContextVar("in_shell", default=False)
 
 
 def page(name: str) -> Any:
@@ -56,15 +53,22 @@ def run() -> None:
     torch.set_num_threads(1)  # more collapse when a job or another visitor holds a core
     # Before the menu, or the browser would fetch the page's Material icon from Google.
     st.set_page_config(page_icon=_ICON, layout="wide")
-    st.session_state["_in_shell"] = True
     # The first page lives at the root. This hidden twin lets /fill find it too.
     twin = st.Page(_FOLDER / "fill.py", title="Fill", url_path="fill", visibility="hidden")
-    chosen = st.navigation([*map(page, _PAGES), twin], position="top")
-    st.set_page_config(f"{chosen.title} · c2v")
+    opened = st.navigation([*map(page, _PAGES), twin], position="top")
+    st.set_page_config(f"{opened.title} · c2v")
     st.logo(_LOGO, size="large")
     st.html(f"<style>{_STYLE}</style>")
-    with show.errors():
-        chosen.run()
+    components.mount(__file__, "menu", {})
+    chosen.begin(opened.url_path)
+    entry = _in_shell.set(True)
+    try:
+        with contextlib.suppress(show.PageEnd), show.errors():
+            opened.run()
+    finally:
+        _in_shell.reset(entry)
+    deleting.dialog()
+    chosen.end()
 
 
 def begin(title: str, about: str, *, picker: bool = True) -> None:
@@ -72,16 +76,13 @@ def begin(title: str, about: str, *, picker: bool = True) -> None:
 
     This is each page's first call.
     """
-    if "_in_shell" not in st.session_state:  # a cold link to a page skips app.py
+    if not _in_shell.get():  # a cold link to a page skips app.py
         run()
         st.stop()
-    st.session_state.update(st.session_state.pop("_next_values", {}))
     models = list(names.models())
-    gone = missing("model", models)
-    if gone:
-        st.session_state["model"] = names.BUNDLED
-    elif "model" not in st.session_state and "model" in st.query_params:
-        st.session_state["model"] = st.query_params["model"]  # for a page without the picker
+    if gone := chosen.gone(chosen.MODEL, models):
+        chosen.put(model=None)
+    chosen.link(chosen.MODEL, names.BUNDLED)
     # One container, so that what follows keeps its place, and a box its focus, if a note comes.
     with st.container():
         with st.container(horizontal=True, vertical_alignment="center", key="heading"):
@@ -91,28 +92,20 @@ def begin(title: str, about: str, *, picker: bool = True) -> None:
                 _picker(models)
         if gone:
             st.warning(gone_note(gone, names.BUNDLED), icon=":material/link_off:")
+        show.news()
 
 
 def _picker(models: Sequence[str]) -> None:
+    name, key = chosen.widget(chosen.MODEL, names.BUNDLED, models.__contains__)
     st.selectbox(
         "Model",
         models,
-        key="model",
+        models.index(name),
+        key=key,
         width=190,
         icon=":material/network_intelligence:",
         label_visibility="collapsed",
-        bind="query-params",
-        persist_state="session",
     )
-
-
-def missing(key: str, options: Sequence[str]) -> str | None:
-    """Return what a link or an earlier click chose for a widget, if that is no longer an option.
-
-    Call it before the widget is drawn, which falls back on its first option in silence.
-    """
-    asked = st.session_state.get(key) or st.query_params.get(key)
-    return asked if asked and asked not in options else None
 
 
 def gone_note(name: str, stand_in: str) -> str:
@@ -123,17 +116,20 @@ def gone_note(name: str, stand_in: str) -> str:
     )
 
 
-def go(name: str, **values: str) -> None:
-    """Open a page with these widgets set. One that is already drawn cannot be set directly."""
-    st.session_state["_next_values"] = values | {"_carrier": ""}
-    # A change of page empties the address, and a reload would then lose the model.
-    chosen = values.get("model") or model_name()
-    st.switch_page(page(name), query_params={} if chosen == names.BUNDLED else {"model": chosen})
+def go(name: str, **values: str | None) -> None:
+    """Open the page with this file's name, with these choices."""
+    chosen.go(page(name), **values)
 
 
 def model_name() -> str:
     """Return the name of the chosen model."""
-    return st.session_state.get("model") or names.BUNDLED
+    return chosen.get(chosen.MODEL, "") or names.BUNDLED
+
+
+def forget(name: str) -> None:
+    """Go back to the bundled model, if the chosen one is this one, which has been deleted."""
+    if model_name() == name:
+        chosen.put(model=None)
 
 
 def model() -> Model:

@@ -27,6 +27,10 @@ _UNKNOWN_WORDS_NAMED = 5
 _log = logging.getLogger(__name__)
 
 
+class PageEnd(BaseException):
+    """Ends a page. Unlike `st.stop`, it lets the shell go on to write the address."""
+
+
 def plain(text: str) -> str:
     """Return Markdown that shows the text as it is."""
 
@@ -58,12 +62,28 @@ def errors(stop: bool = True) -> Iterator[None]:
         _log.exception("A page failed")
         st.error(APOLOGY, icon=":material/error:")
     if stop:
-        st.stop()
+        raise PageEnd
 
 
 def hint(text: str) -> None:
     """Draw a quiet line under a box. An empty one keeps its place, so that nothing below jumps."""
-    st.caption(plain(text) or "&nbsp;")
+    # A blank on its own is set as code, since in running text [] looks like a missing glyph.
+    chunks = (f"`{chunk}`" if chunk in ("[]", "___") else plain(chunk) for chunk in text.split())
+    st.caption(" ".join(chunks) or "&nbsp;")
+
+
+def later(text: str, is_good: bool = True) -> None:
+    """Keep what an action has to say, for the top of the page that is drawn after it."""
+    st.session_state["_news"] = (text, is_good)
+
+
+def news() -> None:
+    """Say what the last action left to say."""
+    text, is_good = st.session_state.pop("_news", ("", True))
+    if text:
+        box, icon = (st.success, "check_circle") if is_good else (st.warning, "info")
+        box(plain(text), icon=f":material/{icon}:")
+        st.toast(plain(text), icon=f":material/{icon}:")  # the page may be scrolled
 
 
 def stop_if_abandoned() -> None:

@@ -1,18 +1,23 @@
 import pytest
 from toys import train_small
-from visiting import drawn, messages, visit
+from visiting import drawn, messages, text_in, visit
 
 from c2v.ui.score import substitutes
 
 # Each view, with its box and a part that is drawn only once there is an answer.
 VIEWS = [
     ("fill", {"mode": "Compare two"}, "second", "second_answers"),
-    ("how", {}, "sentence", "_how_reading_picture"),
+    ("how", {}, "q", "_how_reading_picture"),
     ("score", {"task": "Candidates"}, "candidates", "own_ranking"),
     ("score", {"task": "Substitutes"}, "replace", "own_ranking"),
     ("score", {"task": "Proofread"}, "prose", "prose_words"),
     ("explore", {"view": "Words"}, "words", "map_link"),
-    ("explore", {"corpus": "Your own", "explored": "他今天想吃米饭。"}, "around", "map_link"),
+    (
+        "explore",
+        {"corpus": "Your own", "state": {"explored": "他今天想吃米饭。"}},
+        "around",
+        "map_link",
+    ),
 ]
 
 
@@ -27,13 +32,13 @@ def chinese(tmp_path):
 def test_every_view_opens_on_an_answer_in_the_models_own_language(chinese):
     for page, state, box, answer in VIEWS:
         app = visit(page, model="chinese", **state)
-        assert not app.session_state[box].isascii(), box
+        assert not text_in(app, box).isascii(), box
         assert drawn(app, answer) and not messages(app), box
 
 
 def test_own_examples_replace_no_typed_text_and_stay_off_a_read_only_server(chinese, monkeypatch):
     app = visit("score", model="chinese", task="Substitutes", replace="我想吃[米饭]。")
-    assert app.session_state["replace"] == "我想吃[米饭]。"
+    assert text_in(app, "replace") == "我想吃[米饭]。"
     monkeypatch.setenv("C2V_READ_ONLY", "1")
     app = visit("score", model="chinese", task="Substitutes")
-    assert app.session_state["replace"] in substitutes.EXAMPLES.values()
+    assert text_in(app, "replace") in substitutes.EXAMPLES.values()

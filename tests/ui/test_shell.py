@@ -6,10 +6,11 @@ import threading
 import tomllib
 
 import pytest
+from playwright.sync_api import expect
 from streamlit.runtime.scriptrunner import StopException
 from streamlit.testing.v1 import AppTest
-from toys import ROOT
-from visiting import messages, visit
+from toys import ROOT, start_python
+from visiting import labelled, messages, visit
 
 from benchmarks.driver import faint_text
 from c2v.api import Model
@@ -29,7 +30,7 @@ def test_deleted_model_is_named_and_the_bundled_one_takes_its_place():
     app = visit("fill", model="lost", versus=True, rival="mislaid")
     assert '"lost" has been deleted' in messages(app)
     assert '"mislaid" has been deleted' in messages(app)
-    assert app.selectbox("model").value == names.BUNDLED
+    assert labelled(app.selectbox, "Model").value == names.BUNDLED
 
 
 @pytest.mark.parametrize("read_only", [False, True])
@@ -38,7 +39,57 @@ def test_read_only_turns_off_training_deleting_and_uploads(tiny, monkeypatch, re
     shutil.copytree(tiny.checkpoint.folder, names.imports_folder() / "gift")
     assert ("turned off" in messages(visit("train", show="Runs"))) == read_only
     labels = {button.label for button in visit("models").button} - {"Use it"}
-    assert labels == (set() if read_only else {"Add", "Yes, delete it for good"})
+    assert labels == (set() if read_only else {"Add", "Delete"})
+
+
+@pytest.mark.parametrize(
+    ("listens_at", "hosts", "asked", "read_only"),
+    [
+        ("localhost", ["localhost"], "", False),
+        ("0.0.0.0", ["localhost"], "", True),
+        ("192.168.1.5", [], "", True),
+        (None, [], "", True),  # as when Streamlit has not found the settings
+        ("localhost", ["class.example"], "", True),
+        ("0.0.0.0", ["*"], "0", False),
+        ("0.0.0.0", ["*"], "flase", True),
+    ],
+)
+def test_server_that_others_can_reach_is_read_only_unless_its_host_says_otherwise(
+    monkeypatch, listens_at, hosts, asked, read_only
+):
+    monkeypatch.setenv("C2V_READ_ONLY", asked)
+    options = {"server.address": listens_at, "server.allowedHosts": hosts}
+    monkeypatch.setattr("streamlit.get_option", options.get)
+    assert ("turned off" in messages(visit("train", show="Runs"))) == read_only
+
+
+# Starts the app as far as its welcome, without a socket, and says if it would ask for an address.
+WELCOME = """
+import sys
+from streamlit import net_util
+from streamlit.web import bootstrap, cli
+
+net_util.get_external_ip = net_util.get_internal_ip = lambda: sys.exit("It looked up its address.")
+bootstrap.run = lambda *arguments, **options: bootstrap._print_url(False)
+cli.main()
+"""
+
+
+def test_headless_start_for_a_network_looks_up_no_address(tmp_path):
+    flags = ["--server.address=0.0.0.0", "--server.headless=true"]
+    process = start_python("-c", WELCOME, "run", ROOT / "app.py", *flags, cwd=tmp_path)
+    output, errors = process.communicate()
+    assert process.returncode == 0 and "URL" in output, errors
+
+
+def test_menu_closes_over_the_page_chosen_on_a_phone(page, server):
+    page.set_viewport_size({"width": 390, "height": 844})
+    page.goto(server.url)
+    page.locator(".answer").wait_for(timeout=300_000)
+    page.get_by_test_id("stExpandSidebarButton").click()
+    page.get_by_role("link", name="Score").click()
+    expect(page.get_by_test_id("stSidebar")).to_have_attribute("data-collapsed", "true")
+    expect(page.locator("h1")).to_have_text("Score words")
 
 
 def assert_apologised(app, caplog):

@@ -12,7 +12,7 @@ def script():
     from c2v.ui import show, uploads
 
     if not st.toggle("Away"):
-        with show.errors():
+        with show.errors(stop=False):
             st.text(uploads.document_text("files") + uploads.pasted_text("Paste", "pasted")[:9])
 
 

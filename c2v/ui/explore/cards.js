@@ -3,17 +3,23 @@ function add(parent, tag, properties = {}) {
   return parent.appendChild(Object.assign(document.createElement(tag), properties));
 }
 
-function addName(header, card, maxLength, onRename) {
+// A box's default value shows only until something is typed in it.
+function nameBox(box, card) {
+  return Object.assign(box, { defaultValue: card.name, ariaLabel: `Rename ${card.name}` });
+}
+
+function addName(header, item, maxLength) {
+  const { card } = item;
   if (!card.editable) return add(header, "span", { className: "name", textContent: card.name });
   const label = add(header, "label", { title: "Type a name of your own" });
-  const box = add(label, "input", { className: "name", value: card.name, maxLength });
-  box.ariaLabel = `Rename ${card.name}`;
+  const box = nameBox(add(label, "input", { className: "name", maxLength }), card);
   box.onchange = () => {
-    onRename(box.value);
-    if (!box.value.trim()) box.value = card.name;
+    item.rename(box.value);
+    if (!box.value.trim()) box.value = box.defaultValue;
   };
-  box.onkeydown = ({ key }) => {
-    if (key === "Escape") box.value = card.name;
+  box.onkeydown = ({ key, isComposing }) => {
+    if (isComposing) return; // the key is for an input method
+    if (key === "Escape") box.value = box.defaultValue;
     if (key === "Enter" || key === "Escape") box.blur();
   };
   add(label, "span", { className: "pencil", textContent: "✎", ariaHidden: true });
@@ -24,10 +30,8 @@ export default function ({ data, parentElement, setStateValue, setTriggerValue }
   const list = parentElement.querySelector("ol") ?? add(parentElement, "ol");
   const drawn = JSON.stringify(data.cards.map((card) => ({ ...card, chosen: null })));
   if (list.drawn !== drawn) {
-    // Only when they change, or a redraw would take the focus from a name that is being typed.
     list.drawn = drawn;
-    list.replaceChildren();
-    data.cards.forEach((card) => addCard(list, card, data.maxName));
+    redraw(list, data, parentElement.activeElement?.closest("label"));
   }
   data.cards.forEach(({ name, chosen }, place) => {
     const item = list.children[place];
@@ -41,11 +45,33 @@ export default function ({ data, parentElement, setStateValue, setTriggerValue }
   });
 }
 
-function addCard(list, card, maxName) {
-  const item = add(list, "li", { className: "card" });
+// Draws the cards anew, around the name that is being typed. Moving that would take its focus.
+function redraw(list, { cards, maxName }, typedIn) {
+  const kept = typedIn?.closest("li");
+  let place = cards.findIndex((card) => card.name === kept?.card.name);
+  if (kept && place < 0) place = Math.min([...list.children].indexOf(kept), cards.length - 1);
+  const items = cards.map((card, index) =>
+    index === place ? fill(kept, card, maxName, typedIn) : fill(newItem(), card, maxName),
+  );
+  for (const item of [...list.children]) if (item !== items[place]) item.remove();
+  if (place < 0) return list.append(...items);
+  kept.before(...items.slice(0, place));
+  kept.after(...items.slice(place + 1));
+}
+
+function newItem() {
+  const item = Object.assign(document.createElement("li"), { className: "card" });
+  add(item, "header");
+  return item;
+}
+
+function fill(item, card, maxName, typedIn) {
+  item.card = card;
   item.style.setProperty("--colour", card.colour);
-  const header = add(item, "header");
-  addName(header, card, maxName, (renamed) => item.rename(renamed));
+  for (const old of item.querySelectorAll("button, p")) old.remove();
+  const header = item.firstChild;
+  if (!typedIn) addName(header, item, maxName);
+  else nameBox(typedIn.firstChild, card);
   const button = add(header, "button", { title: "Select its points" });
   if (card.count === null) {
     button.textContent = "Select";
@@ -59,4 +85,5 @@ function addCard(list, card, maxName) {
     add(sentence, "b", { textContent: word });
     sentence.append(after);
   }
+  return item;
 }

@@ -30,18 +30,9 @@ def draw(selection: Selection, shown: Sequence[int], colouring: Colouring) -> No
     wanted = set(shown)
     with st.container(horizontal=True, vertical_alignment="center"):
         heading = st.container(width="stretch")
-        name = st.segmented_control(
-            "Sort",
-            _ORDERS,
-            default="By sense",
-            required=True,
-            key="sort",
-            label_visibility="collapsed",
-            wrap=True,
-            **inputs.LINKED,
-        )
+        name = inputs.tabs("Sort", _ORDERS, "sort")
         by_sense = (index for index in group_of if index in wanted)
-        rows = kwic.in_order(items, by_sense, _ORDERS[name or "By sense"])
+        rows = kwic.in_order(items, by_sense, _ORDERS[name])
 
         def table() -> bytes:
             found = (kwic.line_of(items[index], group_of[index].name) for index in rows)

@@ -54,7 +54,7 @@ def dropped_use(model: Model, typed: str, word: str | None) -> Use:
                 break
         else:
             spelt = model.codec.spelt(word)
-            raise C2VError(f'Use "{spelt}" in the sentence, or put {inputs.BLANK} in its place.')
+            raise C2VError(f'Use "{spelt}" in the sentence, or put {inputs.BLANKS} in its place.')
     return Use.typed(typed)
 
 

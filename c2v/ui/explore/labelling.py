@@ -9,10 +9,11 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 import streamlit as st
 
+from c2v.errors import quoted
 from c2v.explore import everyday, points, senses
 from c2v.explore.passages import Use
 from c2v.explore.points import text_of
-from c2v.ui import inputs, show, uploads
+from c2v.ui import deleting, inputs, show, uploads
 from c2v.ui.explore import cards, label_store, lines, map_view
 from c2v.ui.explore.colouring import NO_GROUP, Colouring, Group, Labelled, grouped
 from c2v.ui.explore.label_store import Origin
@@ -31,6 +32,7 @@ class Labelling:
 
     def __init__(self, view: map_view.View, word: str) -> None:
         self._view = view
+        self._word = word
         self._store = label_store.of_visitor()
         self._forms = sorted(points.forms_of(word))
         self._uses = [item for item in view.point_set.items if isinstance(item, Use)]
@@ -149,11 +151,13 @@ class Labelling:
             if origin == Origin.LOADED:
                 st.button("Make them my own", on_click=self._store.adopt_loaded)
             words = self._forms if origin == Origin.OWN else None
-            with st.popover("Delete", key=f"clear_{origin}"):
-                st.button(
-                    f"Delete {name} of this word" if words else f"Delete all {name}",
-                    on_click=self._store.clear,
-                    args=[origin, words],
+            which = f"of {quoted(self._word)}" if words else "of all words"
+            if count := len(self._store.labels(origin, words)):
+                deleting.button(
+                    show.plain(f"Delete {name} {which}"),
+                    f"{origin}_{self._word}",
+                    f"{name.capitalize().replace('My', 'Your')} {which}, {count:,} in all,",
+                    lambda: self._store.clear(origin, words),
                 )
 
     def _load(self) -> None:
@@ -169,7 +173,7 @@ class Labelling:
                 Origin.LOADED, {Use.unmarked(marked): name for marked, name in loaded.items()}
             )
             state["_labels_loaded"] = (key, len(loaded), problems)
-            state["_colour_next"] = LOADED
+            map_view.recolour(LOADED)
             st.rerun()
         _, count, problems = state["_labels_loaded"]
         st.caption(f"Loaded {count:,} labels, each for the word in its brackets.")

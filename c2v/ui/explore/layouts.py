@@ -32,22 +32,17 @@ class Flattened(NamedTuple):
 def settings(roomy: bool) -> Layout:
     """Draw the map's settings. A `roomy` map starts with more space, for its labels."""
     usual = _ROOMY if roomy else _CLOSE
-    method = st.radio(
-        "Method",
-        ["UMAP", "PCA"],
-        captions=["Keeps near points near.", "Keeps the widest differences."],
-        key="projection",
-        **inputs.LINKED,
-    )
-    dimensions = st.radio("Dimensions", [2, 3], horizontal=True, key="dimensions", **inputs.LINKED)
+    captions = ["Keeps near points near.", "Keeps the widest differences."]
+    method = inputs.one_of("Method", ["UMAP", "PCA"], "projection", st.radio, captions=captions)
+    dimensions = inputs.one_of("Dimensions", [2, 3], "dimensions", st.radio, horizontal=True)
     if method == "PCA":
         return Layout("pca", dimensions)
-    kept = inputs.KEPT
-    neighbours = st.slider("Neighbours", 2, 100, usual.neighbours, key=f"near_{roomy}", **kept)
-    distance = st.slider(
-        "Minimum distance", 0.0, 0.95, usual.min_distance, 0.05, key=f"gap_{roomy}", **kept
+    kind = "word_" if roomy else ""
+    neighbours = inputs.number("Neighbours", (2, 100), usual.neighbours, f"{kind}near")
+    distance = inputs.number(
+        "Minimum distance", (0.0, 0.95), usual.min_distance, f"{kind}gap", step=0.05
     )
-    seed = st.number_input("Seed", 0, 2**31, usual.seed, key="seed", **kept)
+    seed = inputs.number("Seed", (0, 2**31), usual.seed, "seed", st.number_input)
     return Layout("umap", dimensions, neighbours, distance, seed)
 
 

@@ -15,7 +15,7 @@ from c2v.explore.index import Vectors
 from c2v.explore.passages import Use
 from c2v.explore.points import PointSet
 from c2v.explore.projection import Array, Map
-from c2v.ui import inputs, show
+from c2v.ui import box, chosen, inputs, show
 from c2v.ui.explore import (
     cards,
     concordance,
@@ -51,7 +51,7 @@ class Dropped(NamedTuple):
 
 def baseline_switch() -> bool:
     about = "Draw the same points by the average of their word vectors, the paper's baseline."
-    return st.toggle("AWE baseline", key="awe", help=about, **inputs.LINKED)
+    return inputs.toggle("AWE baseline", "awe", help=about)
 
 
 def in_space(point_set: PointSet, model: Model, by_baseline: bool) -> View:
@@ -65,9 +65,8 @@ def in_space(point_set: PointSet, model: Model, by_baseline: bool) -> View:
 
 def recolour(name: str) -> None:
     """For callbacks: colour the map this way from now on, with nothing selected."""
-    st.session_state["_colour_next"] = name
+    chosen.put(colour=name, search=None)
     st.session_state.pop("_selection", None)
-    st.session_state["search"] = ""
 
 
 def draw(
@@ -82,7 +81,7 @@ def draw(
     point_set = view.point_set
     map_column, side_column = st.columns(2)
     with st.container(horizontal=True, vertical_alignment="center"):
-        chosen = selection.draw(point_set)
+        selected = selection.draw(point_set)
         by = _colour_box(colourings)
         typed = _drop_box(view)
         with st.popover("Map", icon=":material/tune:"):
@@ -98,26 +97,26 @@ def draw(
         for index, item in enumerate(point_set.items)
         if isinstance(item, str)
     }
-    shown = list(chosen.rows)
-    if chosen.focus is not None:
-        shown += details.neighbours(point_set, chosen.focus)
+    shown = list(selected.rows)
+    if selected.focus is not None:
+        shown += details.neighbours(point_set, selected.focus)
 
     figure = _figure(point_set, spellings, flat, colouring, dropped)
     with map_column:
         labels = map_figure.labels(spellings, flat.points, shown)
-        bright = (shown or [-1]) if chosen.is_narrowed else []  # -1 greys every point
-        map_link.draw(figure, map_link.Highlight(bright, chosen.focus, labels), chosen.pick)
+        bright = (shown or [-1]) if selected.is_narrowed else []  # -1 greys every point
+        map_link.draw(figure, map_link.Highlight(bright, selected.focus, labels), selected.pick)
     with side_column, st.container(gap="xsmall"):
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-            if chosen.is_narrowed:
-                _selected(chosen, for_selection)
+            if selected.is_narrowed:
+                _selected(selected, for_selection)
             else:
                 st.markdown(headline if by == next(iter(colourings)) else f"Coloured by {by}.")
         with st.container(height=_SIDE_HEIGHT, border=False, gap="xsmall", key="side"):
-            if chosen.focus is None:
-                _overview(view, chosen, colouring, spellings, dropped)
+            if selected.focus is None:
+                _overview(view, selected, colouring, spellings, dropped)
             else:
-                details.of_point(view.model, chosen, chosen.focus, colouring)
+                details.of_point(view.model, selected, selected.focus, colouring)
     with export_menu:
         exports.draw(point_set, spellings, flat, colourings, figure)
 
@@ -129,62 +128,44 @@ def draw(
         st.caption(f"{_guide(point_set, flat, kept)} {note}")
         layouts.status(flattened)
     if len(spellings) < len(point_set.items):
-        concordance.draw(chosen, shown, colouring)
+        concordance.draw(selected, shown, colouring)
 
 
 def _overview(
     view: View,
-    chosen: Selection,
+    selected: Selection,
     colouring: Colouring,
     spellings: Mapping[int, str],
     dropped: Dropped | None,
 ) -> None:
     """Draw the cards, under a dropped-in sentence and the selected words if there are any."""
-    words = [spellings[index] for index in chosen.rows if index in spellings]
+    words = [spellings[index] for index in selected.rows if index in spellings]
     with st.container(gap="xsmall"):
         if dropped:
-            details.of_dropped(view.model, chosen, dropped.use, dropped.vector, colouring)
-        if words and chosen.is_narrowed:
+            details.of_dropped(view.model, selected, dropped.use, dropped.vector, colouring)
+        if words and selected.is_narrowed:
             st.text(", ".join(words[:_WORDS_LISTED]) + " …" * (len(words) > _WORDS_LISTED))
-    cards.draw(view.model, view.point_set.items, colouring, set(chosen.picked), chosen.pick)
+    cards.draw(view.model, view.point_set.items, colouring, set(selected.picked), selected.pick)
 
 
 def _colour_box(colourings: Mapping[str, Colouring]) -> str:
-    """Draw the choice of colouring. When the page chooses one, that comes in a new box.
-
-    The browser reports each saved label at once, along with the old box's value, which would win.
-    """
-    state = st.session_state
-    names = list(colourings)
-    first = names[0]
-    if len(names) == 1:
-        return first
-    chosen = state.setdefault(f"_colours_{first}", [first])  # by the page, the latest last
-    if (wanted := state.pop("_colour_next", None)) in names:
-        chosen.append(wanted)
-    return st.selectbox(
+    if len(colourings) == 1:
+        return next(iter(colourings))
+    return inputs.one_of(
         "Colour by",
-        names,
-        index=names.index(chosen[-1]) if chosen[-1] in names else 0,
+        colourings,
+        "colour",
         format_func="Colour by {}".format,
-        key=f"colour_{first}_{len(chosen)}",
         label_visibility="collapsed",
         width=220,
-        **inputs.KEPT,
     )
 
 
 def _drop_box(view: View) -> str:
-    wanted = f"“{view.model.codec.spelt(view.word)}”" if view.word else inputs.BLANK
-    return inputs.live(
-        "Drop in a sentence",
-        "",
-        "dropped",
-        placeholder=f"Drop in a sentence with {wanted}",
-        icon=":material/add_location:",
-        label_visibility="collapsed",
-        width=340,
-    )
+    wanted = f"“{view.model.codec.spelt(view.word)}”" if view.word else inputs.BLANKS
+    label = "Drop in a sentence"
+    placeholder = f"{label} with {wanted}"
+    return box.draw(label, "dropped", placeholder=placeholder, icon="add_location", width=340)
 
 
 def _dropped(view: View, flat: Map, typed: str) -> tuple[Dropped | None, str]:
@@ -222,13 +203,13 @@ def _figure(
     return _figures.get((name, groups, colouring.are_senses, dropped and dropped.use), build)
 
 
-def _selected(chosen: Selection, for_selection: Callable[[list[int]], object]) -> None:
+def _selected(selected: Selection, for_selection: Callable[[list[int]], object]) -> None:
     """Draw the size of the selection, and what can be done with it."""
-    total = len(chosen.point_set.items)
-    st.markdown(f"**{len(chosen.rows):,} of {total:,}** selected", width="stretch")
-    if chosen.rows:
-        for_selection(chosen.rows)
-    st.button("Clear", on_click=chosen.clear, key="clear_selection")
+    total = len(selected.point_set.items)
+    st.markdown(f"**{len(selected.rows):,} of {total:,}** selected", width="stretch")
+    if selected.rows:
+        for_selection(selected.rows)
+    st.button("Clear", on_click=selected.clear, key="clear_selection")
 
 
 def _guide(point_set: PointSet, flat: Map, kept: float) -> str:

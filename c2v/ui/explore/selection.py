@@ -7,7 +7,7 @@ import streamlit as st
 
 from c2v.explore import kwic
 from c2v.explore.points import PointSet
-from c2v.ui import inputs
+from c2v.ui import box, chosen
 
 NEIGHBOURS = 8
 
@@ -30,34 +30,25 @@ class Selection:
 
     def pick(self, rows: Sequence[int]) -> None:
         """Select these points, for as long as the map has the same ones in any layout or space."""
-        st.session_state["_selection"] = (self.point_set.items, sorted(set(rows)))
+        st.session_state["_selection"] = (self.point_set.items, sorted(set(rows)), self.search)
 
     def clear(self) -> None:
         self.pick([])
-        st.session_state["search"] = ""
+        chosen.put(search=None)
 
 
 def draw(point_set: PointSet) -> Selection:
     """Draw the search box, and return the selection. A search narrows a region or ends a focus."""
     state = st.session_state
-    items, picked = state.get("_selection", (None, []))
+    items, picked, searched = state.get("_selection", (None, [], ""))
     if items is not point_set.items and items != point_set.items:
         picked = []
 
-    def end_focus() -> None:
-        if len(picked) == 1:
-            state.pop("_selection", None)
-
-    search = inputs.live(
-        "Search",
-        "",
-        "search",
-        placeholder="Search for whole words",
-        icon=":material/search:",
-        label_visibility="collapsed",
-        width=230,
-        on_change=end_focus,
-    ).strip()
+    placeholder = "Search for whole words"
+    search = box.draw("Search", "search", placeholder=placeholder, icon="search", width=230).strip()
+    if search != searched and len(picked) == 1:
+        picked = []
+        del state["_selection"]
     if len(picked) == 1:
         return Selection(point_set, picked, search, picked)
     rows = kwic.matching(point_set.items, picked or range(len(point_set.items)), search)

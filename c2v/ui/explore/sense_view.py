@@ -10,7 +10,7 @@ from c2v.explore import cards, points
 from c2v.explore.cards import SenseCard
 from c2v.explore.clustering import MAX_CLUSTERS
 from c2v.explore.points import PointSet
-from c2v.ui import inputs, show
+from c2v.ui import box, chosen, inputs, show
 from c2v.ui.explore import background, label_store, map_view, texts
 from c2v.ui.explore.colouring import Colouring, Group, coloured, grouped
 from c2v.ui.explore.labelling import Labelling
@@ -54,7 +54,7 @@ def draw(model: Model, kind: texts.Kind, by_baseline: bool) -> None:
         note="Uses lie together if the same words could replace them, in sentences on one topic.",
         headline=_headline(model, point_set, len(found), count),
         for_selection=labelling.draw_box,
-        more_settings=_limit_slider,
+        more_settings=_limit_choice,
     )
     labelling.draw_files()
     texts.credit(kind)
@@ -71,27 +71,19 @@ def keep_labels() -> None:
 def _controls() -> tuple[str, bool, int | None]:
     left, right = st.columns(2, vertical_alignment="center")
     with left, st.container(horizontal=True, vertical_alignment="center"):
-        word = st.text_input(
-            "Word",
-            EXAMPLES[0],
-            key="word",
-            label_visibility="collapsed",
-            width=170,
-            **inputs.LINKED,
-        )
+        word = box.draw("Word", "word", EXAMPLES[0], live=False, width=170)
         inputs.examples(EXAMPLES, "word")
     with right, st.container(horizontal=True, vertical_alignment="center"):
         st.markdown("Senses", width="content")
-        count = st.selectbox(
+        count = inputs.one_of(
             "Number of senses",
             [_AUTOMATIC, *map(str, range(1, MAX_CLUSTERS + 1))],
-            key="clusters",
+            "clusters",
             label_visibility="collapsed",
             width=140,
-            **inputs.LINKED,
         )
         about = "Count banks, banked and banking as uses of bank."
-        inflected = st.toggle("Inflected forms", True, key="forms", help=about, **inputs.LINKED)
+        inflected = inputs.toggle("Inflected forms", "forms", True, help=about)
     return word, inflected, None if count == _AUTOMATIC else int(count)
 
 
@@ -99,7 +91,8 @@ def _uses(model: Model, kind: texts.Kind, typed: str, inflected: bool) -> PointS
     """Return the word's uses, or None if they can only be in a text that is still being read."""
     passages = texts.passages(model, kind)
     word = typed.strip() if typed.strip() in passages.lexicon else points.one_word(model, typed)
-    limit = st.session_state.get("limit", LIMITS[0])
+    chosen.link("limit", LIMITS[0])
+    limit = chosen.get("limit", LIMITS[0], LIMITS.__contains__)
     key = (model.engine.fingerprint, passages.digest, word, inflected, limit)
     try:
         with show.progress("Reading its uses") as update:
@@ -139,5 +132,5 @@ def _headline(model: Model, point_set: PointSet, senses: int, asked: int | None)
     return f"{word} seems to have {senses} senses in {uses} here."
 
 
-def _limit_slider() -> None:
-    st.select_slider("Most uses shown", LIMITS, LIMITS[0], key="limit", **inputs.KEPT)
+def _limit_choice() -> None:
+    inputs.one_of("Most uses shown", LIMITS, "limit", format_func="{:,}".format)

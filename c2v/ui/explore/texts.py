@@ -33,14 +33,13 @@ class Kind(StrEnum):
 
 def choice() -> Kind:
     """Draw the box that chooses the text."""
-    kind = st.selectbox(
+    kind = inputs.one_of(
         "Text",
         [kind.value for kind in Kind],
-        key="corpus",
+        "corpus",
         width=240,
         icon=":material/menu_book:",
         label_visibility="collapsed",
-        **inputs.LINKED,
     )
     return Kind(kind)
 

@@ -9,7 +9,7 @@ from c2v.errors import C2VError, quoted
 from c2v.explore import points
 from c2v.explore.points import PointSet
 from c2v.readers import quiz
-from c2v.ui import charts, inputs, own_examples, show
+from c2v.ui import box, charts, chosen, inputs, own_examples, show
 from c2v.ui.explore import map_view, texts
 from c2v.ui.explore.colouring import Colouring, grouped
 from c2v.ui.memo import Memo
@@ -25,28 +25,25 @@ _point_sets: Memo[PointSet] = Memo(24)
 
 def around(model: Model, kind: texts.Kind, by_baseline: bool) -> None:
     """Draw typed sentences among their nearest words and their nearest real contexts."""
-    _take_carried_sentence()
+    example = AROUND
     if own := own_examples.in_place_of(AROUND, model):
-        questions = "\n".join(probe.question(inputs.BLANK) for probe in own)
-        own_examples.open_on(questions, "around", AROUND)
+        example = "\n".join(probe.question(inputs.BLANK) for probe in own)
+    chosen.link(chosen.SENTENCE, None)
+    opening = chosen.get(chosen.SENTENCE, "") or example
     left, right = st.columns(2)
-    typed = left.text_area(
-        "Sentences with one blank, one a line",
-        AROUND,
-        height=90,
-        key="around",
-        label_visibility="collapsed",
-        **inputs.LINKED,
-    )
+    with left:
+        typed = box.draw(
+            "Sentences with one blank, one a line", "around", opening, live=False, rows=3
+        )
 
     def check(line: str) -> None:
         model.codec.query(line)
         model.codec.check_known(model.codec.parse(line))
 
     with right:
-        st.caption(
-            f"One sentence a line, each with one {inputs.BLANK}. Press Ctrl and Enter to draw the "
-            "words that could fill each blank, and the places in the text that are most like it."
+        show.hint(
+            f"One sentence a line, with {inputs.BLANKS} for its blank. Press Ctrl and Enter to "
+            "draw the words that could fill each blank, and the places in the text most like it."
         )
         lines = _usable((line.strip() for line in typed.split("\n")), check)
     with st.container(gap="xsmall"):
@@ -70,11 +67,13 @@ def around(model: Model, kind: texts.Kind, by_baseline: bool) -> None:
 
 def words(model: Model, by_baseline: bool) -> None:
     """Draw typed words among their nearest words."""
-    if own := own_examples.in_place_of(AROUND, model):
-        own_examples.open_on(", ".join(probe.true_word for probe in own), "words", WORDS)
+    own = own_examples.in_place_of(AROUND, model)
+    example = ", ".join(probe.true_word for probe in own) or WORDS
     left, right = st.columns(2)
-    typed = left.text_input("Words, separated by commas", WORDS, key="words", **inputs.LINKED)
-    count = right.slider("Neighbours of each", 5, 300, 30, key="count", **inputs.LINKED)
+    with left:
+        typed = box.draw("Words, separated by commas", "words", example, live=False, labelled=True)
+    with right:
+        count = inputs.number("Neighbours of each", (5, 300), 30, "count")
     with st.container():
         asked = _usable(quiz.split_candidates(typed), model.codec.word_id)
     key = (model.engine.fingerprint, count, *asked)
@@ -82,16 +81,6 @@ def words(model: Model, by_baseline: bool) -> None:
     colourings = {"word": Colouring(grouped(point_set.groups))}
     headline = "Each word, with the words that fit the same contexts."
     map_view.draw(map_view.in_space(point_set, model, by_baseline), colourings, headline)
-
-
-def _take_carried_sentence() -> None:
-    """Open on a sentence from another page, unless the visitor has typed lines of their own."""
-    state = st.session_state
-    carried = state.get("_carried")
-    if carried and carried != state.get("_around_seen"):
-        if state.get("around", AROUND) in (AROUND, state.get("_around_seen")):
-            state["around"] = carried
-        state["_around_seen"] = carried
 
 
 def _usable(typed: Iterable[str], check: Callable[[str], object]) -> list[str]:

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from c2v.errors import quoted
-from c2v.ui import charts, inputs, ranking, show
+from c2v.ui import charts, ranking, show
 from c2v.ui.fill.question import Question
 
 
@@ -20,19 +20,19 @@ def caption(question: Question) -> str:
 
 def draw(question: Question, key: str) -> None:
     """Draw the list. It takes no clicks while that would write over something newly typed."""
-    if not question.fillings:
+    if not (question.asked and question.fillings):
         return
     by_cosine = question.options.by_cosine(question.model)
     rows = []
     for filling in question.fillings:
-        label = " · ".join(map(question.model.codec.spelt, filling.words))
+        label = " · ".join(question.model.codec.listed(question.asked, filling.words))
         value = filling.score if by_cosine else filling.probability or 0
         rows.append(
             ranking.Row(label, value, f"{value:.2f}" if by_cosine else charts.percent(value))
         )
 
     def keep(index: int) -> None:
-        inputs.writer(question.box)(question.kept(index))
+        question.write(question.kept(index))
 
     chosen = question.kept_index() if question.refusal else 0
     if chosen is None:

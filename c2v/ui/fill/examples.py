@@ -3,7 +3,7 @@
 import streamlit as st
 
 from c2v.api import Model
-from c2v.ui import inputs, own_examples
+from c2v.ui import chosen, inputs, own_examples
 
 ONE_SENTENCE, COMPARE_TWO = VIEWS = ("One sentence", "Compare two")
 
@@ -28,22 +28,23 @@ LESSONS = {
 }
 
 
-def row(model: Model) -> None:
-    """Draw the examples. A pair opens in Compare, and a model of another language has its own."""
+def row(model: Model) -> tuple[str, tuple[str, str]]:
+    """Draw the examples, and return those that the two views open on.
+
+    A pair opens in Compare, and a model of another language has its own.
+    """
     examples = EXAMPLES
     if own := [probe.question(inputs.BLANK) for probe in own_examples.in_place_of(OPENING, model)]:
         examples = own_examples.numbered((text,) for text in own)
-        own_examples.open_on(own[0], "q", OPENING)
-        own_examples.open_on(own[0], "first", SENSES[0])
-        own_examples.open_on(own[-1], "second", SENSES[1])
 
     def open_example(index: int) -> None:
         texts = list(examples.values())[index]
         if len(texts) == 1:
-            st.session_state.update(mode=ONE_SENTENCE, q=texts[0], _carrier="q")
+            chosen.put(mode=ONE_SENTENCE, q=texts[0])
         else:
-            st.session_state.update(mode=COMPARE_TWO, first=texts[0], second=texts[1])
+            chosen.put(mode=COMPARE_TWO, first=texts[0], second=texts[1])
 
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", width="content"):
         st.container(key="wide-only", width="content").caption("Try", width="content")
         inputs.pick("Examples", list(examples), "_example", open_example, labelled=False)
+    return (own[0], (own[0], own[-1])) if own else (OPENING, SENSES)

@@ -6,7 +6,7 @@ import streamlit as st
 
 from c2v.api import Model
 from c2v.settings import Method
-from c2v.ui import inputs
+from c2v.ui import chosen, inputs
 
 
 @dataclass(frozen=True)
@@ -36,36 +36,35 @@ class Options:
 
 def controls(model: Model) -> tuple[Options, Model | None]:
     """Draw the controls. Return what they choose, and the model to set beside this one, if any."""
-    by_cosine = st.session_state.get("method") == Method.COSINE
+    chosen.link("method", Method.PROBABILITY.value)
+    by_cosine = chosen.get("method", "") == Method.COSINE
     baseline = st.container(width="stretch")
-    plain = model.reranks and st.toggle(
+    plain = model.reranks and inputs.toggle(
         "The paper's plain ranking",
-        key="plain",
+        "plain",
         disabled=by_cosine,
         help="c2v lowers words that the sentence already has, and reads the sentence again with "
         "each of the best answers in place. The paper does neither.",
-        **inputs.LINKED,
     )
     with st.popover("More", icon=":material/tune:", size="small"):
-        top_k = st.slider("Answers", 1, 30, 8, key="top", **inputs.LINKED)
-        telling = st.slider(
+        top_k = inputs.number("Answers", (1, 30), 8, "top")
+        telling = inputs.number(
             "From common to telling words",
+            (0.0, 1.0),
             0.0,
-            1.0,
+            "telling",
             step=0.05,
-            key="telling",
             disabled=by_cosine,
             help="At 0 you get the likeliest words. At 1, those that this context raises most.",
-            **inputs.LINKED,
         )
-        method = st.radio(
+        method = inputs.one_of(
             "Rank by",
             [Method.PROBABILITY.value, Method.COSINE.value],
+            "method",
+            st.radio,
             horizontal=True,
-            key="method",
             help="The paper's demo ranks words by their cosine to the context, which ignores how "
             "common they are.",
-            **inputs.LINKED,
         )
     with baseline:
         rival = inputs.rival(model)

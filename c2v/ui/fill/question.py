@@ -6,12 +6,12 @@ from c2v.api import Model
 from c2v.results import Filling, Results
 from c2v.text.blanks import Text
 from c2v.text.tokeniser import is_word
-from c2v.ui import inputs, show
+from c2v.ui import box, inputs, show
 from c2v.ui.fill import edits
 from c2v.ui.fill.options import Options
 from c2v.ui.memo import Memo
 
-NO_BLANK = f"Type {inputs.BLANK} where a word is missing, or click a word to make it the blank."
+NO_BLANK = f"Type {inputs.BLANKS} where a word is missing, or click a word to make it the blank."
 _NEEDS_STOP = "The model expects a sentence to end in punctuation. Add a full stop to get words."
 _fillings: Memo[Results[Filling]] = Memo(32)
 
@@ -20,7 +20,7 @@ _fillings: Memo[Results[Filling]] = Memo(32)
 class Question:
     model: Model
     options: Options
-    box: str  # the key of the box that it was typed in
+    key: str  # of the box that it was typed in
     typed: str
     shown: Text | None  # the last text that could be read, with or without a blank
     asked: Text | None  # the last text that was answered
@@ -35,6 +35,17 @@ class Question:
         """Return the text that a click on this answer puts in the box."""
         assert self.asked
         return edits.kept(self.model, self.asked, self.fillings[index].words)
+
+    def write(self, new: str) -> None:
+        """For a click on what was drawn for this question: put a text in its box."""
+        box.rewrite(self.key, self.typed, new)
+
+    def marked(self) -> str:
+        """Return the typed text, with a kept answer in brackets, so that its slot is not lost."""
+        index = self.kept_index()
+        if self.asked is None or index is None:
+            return self.typed
+        return edits.kept(self.model, self.asked, self.fillings[index].words, bracketed=True)
 
     def kept_index(self) -> int | None:
         """Return which answer the box holds in place of its blank, if it holds one."""
@@ -56,7 +67,7 @@ class Question:
         return show.unknown_note(self.model, words, "It reads such a word as a gap.")
 
 
-def ask(model: Model, options: Options, box: str, typed: str, one_slot: bool = False) -> Question:
+def ask(model: Model, options: Options, key: str, typed: str, one_slot: bool = False) -> Question:
     """Fill the blanks of a box's text or, if that is refused, of the last one that was not."""
 
     def read(text: str) -> Text:
@@ -65,9 +76,8 @@ def ask(model: Model, options: Options, box: str, typed: str, one_slot: bool = F
     def fill(text: str) -> Results[Filling]:
         if one_slot:
             model.codec.parse(text).only_slot()
-        key = (model.name, model.engine.fingerprint, text, options)
         return _fillings.get(
-            key,
+            (model.name, model.engine.fingerprint, text, options),
             lambda: model.fill(
                 text,
                 options.top_k,
@@ -78,10 +88,10 @@ def ask(model: Model, options: Options, box: str, typed: str, one_slot: bool = F
             ),
         )
 
-    readable, _ = inputs.settled(typed, f"{box}_readable", read)
+    readable, _ = inputs.settled(typed, f"{key}_readable", read)
     with show.progress("Filling the blanks") as update:
-        answerable, refusal = inputs.settled(typed, box, fill)
+        answerable, refusal = inputs.settled(typed, key, fill)
         fillings = Results() if answerable is None else fill(answerable)
     shown = None if readable is None else read(readable)
     asked = None if answerable is None else read(answerable)
-    return Question(model, options, box, typed, shown, asked, fillings, refusal)
+    return Question(model, options, key, typed, shown, asked, fillings, refusal)

@@ -34,7 +34,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
     word.textContent = (index ? "" : cell.before.trimStart()) + cell.text;
     word.title = [cell.note, cell.tip].filter(Boolean).join(" · ");
     word.disabled = !data.clickable || cell.kind === "blank";
-    word.onclick = () => setTriggerValue("clicked", cell.start);
+    word.onclick = () => setTriggerValue("clicked", { start: cell.start, typed: data.typed });
     gap.textContent = cell.after + (next ? next.before : data.tail);
   });
 

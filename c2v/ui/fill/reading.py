@@ -85,16 +85,18 @@ def draw(question: Question, key: str, large: bool = False) -> None:
         )
         done = piece.end
 
-    def clicked(start: int) -> None:
-        write = inputs.writer(question.box)
-        for piece in (piece for piece in pieces if piece.start == start):
-            if piece.kind == Kind.ANSWER:
-                write(question.kept(0))
-            else:
-                write(edits.blanked(question.model, text, question.best(), start, piece.end))
+    def clicked(event: dict[str, Any]) -> None:
+        if event["typed"] != question.typed:  # it came late, from the drawing of another text
+            return
+        for start, end, _, kind, _ in pieces:
+            if start == event["start"] and kind == Kind.ANSWER:
+                question.write(question.kept(0))
+            elif start == event["start"]:
+                question.write(edits.blanked(question.model, text, question.best(), start, end))
 
     data = {
         "cells": cells,
+        "typed": text.typed,
         "tail": blanks.unescape(text.typed[done:]),
         "large": large,
         "clickable": text.typed == question.typed,
@@ -105,6 +107,8 @@ def draw(question: Question, key: str, large: bool = False) -> None:
 def caption(question: Question) -> str:
     """Say what the shading means, or why there is none."""
     best = question.best()
+    if question.shown and question.shown.typed != question.typed:
+        return "This is the last text that could be read, and not the one in the box."
     if question.shown is None or not best:
         return "Once there is an answer, this shows which words led to it."
     if not _is_explained(question.shown):
@@ -112,7 +116,7 @@ def caption(question: Question) -> str:
             "To see which words led to the answer, use one blank, in a sentence of up to "
             f"{MAX_EXPLAINED_TOKENS} tokens."
         )
-    answer = quoted(question.model.codec.spelt(best[0]))
+    answer = quoted(question.model.codec.listed(question.shown, best)[0])
     if question.options.by_cosine(question.model):
         return (
             "Each word was left out in turn. A coloured one brings the context nearer to "

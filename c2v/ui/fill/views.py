@@ -3,35 +3,31 @@
 import streamlit as st
 
 from c2v.api import Model
+from c2v.errors import quoted
 from c2v.text.blanks import Text
-from c2v.ui import charts, inputs, ranking, shell, show
+from c2v.ui import box, charts, chosen, inputs, ranking, shell, show
 from c2v.ui.fill import answers, examples, options, reading
 from c2v.ui.fill.question import Question, ask
 
 _TIP = (
-    f"Type any sentence, with {inputs.BLANK} for the missing word. "
+    f"Type any sentence, with {inputs.BLANKS} for the missing word. "
     "Click a word to move the blank there, or an answer to keep it."
 )
+_BLANK_TIP = f"Type {inputs.BLANKS} for the missing word."
 _PLACEHOLDER = f"Type a sentence, with {inputs.BLANK} for the missing word"
 _SHADING = "Shaded words in a sentence led to its answer, and striped ones led away from it."
 _DIFFERENCES_SHOWN = 6
 
 
-def one_sentence(model: Model) -> None:
+def one_sentence(model: Model, example: str) -> None:
     """Draw a box, and the answers to what is typed in it."""
     with st.container(gap="xsmall"):
-        typed = inputs.sentence(
-            "Sentence",
-            examples.OPENING,
-            "q",
-            label_visibility="collapsed",
-            placeholder=_PLACEHOLDER,
-        )
+        typed = box.sentence("Sentence", example, placeholder=_PLACEHOLDER)
         under_box = st.container()
     stage = st.container()
-    chosen, rival = _controls(model)
+    wanted, rival = _controls(model)
     with under_box:
-        question = ask(model, chosen, "q", typed)
+        question = ask(model, wanted, chosen.SENTENCE, typed)
 
     if rival is None:
         left, right = stage.columns([7, 4])
@@ -42,10 +38,11 @@ def one_sentence(model: Model) -> None:
             with st.container(horizontal=True, vertical_alignment="bottom"):
                 st.caption(show.plain(reading.caption(question)), width=520)
                 st.space("stretch")
-                st.page_link(shell.page("how"))
+                how = shell.page("how")
+                st.page_link(how, query_params=chosen.address_of(how, question.marked()))
     else:
         with under_box:
-            rivals = ask(rival, chosen, "q", typed)
+            rivals = ask(rival, wanted, chosen.SENTENCE, typed)
         for column, one, key in zip(
             stage.columns(2), (question, rivals), ("own", "other"), strict=True
         ):
@@ -53,27 +50,23 @@ def one_sentence(model: Model) -> None:
                 reading.draw(one, key)
                 answers.draw(one, key)
     with under_box:
-        show.hint(question.hint() or (_TIP if rival is None else _SHADING))
+        show.hint(question.hint() or (_TIP if rival is None else f"{_BLANK_TIP} {_SHADING}"))
 
 
-def compare_two(model: Model) -> None:
+def compare_two(model: Model, pair: tuple[str, str]) -> None:
     """Draw two boxes, the answers to each, and the words that tell the two apart."""
     lesson = st.container()
     columns = st.columns(2)
-    chosen, rival = _controls(model)
+    wanted, rival = _controls(model)
     questions = []
-    for column, box, example in zip(columns, ("first", "second"), examples.SENSES, strict=True):
+    for column, key, example in zip(columns, ("first", "second"), pair, strict=True):
         with column.container(border=True, gap="xsmall", height="stretch"):
-            with inputs.enlarged(box):
-                typed = inputs.live(
-                    f"{box.title()} sentence", example, box, label_visibility="collapsed"
-                )
+            typed = box.draw(f"{key.title()} sentence", key, example, large=True)
             with st.container():
-                question = ask(model, chosen, box, typed, one_slot=True)
-                rivals = ask(rival, chosen, box, typed, one_slot=True) if rival else None
-                if hint := question.hint():
-                    show.hint(hint)
-            reading.draw(question, box)
+                question = ask(model, wanted, key, typed, one_slot=True)
+                rivals = ask(rival, wanted, key, typed, one_slot=True) if rival else None
+                show.hint(question.hint() or _BLANK_TIP)
+            reading.draw(question, key)
             _lists(question, rivals)
         questions.append(question)
 
@@ -82,6 +75,10 @@ def compare_two(model: Model) -> None:
         about = examples.LESSONS.get((first.typed, second.typed), "Change either sentence.")
         show.hint(f"{about} {_SHADING}")
     if first.asked and second.asked:
+        st.subheader("The words that differ most", anchor=False)
+        if first.refusal or second.refusal:
+            both = f"{quoted(first.asked.typed)} and {quoted(second.asked.typed)}"
+            st.info(show.plain(f"The last comparison, of {both}"), icon=":material/history:")
         _differences(model, first.asked, second.asked)
 
 
@@ -93,11 +90,11 @@ def _controls(model: Model) -> tuple[options.Options, Model | None]:
 def _lists(question: Question, rivals: Question | None) -> None:
     """Draw a sentence's answers, beside the other model's if there is one."""
     if rivals is None:
-        answers.draw(question, question.box)
+        answers.draw(question, question.key)
         st.caption(answers.caption(question))
         return
     grid = st.grid(2, min_column_width=240)
-    for one, key in ((question, question.box), (rivals, f"{question.box}_other")):
+    for one, key in ((question, question.key), (rivals, f"{question.key}_other")):
         with grid.cell():
             st.markdown(f"**{show.plain(one.model.name)}**")
             answers.draw(one, key)
@@ -105,7 +102,6 @@ def _lists(question: Question, rivals: Question | None) -> None:
 
 
 def _differences(model: Model, first: Text, second: Text) -> None:
-    st.subheader("The words that differ most", anchor=False)
     differences = model.compare(first.typed, second.typed, _DIFFERENCES_SHOWN)
     if not differences:
         st.caption("None: the model reads these two contexts alike.")
@@ -115,10 +111,12 @@ def _differences(model: Model, first: Text, second: Text) -> None:
         "first": [(row.word, row.first, row.second) for row in differences],
         "second": [(row.word, row.second, row.first) for row in reversed(differences)],
     }
-    for column, (side, words) in zip(st.columns(2), sides.items(), strict=True):
+    for column, text, (side, words) in zip(
+        st.columns(2), (first, second), sides.items(), strict=True
+    ):
         rows = [
             ranking.Row(
-                model.codec.spelt(word),
+                model.codec.listed(text, [word])[0],
                 here,
                 f"{charts.percent(here)} against {charts.percent(there)}",
             )

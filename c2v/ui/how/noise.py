@@ -25,15 +25,9 @@ def part(scene: Scene) -> None:
         return
     drawing = st.container()
     beside = st.columns([1, 2], gap="medium")
-    alpha = beside[0].slider(
-        "α: from all words alike (0) to as in the text (1)",
-        0.0,
-        1.0,
-        value=0.75,
-        step=0.05,
-        key="alpha",
-        **inputs.LINKED,
-    )
+    with beside[0]:
+        about = "α: from all words alike (0) to as in the text (1)"
+        alpha = inputs.number(about, (0.0, 1.0), 0.75, "alpha", step=0.05)
     beside[1].markdown(
         "Training draws millions of noise words, common ones more often, so a draw must be quick. "
         "The **alias method** levels the words' chances into equal columns of at most two words. "

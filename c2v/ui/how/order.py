@@ -77,10 +77,11 @@ def _tokens(scene: Scene, shown: Order, current: Order) -> list[dict[str, Any]]:
 def _contest(scene: Scene, model: Model, current: Order) -> dict[str, Any]:
     """A model's answers to both orders. Whether they are the same is found, not assumed."""
     first = order.answers(model.engine, scene.query, _ANSWERS)
-    second = order.answers(model.engine, order.reordered(scene.query, current), _ANSWERS)
+    reordered = order.reordered(scene.query, current)
+    second = order.answers(model.engine, reordered, _ANSWERS)
     cosines = model is not scene.model
     return {
-        "first": picture.ranking(model, first, cosines),
-        "second": picture.ranking(model, second, cosines),
+        "first": picture.ranking(model, scene.query, first, cosines),
+        "second": picture.ranking(model, reordered, second, cosines),
         "same": first == second,
     }

@@ -8,6 +8,7 @@ from typing import Any
 import streamlit as st
 
 from c2v.api import Model
+from c2v.inference.engine import Query
 from c2v.ui import charts, show
 
 _FOLDER = Path(__file__).with_name("pictures")
@@ -30,12 +31,17 @@ def draw(
     component(key=key, data=data, on_clicked_change=clicked)
 
 
-def ranking(model: Model, scores: Mapping[int, float], cosines: bool = False) -> list[Any]:
-    """The rows of a ranked list of words, from their probabilities or their cosines."""
+def ranking(
+    model: Model, query: Query, scores: Mapping[int, float], cosines: bool = False
+) -> list[Any]:
+    """The rows of a slot's ranked list of words, from their probabilities or their cosines."""
+    words = model.engine.vocab.words
+    after = query.sentence[query.place + 1 :]
+    following = words[after[0]] if after else ""
     return [
         {
             "id": word,
-            "word": model.codec.spelt(model.engine.vocab.words[word]),
+            "word": model.codec.spelt(words[word], following),
             "shown": f"{score:.3f}" if cosines else charts.percent(score),
             "bar": score,
         }

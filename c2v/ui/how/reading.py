@@ -47,7 +47,8 @@ def _data(scene: Scene) -> dict[str, Any]:
             "before": joined(before[: step.left]),
             "after": joined(after[len(after) - step.right :]),
             "context": _bars(step.context),
-            "answers": picture.ranking(scene.model, step.answers),
+            "guess": scene.spelt(next(iter(step.answers))),
+            "answers": picture.ranking(scene.model, scene.query, step.answers),
         }
         for step in reading.steps(scene.engine, scene.query, _ANSWERS)
     ]

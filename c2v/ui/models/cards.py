@@ -11,7 +11,7 @@ from c2v.catalogue import Entry, Provenance
 from c2v.errors import C2VError
 from c2v.store import names
 from c2v.training.runs import Run
-from c2v.ui import inputs, ranking, shell, show
+from c2v.ui import hosting, inputs, ranking, shell, show
 from c2v.ui.models import changes
 
 _MAX_LOSS = 30  # far worse than a blind guess; an added model may say anything of itself
@@ -93,7 +93,7 @@ def actions(entry: Entry) -> None:
                 key=f"download_{name}",
                 icon=":material/download:",
             )
-        if shell.read_only():
+        if hosting.read_only():
             return
         if entry.source == Provenance.TRAINED and st.button(
             "Its run", f"run_{name}", icon=":material/model_training:"

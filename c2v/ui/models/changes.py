@@ -2,14 +2,15 @@
 
 import itertools
 import unicodedata
+from pathlib import Path
 
 import regex
 import streamlit as st
 
 from c2v import catalogue
-from c2v.errors import quoted
+from c2v.errors import C2VError, quoted
 from c2v.store import names, storage
-from c2v.ui import inputs, shell, show, uploads
+from c2v.ui import box, deleting, shell, show, uploads
 
 _STEM_LETTERS = 45  # leaves room in a name for a number, in any script
 
@@ -33,8 +34,9 @@ def addition() -> None:
         upload = uploads.one_file("Zip file", ["zip"], "model_zip")
         suggested = free_name(upload.name) if upload else ""
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            typed = st.text_input(
-                "Name", key="new_name", placeholder=suggested or "The file's own", **inputs.KEPT
+            placeholder = suggested or "The file's own"
+            typed = box.draw(
+                "Name", "new_name", linked=False, labelled=True, placeholder=placeholder
             )
             clicked = st.button("Add", type="primary", disabled=not upload)
         if clicked and upload:
@@ -42,23 +44,26 @@ def addition() -> None:
             with st.spinner("Checking the model"):
                 catalogue.install(name, upload.content)
             uploads.forget("model_zip")
-            news = f"Added {quoted(name)}. The other pages now use it."
-            shell.go("models", model=name, new_name="", _news=news)
+            show.later(f"Added {quoted(name)}. The other pages now use it.")
+            shell.go("models", model=name, new_name=None)
 
 
 def deletion(name: str) -> None:
-    """Draw the button that deletes an added model, once that is confirmed."""
-    with st.popover("Delete", icon=":material/delete:"), show.errors(stop=False):
-        if st.button("Yes, delete it for good", f"delete_{name}", type="primary"):
-            storage.remove(names.imports_folder() / name)
-            chosen = shell.model_name()
-            model = names.BUNDLED if chosen == name else chosen
-            shell.go("models", model=model, _news=f"Deleted {quoted(name)}.")
+    """Draw the button that deletes an added model, and no later one that takes its name."""
+    folder = names.imports_folder() / name
+    stamp = _stamp(folder)
+
+    def delete() -> None:
+        if _stamp(folder) != stamp:
+            raise C2VError(
+                f"The model {quoted(name)} was deleted or replaced elsewhere, so nothing was done."
+            )
+        storage.remove(folder)
+        shell.forget(name)
+        show.later(f"Deleted {quoted(name)}.")
+
+    deleting.button("Delete", f"{name}_{stamp}", f"The model {quoted(name)}", delete)
 
 
-def news() -> None:
-    """Say what was just added or deleted."""
-    with st.container():
-        if text := st.session_state.pop("_news", ""):
-            st.success(show.plain(text), icon=":material/check_circle:")
-            st.toast(show.plain(text), icon=":material/check_circle:")  # the page may be scrolled
+def _stamp(folder: Path) -> int | None:
+    return folder.stat().st_mtime_ns if folder.exists() else None

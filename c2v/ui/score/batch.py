@@ -26,6 +26,7 @@ _KEY_NAMES = {
     KeyKind.INDEX: "Numbers: 0, 1, 2",
 }
 _COLUMNS = ("row", "sentence", "best", "answer", "correct", "ranking", "unknown", "problem")
+_SHOWN = ("row", "correct", "best", "answer", "sentence", "ranking", "unknown", "problem")
 _VERDICTS = {True: "✓ right", False: "✗ wrong"}
 _PROBLEMS_SHOWN = 5
 _LONG_QUIZ = 50  # rows, from which there is time to press Stop
@@ -127,18 +128,18 @@ def _mark(
 
 def _draw_marks(marked: Sequence[Marked], problems: Sequence[Problem], key: str) -> None:
     rows = _rows(marked, problems)
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        if (accuracy := marking.accuracy(marked)) is not None:
-            st.metric(f"Accuracy: {marking.tally(marked)}", f"{accuracy:.1%}")
-        st.download_button(
-            "Results", write_csv(rows), "results.csv", key=key, icon=":material/download:"
-        )
+    if (accuracy := marking.accuracy(marked)) is not None:
+        st.metric(f"Accuracy: {marking.tally(marked)}", f"{accuracy:.1%}")
     if problems:
         lines = [show.plain(f"Row {row}: {why}") for row, why in problems[:_PROBLEMS_SHOWN]]
         st.warning("  \n".join([f"Rows not marked: {len(problems):,}", *lines]))
-    filled = [name for name in _COLUMNS if any(row[name] not in (None, "") for row in rows)]
+    filled = [name for name in _SHOWN if any(row[name] not in (None, "") for row in rows)]
     shown = (row | {"correct": _VERDICTS.get(row["correct"])} for row in rows)
     show.table({name: row[name] for name in filled} for row in shown)
+    # Under the table, whose own tools cover what stands above it.
+    inputs.download(
+        "Results", lambda: write_csv(rows), "results.csv", key=key, icon=":material/download:"
+    )
 
 
 def _rows(marked: Sequence[Marked], problems: Sequence[Problem]) -> list[dict[str, Any]]:

@@ -10,7 +10,7 @@ from c2v.inference.candidates import MAX_PHRASE_TOKENS
 from c2v.readers.choices import split_candidates
 from c2v.results import Candidate, Results
 from c2v.settings import Method
-from c2v.ui import inputs, own_examples, show
+from c2v.ui import box, chosen, inputs, own_examples, show
 from c2v.ui.memo import Memo
 from c2v.ui.score import methods, verdict
 
@@ -21,8 +21,7 @@ EXAMPLES = {
     "Preposition": ("It all depends ___ the weather.", "of, on, in, from, at"),
     "Sound-alikes": ("The children lost ___ way.", "there, their, they're"),
 }
-_OPENING = EXAMPLES["Meaning"]
-_TIP = f"Type {inputs.BLANK} for the blank. A candidate can be a word or a phrase."
+_TIP = f"Type {inputs.BLANKS} for the blank. A candidate can be a word or a phrase."
 _ranked: Memo[Results[Candidate]] = Memo(16)
 
 
@@ -61,35 +60,32 @@ def _question(model: Model) -> tuple[str | None, list[str]]:
 
     def take_example(index: int) -> None:
         sentence, listed = pairs[index]
-        st.session_state.update(text=sentence, candidates=listed, long_list="")
+        chosen.put(q=sentence, candidates=listed, long_list="")
 
     def check(typed: str) -> None:
         text = model.codec.parse(typed)
         text.only_slot()
         model.codec.check_known(text)
 
-    sentence, listed = _OPENING
-    typed = inputs.sentence("Sentence with one blank", sentence, "text")
-    listed = inputs.live("Candidates, separated by commas", listed, "candidates")
-    text, hint = inputs.settled(typed, "text", check)
-    show.hint(hint or _TIP)
+    sentence, listed = pairs[0]
+    typed = box.sentence("Sentence with one blank", sentence, labelled=True)
+    listed = box.draw("Candidates, separated by commas", "candidates", listed, labelled=True)
+    settled = inputs.settled(typed, chosen.SENTENCE, check)
+    show.hint(settled.note() or _TIP)
     inputs.pick("Examples", list(examples), "_candidates_example", take_example, labelled=False)
     # A box of its own, since one line cannot hold a pasted column, nor an address thousands.
     with st.expander("A long list"):
         label = "More candidates, one on each line"
-        long_list = st.text_area(label, key="long_list", **inputs.KEPT)
-    return text, list(dict.fromkeys(split_candidates(f"{listed}\n{long_list}")))
+        long_list = box.draw(label, "long_list", live=False, rows=5, labelled=True)
+    return settled.text, list(dict.fromkeys(split_candidates(f"{listed}\n{long_list}")))
 
 
 def _examples(model: Model) -> dict[str, tuple[str, str]]:
-    """Return the examples. A model of another language has its own, and the boxes open on one."""
-    sentence, listed = _OPENING
-    own = own_examples.in_place_of(sentence, model)
+    """Return the examples. A model of another language has its own."""
+    own = own_examples.in_place_of(EXAMPLES["Meaning"][0], model)
     if not own:
         return EXAMPLES
     words = ", ".join(probe.true_word for probe in own)
-    own_examples.open_on(own[0].question(inputs.BLANK), "text", sentence)
-    own_examples.open_on(words, "candidates", listed)
     return own_examples.numbered((probe.question(inputs.BLANK), words) for probe in own)
 
 
@@ -98,7 +94,7 @@ def _answer(model: Model, typed: str, ranked: Results[Candidate], method: str, k
     scores = [candidate.score or 0.0 for candidate in scored]
     labels = [f"{c.word} (estimated)" if c.estimated else c.word for c in scored]
     if scored:
-        verdict.winner(model, typed, scored[0].word, key)
+        verdict.winner(model, typed, scored[0].word, key, as_typed=True)
     if scored and method == Method.COSINE:
         verdict.scores(labels, scores, key)
         st.caption("How near each lies to the context, up to 1. Cosines are not shares.")

@@ -14,6 +14,6 @@ ABOUT = {
 
 def choose() -> str:
     """Draw the choice of method with a line about it, and return the chosen one."""
-    method = st.radio("Score by", ABOUT, horizontal=True, key="by", **inputs.LINKED)
+    method = inputs.one_of("Score by", ABOUT, "by", st.radio, horizontal=True)
     st.caption(ABOUT[method])
     return method

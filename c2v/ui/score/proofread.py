@@ -10,7 +10,7 @@ from c2v.inference import proofreading
 from c2v.inference.context2vec import Context2VecEngine
 from c2v.inference.proofreading import Flag, Review
 from c2v.results import Fit
-from c2v.ui import charts, inputs, own_examples, ranking, show, uploads, words
+from c2v.ui import box, charts, chosen, inputs, own_examples, ranking, show, uploads, words
 from c2v.ui.memo import Memo
 
 EXAMPLE = (
@@ -32,9 +32,10 @@ _reviews: Memo[Review] = Memo(8)
 def view(model: Model) -> None:
     assert isinstance(model.engine, Context2VecEngine)  # the picker offers no baseline
     engine = model.engine
+    example = EXAMPLE
     if own := own_examples.in_place_of(EXAMPLE, model):
         sentences = dict.fromkeys(probe.before + probe.true_word + probe.after for probe in own)
-        own_examples.open_on("\n\n".join(sentences), "prose", EXAMPLE)
+        example = "\n\n".join(sentences)
     page, margin = st.columns([3, 2], gap="large")
     with page:
         typed_in = st.container()
@@ -46,8 +47,8 @@ def view(model: Model) -> None:
             document = uploads.document_text("proofread_files")
     with typed_in:
         label = "Text (press Ctrl+Enter, or click outside the box, to check it)"
-        typed = st.text_area(
-            label, EXAMPLE, key="prose", height=120, disabled=bool(document), **inputs.KEPT
+        typed = box.draw(
+            label, "prose", example, live=False, rows=5, labelled=True, disabled=bool(document)
         )
         if document is None:
             st.info("The document could not be read. Remove it to proofread the text in the box.")
@@ -76,21 +77,36 @@ def view(model: Model) -> None:
         st.session_state[_CHOSEN] = (hash(text), at)
 
     def accept(flag: Flag) -> None:
-        before = whole[: start + flag.fit.start]
-        st.session_state["prose"] = f"{before}{flag.offer}{whole[start + flag.fit.end :]}"
+        span = (start + flag.fit.start, start + flag.fit.end)
+        chosen.put(prose=mended(box.typed("prose", example), whole, span, flag.offer or ""))
 
-    chosen = _chosen(text, review)
+    word = _word_shown(text, review)
     with marked:
-        _marked_text(text, review, chosen, choose)
+        _marked_text(text, review, word, choose)
     with margin:
         _summary(review, "this part" if text != whole else "this text", choose)
-        if chosen:
-            flag = next((flag for flag in review.flags if flag.fit is chosen), None)
+        if word:
+            flag = next((flag for flag in review.flags if flag.fit is word), None)
             with st.container(border=True):
                 if len(text) > _SCROLL_CHARACTERS:  # the word may be out of sight
-                    _excerpt(text, chosen)
-                _finding(chosen, flag, None if document else accept)
-                _expected(model, engine, text, chosen)
+                    _excerpt(text, word)
+                _finding(word, flag, None if document else accept)
+                _expected(model, engine, text, word)
+
+
+def mended(typed: str, checked: str, span: tuple[int, int], offer: str) -> str:
+    """Write an offer over a word of the checked text, in what the visitor has typed since.
+
+    If the typing has changed the text on both sides of the word, or the word, nothing is written.
+    """
+    start, end = span
+    if f"{typed} ".startswith(f"{checked} "[: end + 1]):
+        shift = 0
+    elif f" {typed}".endswith(f" {checked}"[start:]):
+        shift = len(typed) - len(checked)
+    else:
+        return typed
+    return typed[: start + shift] + offer + typed[end + shift :]
 
 
 def parts(text: str) -> list[tuple[int, int]]:
@@ -110,12 +126,11 @@ def _choose_part(text: str) -> tuple[int, int]:
     spans = parts(text.rstrip())
     if len(spans) == 1:
         return 0, len(text)
-    st.session_state["prose_part"] = min(st.session_state.get("prose_part", 1), len(spans))
     label = f"The text is long, so it is read in {len(spans):,} parts. Part"
-    return spans[st.number_input(label, 1, len(spans), key="prose_part", **inputs.KEPT) - 1]
+    return spans[inputs.number(label, (1, len(spans)), 1, "prose_part", st.number_input) - 1]
 
 
-def _chosen(text: str, review: Review) -> Fit | None:
+def _word_shown(text: str, review: Review) -> Fit | None:
     """The word that was clicked in this text, or else the worst."""
     for_text, start = st.session_state.get(_CHOSEN, (None, None))
     clicked = (fit for fit in review.fits if for_text == hash(text) and fit.start == start)
@@ -123,14 +138,14 @@ def _chosen(text: str, review: Review) -> Fit | None:
 
 
 def _marked_text(
-    text: str, review: Review, chosen: Fit | None, choose: Callable[[int], object]
+    text: str, review: Review, shown: Fit | None, choose: Callable[[int], object]
 ) -> None:
     shades = {flag.fit.start: _SHADES[bool(flag.offer)] for flag in review.flags}
     marks = [
         words.Word(
             fit.start,
             fit.end,
-            kind=("chosen " if fit is chosen else "") + ("" if fit.known else "unknown"),
+            kind=("chosen " if fit is shown else "") + ("" if fit.known else "unknown"),
             hint=f"{charts.percent(fit.probability or 0)} likely" if fit.known else "Unknown word",
             shade=shades.get(fit.start, 0.0),
         )
@@ -170,7 +185,8 @@ def _finding(fit: Fit, flag: Flag | None, accept: Callable[[Flag], None] | None)
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(f"**{word}**: did you mean **{show.plain(flag.offer)}**?")
             if accept:
-                st.button("Change it", on_click=accept, args=(flag,), type="primary")
+                key = f"change_{fit.word}_{flag.offer}"
+                st.button("Change it", key, on_click=accept, args=(flag,), type="primary")
     elif flag:
         st.markdown(f"**{word}** fits badly here, but no word like it is clearly better.")
     elif fit.known:

@@ -7,7 +7,7 @@ import streamlit as st
 from c2v.api import Model
 from c2v.errors import C2VError
 from c2v.settings import Method
-from c2v.ui import inputs, own_examples, show
+from c2v.ui import box, inputs, own_examples, show
 from c2v.ui.score import verdict
 
 EXAMPLES = {
@@ -23,22 +23,19 @@ _BRACKETED = re.compile(r"[\[［【].*?\w.*?[\]］】]")
 
 def view(model: Model) -> None:
     examples = EXAMPLES
-    english = next(iter(EXAMPLES.values()))
-    if own := own_examples.in_place_of(english, model):
+    if own := own_examples.in_place_of(EXAMPLES["bright"], model):
         examples = own_examples.numbered(probe.text for probe in own)
-        own_examples.open_on(own[0].text, "replace", english)
     question, answer = st.columns([2, 3], gap="large")
     with question:
         label = "Sentence, with the word to replace in brackets"
-        with inputs.enlarged("replace"):
-            typed = inputs.live(label, english, "replace")
-        text, hint = inputs.settled(typed, "replace", lambda text: _replaced(model, text))
-        show.hint(hint or _TIP)
+        typed = box.draw(label, "replace", next(iter(examples.values())), large=True, labelled=True)
+        settled = inputs.settled(typed, "replace", lambda text: _replaced(model, text))
+        show.hint(settled.note() or _TIP)
         inputs.examples(examples, "replace")
     with answer:
         shown = st.container()
         rival = inputs.rival(model)
-    if text is None:
+    if (text := settled.text) is None:
         return
     with shown, show.errors():
         inputs.side_by_side(model, rival, lambda one, key: _answer(one, text, key))
@@ -58,7 +55,8 @@ def _answer(model: Model, typed: str, key: str) -> None:
     if not ranked:
         st.info("This model knows no other word that could stand there.")
         return
-    labels = [model.codec.spelt(candidate.word) for candidate in ranked]
+    parsed = model.codec.parse(typed)
+    labels = [model.codec.listed(parsed, [candidate.word])[0] for candidate in ranked]
     scores = [candidate.score or 0.0 for candidate in ranked]
     verdict.winner(model, typed, ranked[0].word, key)
     if Method.PROBABILITY in model.methods:

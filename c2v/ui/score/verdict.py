@@ -7,7 +7,7 @@ import streamlit as st
 
 from c2v.api import Model
 from c2v.results import Candidate, Results
-from c2v.text import blanks
+from c2v.text import blanks, writing
 from c2v.ui import ranking, show, words
 
 _ROWS = 10
@@ -19,9 +19,10 @@ _COLUMNS = (
 )
 
 
-def winner(model: Model, typed: str, word: str, key: str) -> None:
+def winner(model: Model, typed: str, word: str, key: str, as_typed: bool = False) -> None:
     """Draw the text with this word in its one slot."""
-    (edit,) = model.codec.insertions(model.codec.parse(typed), [word])
+    spellings = None if as_typed else model.engine.vocab.spellings
+    (edit,) = writing.insertions(model.codec.parse(typed), [word], spellings)
     before = blanks.unescape(typed[: edit.start])
     text = before + edit.text + blanks.unescape(typed[edit.end :])
     start = len(before) + len(edit.text) - len(edit.text.lstrip())

@@ -5,7 +5,7 @@ A name is not enough to tell: another tab can delete a run, and start a new one 
 
 import contextlib
 import dataclasses
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import streamlit as st
@@ -16,7 +16,7 @@ from c2v.errors import C2VError, quoted
 from c2v.store import names
 from c2v.training import jobs, probes, timeline
 from c2v.training.runs import ACTIVE, Run, State
-from c2v.ui import inputs, shell, show
+from c2v.ui import deleting, inputs, shell, show
 from c2v.ui.memo import Memo
 
 _resumed: Memo[None] = Memo(64)
@@ -30,9 +30,7 @@ class Shown(NamedTuple):
 
     @classmethod
     def of(cls, run: Run) -> "Shown":
-        with contextlib.suppress(FileNotFoundError):
-            return cls(run, (run.folder / "run.json").stat().st_mtime_ns)
-        return cls(run, None)
+        return cls(run, run.stamp())
 
     @property
     def key(self) -> str:
@@ -41,7 +39,7 @@ class Shown(NamedTuple):
 
     def checked(self) -> Run:
         """The run, if it is still the one that was shown."""
-        if self.stamp is None or Shown.of(self.run).stamp != self.stamp:
+        if self.stamp is None or self.run.stamp() != self.stamp:
             raise C2VError(
                 f"The run {quoted(self.run.name)} was deleted or replaced elsewhere, so nothing "
                 "was done."
@@ -56,13 +54,13 @@ def buttons(shown: Shown, state: State) -> None:
         return st.button(label, f"{label}-{shown.key}", icon=f":material/{icon}:", **options)
 
     if state in ACTIVE:
-        button("Stop", "stop", on_click=_stop, args=[shown])
+        stop_button([shown])
         return
     has_model = run.name in names.models()
     damaged = bool(catalogue.problem(run.model)) if has_model or state == State.FINISHED else False
     if has_model and not damaged and button("Use it", "edit_note", type="primary"):
-        with _noting_errors():
-            shell.go("fill", model=run.name, _carried=_best_question(run))
+        with show.errors(stop=False):
+            shell.go("fill", model=run.name, q=_best_question(run))
     if state != State.FINISHED or damaged:
         label = "Resume on the CPU" if _lacks_its_device(run) else "Resume"
         button(label, "play_arrow", on_click=_resume, args=[shown, run.status().queued_at])
@@ -74,30 +72,30 @@ def buttons(shown: Shown, state: State) -> None:
             key=f"Download-{shown.key}",
             icon=":material/download:",
         )
-    button("Delete", "delete", on_click=_ask_to_delete, args=[shown])
+    what = f"The run {quoted(run.name)}, its text and its model"
+    deleting.button("Delete", shown.key, what, lambda: _delete(shown))
 
 
-def aftermath() -> None:
-    """Draw what the last click left to say or to ask."""
-    if note := st.session_state.pop("_run_note", None):
-        st.warning(show.plain(note), icon=":material/info:")
-    if shown := st.session_state.get("_deleting"):
-        st.dialog("Delete this run?", on_dismiss=_keep)(_confirm_deletion)(shown)
+def stop_button(runs: Sequence[Shown]) -> None:
+    """Draw the button that stops some runs, which are in the order of their turns."""
+    key = "-".join(["Stop", *(shown.key for shown in runs)])
+    st.button("Stop", key, icon=":material/stop:", on_click=_stop, args=[runs])
 
 
 @contextlib.contextmanager
 def _noting_errors() -> Iterator[None]:
-    """Keep a refusal for `aftermath`, since a callback runs before the page is drawn."""
+    """Keep a refusal for the page's top, since a callback runs before the page is drawn."""
     with show.errors(stop=False):
         try:
             yield
         except C2VError as error:
-            st.session_state["_run_note"] = str(error)
+            show.later(str(error), is_good=False)
 
 
 @_noting_errors()
-def _stop(shown: Shown) -> None:
-    shown.checked().ask_to_stop()
+def _stop(runs: Sequence[Shown]) -> None:
+    for shown in reversed(runs):  # or one that waits would start as the one before it stops
+        shown.checked().ask_to_stop()
 
 
 @_noting_errors()
@@ -117,34 +115,14 @@ def _lacks_its_device(run: Run) -> bool:
     return False
 
 
-@_noting_errors()
-def _ask_to_delete(shown: Shown) -> None:
-    shown.checked()
-    st.session_state["_deleting"] = shown
+def _delete(shown: Shown) -> None:
+    shown.checked().delete()
+    shell.forget(shown.run.name)
 
 
-def _confirm_deletion(shown: Shown) -> None:
-    st.markdown(f"**{show.plain(shown.run.name)}** and its model will be gone for good.")
-    with st.container(horizontal=True):
-        confirmed = st.button("Yes, delete it", f"confirm-{shown.key}", type="primary")
-        kept = st.button("Keep it")
-    if confirmed:
-        with _noting_errors():
-            shown.checked().delete()
-            if st.session_state.get("model") == shown.run.name:
-                st.session_state["model"] = names.BUNDLED
-    if confirmed or kept:
-        _keep()
-        st.rerun()
-
-
-def _keep() -> None:
-    st.session_state.pop("_deleting", None)
-
-
-def _best_question(run: Run) -> str:
+def _best_question(run: Run) -> str | None:
     """The one of the run's own sentences that its model answers best."""
     own = [probe for probe in probes.of(run) if not probe.added]
     model = shell.load(run.name)
     best = min(own, key=lambda probe: timeline.answer(probe, model).rank or 0, default=None)
-    return best.question(inputs.BLANK) if best else ""
+    return best.question(inputs.BLANK) if best else None

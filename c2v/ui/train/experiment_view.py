@@ -11,9 +11,9 @@ from c2v.settings import PRESETS
 from c2v.training import experiments, jobs, verdict
 from c2v.training.experiments import EXPERIMENTS, Experiment, Outcome, Pair
 from c2v.training.runs import ACTIVE, State
-from c2v.ui import shell, show
+from c2v.ui import chosen, shell, show
 from c2v.ui.memo import Memo
-from c2v.ui.train import curves, starting, text_choice, watching
+from c2v.ui.train import actions, curves, starting, text_choice, watching
 from c2v.ui.train.actions import Shown
 from c2v.ui.train.text_choice import Reading
 
@@ -26,6 +26,11 @@ def draw(toolbar: DeltaGenerator) -> None:
     pairs = {pair.name: pair for pair in experiments.all_pairs()}
     with toolbar:
         name = watching.choice("Experiment", list(pairs), "experiment")
+        runs = pairs[name].runs.values() if name else []
+        if active := [Shown.of(run) for run in runs if states.get(run.name) in ACTIVE]:
+            actions.stop_button(active)
+    if gone := chosen.gone("experiment", list(pairs)):
+        toolbar.info(show.plain(f"The runs of the experiment {quoted(gone)} have been deleted."))
     left, right = st.columns([11, 9], gap="large")
     with left:
         watching.follow(states, lambda: _result(pairs[name]) if name else _introduction())
@@ -39,8 +44,6 @@ def draw(toolbar: DeltaGenerator) -> None:
 
 
 def _introduction() -> None:
-    if gone := watching.deleted("experiment"):
-        st.info(show.plain(f"The runs of the experiment {quoted(gone)} have been deleted."))
     st.subheader("Change one thing, and see what it does", anchor=False)
     st.markdown(
         f"Each experiment trains two `{_PRESET}` models on the same text, with the same words, "

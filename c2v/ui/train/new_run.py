@@ -11,7 +11,7 @@ from c2v.sampler import AliasSampler
 from c2v.settings import PRESETS, Settings
 from c2v.store import names
 from c2v.training import jobs, planning
-from c2v.ui import charts, inputs, shell, show
+from c2v.ui import box, charts, chosen, inputs, shell, show
 from c2v.ui.train import settings_form, starting, text_choice
 from c2v.ui.train.text_choice import Reading
 from c2v.vocab import FIRST_WORD, Vocab
@@ -57,19 +57,18 @@ def form() -> None:
 
 
 def _preset() -> str:
-    preset = st.segmented_control(
-        "Preset", PRESETS, default="tiny", required=True, key="preset", **inputs.LINKED
-    )
+    preset = inputs.tabs("Preset", PRESETS, "preset", labelled=True)
     st.caption(_PRESETS[preset])
     return preset
 
 
 def _start_name() -> str:
     options = [_NOTHING, *names.models()]
-    gone = shell.missing("start_from", options)
+    if gone := chosen.gone("start_from", options):
+        chosen.put(start_from=None)
     about = "A model that you continue keeps its shape, and your text's new words join it."
     with st.container():
-        name = st.selectbox("Start from", options, help=about, key="start_from", **inputs.LINKED)
+        name = inputs.one_of("Start from", options, "start_from", help=about)
         if gone:  # and a click on Start goes unheeded, rather than train from nothing
             starting.drop_ticket()
             note = f"The model {quoted(gone)} has been deleted. Choose what to start from."
@@ -81,7 +80,7 @@ def _start_button(reading: Reading, start_name: str, device: str) -> None:
     numbered = (f"my-model-{number}" for number in itertools.count(1))
     suggested = next(name for name in numbered if not names.is_taken(name))
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        typed = st.text_input("Name", placeholder=suggested, key="run_name", **inputs.KEPT)
+        typed = box.draw("Name", "run_name", linked=False, labelled=True, placeholder=suggested)
         key = f"start-{starting.ticket()}"
         clicked = st.button("Start training", key, type="primary", icon=":material/play_arrow:")
 

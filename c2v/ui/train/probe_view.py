@@ -12,7 +12,7 @@ from c2v.training import probes, timeline, verdict
 from c2v.training.probes import Probe
 from c2v.training.runs import Run
 from c2v.training.timeline import Answer, Moment
-from c2v.ui import inputs, shell, show
+from c2v.ui import box, chosen, inputs, shell, show
 from c2v.ui.memo import Memo
 from c2v.ui.train import curves
 from c2v.ui.train.actions import Shown
@@ -165,29 +165,21 @@ def _cell(answer: Answer | None) -> list[str]:
 
 
 def _adding(shown: Shown) -> None:
-    st.text_input(
+    """Draw the box for a new probe. A sentence that will not do stays in it, above the reason."""
+    key = f"probe-{shown.stamp}"
+    typed = box.draw(
         "Add a sentence of your own, with the true word in brackets",
-        key="new_probe",
+        key,
+        live=False,
+        linked=False,
+        labelled=True,
         placeholder="We must [defend] our freedom.",
-        autocomplete="off",
-        on_change=_add,
-        args=[shown],
-        **inputs.KEPT,
     )
-    if problem := st.session_state.get(f"_probe_problem-{shown.key}"):
-        st.warning(show.plain(problem), icon=":material/info:")
-
-
-@show.errors(stop=False)
-def _add(shown: Shown) -> None:
-    state = st.session_state
-    state.pop(f"_probe_problem-{shown.key}", None)
-    try:
-        if state["new_probe"].strip():
-            probes.add(shown.checked(), state["new_probe"])
-        state["new_probe"] = ""
-    except C2VError as error:
-        state[f"_probe_problem-{shown.key}"] = str(error)
+    if typed.strip():
+        with show.errors(stop=False):
+            probes.add(shown.checked(), typed)
+            chosen.put(**{key: None})
+            st.rerun()
 
 
 @show.errors(stop=False)

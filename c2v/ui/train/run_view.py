@@ -11,7 +11,7 @@ from c2v.errors import quoted
 from c2v.store import names
 from c2v.training import verdict
 from c2v.training.runs import ACTIVE, Run, State
-from c2v.ui import charts, inputs, show
+from c2v.ui import charts, chosen, show
 from c2v.ui.train import actions, curves, probe_view, watching
 from c2v.ui.train.actions import Shown
 
@@ -26,11 +26,12 @@ def draw(toolbar: DeltaGenerator) -> None:
         if shown:
             actions.buttons(shown, states[shown.run.name])
     with st.container():
-        actions.aftermath()
-        if gone := watching.deleted("run"):
+        if gone := chosen.gone("run", list(states)):
             st.info(show.plain(f"The run {quoted(gone)} has been deleted."))
         if not states:
             st.info("There are no runs yet. Start one under New run.")
+        elif not (shown or gone):
+            st.info("Choose a run above, to watch it or to use its model.")
 
     def live() -> None:
         with st.container(), show.errors(stop=False):
@@ -49,10 +50,17 @@ def _run(name: str) -> Run:
 def _one_run(shown: Shown) -> None:
     run = shown.run
     status = run.status()
-    with st.container():  # so that the charts keep their places when a note comes or goes
+    notes = st.container()  # so that the charts keep their places when a note comes or goes
+    with notes:
         watching.progress(run, status)
         _notes(run, status.state)
-    under_way = status.state in ACTIVE
+    _learning(shown, under_way=status.state in ACTIVE)
+    for note in run.notes():  # last, since reading is what finds damage
+        notes.warning(show.plain(note), icon=":material/broken_image:")
+
+
+def _learning(shown: Shown, under_way: bool) -> None:
+    run = shown.run
     if not run.metrics():
         probe_view.answers(shown, under_way)
         return
@@ -112,18 +120,21 @@ def _comparison(run_names: Sequence[str]) -> None:
         "that a run gives the true word, as a multiple of what guessing by word frequency gives."
     )
     newest = run_names[:_COMPARED_AT_FIRST]
-    chosen = st.multiselect(
+    asked: list[str]
+    asked, widget = chosen.widget("compared", [], lambda listed: True)
+    compared = st.multiselect(
         "Runs",
         run_names,
+        [name for name in run_names if name in asked][: len(charts.COLOURS)],
         placeholder=f"The newest {len(newest)}",
         max_selections=len(charts.COLOURS),
-        key="compared",
-        **inputs.LINKED,
+        key=widget,
+        on_change=st.rerun,  # the whole page and not its live part alone, for the address
     )
     runs = []
     rows = []
     with st.container():
-        for run in map(_run, chosen or newest):
+        for run in map(_run, compared or newest):
             with show.errors(stop=False):
                 rows.append(_row(run))
                 runs.append(run)

@@ -51,14 +51,15 @@ def drop_ticket() -> None:
 
 
 def start_once(start: Callable[[], dict[str, str]]) -> None:
-    """Call `start`, and open the view whose widgets' values it returns.
+    """Call `start`, and open the view whose choices it returns.
 
     The second click of a double click runs the form again, perhaps while `start` is at work, or
     after the view has changed. It holds the same ticket, so it gets the first click's result.
     """
     with st.spinner("Starting"):
         values = _started.get(ticket(), start)
-    shell.go("train", _used_ticket=ticket(), **values)
+    st.session_state["_used_ticket"] = ticket()
+    shell.go("train", **values)
 
 
 def renew_ticket() -> None:

@@ -45,9 +45,7 @@ class Reading(NamedTuple):
 
 def choose() -> Text | None:
     """Draw the choice of text. None until there is some."""
-    way = st.segmented_control(
-        "Text", _WAYS, default=_WAYS[0], required=True, key="way", **inputs.LINKED
-    )
+    way = inputs.tabs("Text", _WAYS, "way", labelled=True)
     if way == "Upload":
         files, column, encoding = uploads.text_files("training_files")
         named = [(_file_name(file.name), file.content) for file in files]

@@ -7,7 +7,7 @@ import streamlit as st
 from c2v.errors import quoted
 from c2v.training import jobs
 from c2v.training.runs import ACTIVE, Run, State, Status, all_runs
-from c2v.ui import shell, show
+from c2v.ui import chosen, show
 
 _LIVE_SECONDS = 1.5
 _IDLE_SECONDS = 5.0  # a run may be started or deleted elsewhere
@@ -43,36 +43,19 @@ def follow(drawn_for: States, draw: Callable[[], object]) -> None:
 
 
 def choice(label: str, options: Sequence[str], key: str) -> str | None:
-    """Draw a choice that opens on the first option, and never moves to another by itself.
-
-    If the chosen one has been deleted, nothing is chosen, and `deleted(key)` gives its name.
-    """
-    state = st.session_state
-    if gone := shell.missing(key, options):
-        state[f"_{key}_deleted"] = gone
-        state[key] = None
-    elif options and not (state.get(key) or st.query_params.get(key) or deleted(key)):
-        state[key] = options[0]
-    if not options:
-        return None
-    chosen = st.selectbox(
-        label,
-        options,
-        index=None,  # so that the address names even the first
-        key=key,
-        placeholder="Choose one",
-        label_visibility="collapsed",
-        width=220,
-        bind="query-params",
-        persist_state="session",
-    )
-    if chosen:
-        state.pop(f"_{key}_deleted", None)
-    return chosen
-
-
-def deleted(key: str) -> str | None:
-    return st.session_state.get(f"_{key}_deleted")
+    """Draw a choice that the page never makes itself, since the newest can be another person's."""
+    name, widget = chosen.widget(key, None, options.__contains__)
+    if options:
+        st.selectbox(
+            label,
+            options,
+            None if name is None else options.index(name),
+            key=widget,
+            placeholder="Choose one",
+            label_visibility="collapsed",
+            width=220,
+        )
+    return name
 
 
 def progress(run: Run, status: Status, label: str = "") -> None:

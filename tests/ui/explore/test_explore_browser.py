@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import math
 import re
 import zipfile
@@ -10,6 +11,7 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 from slow_line import SlowLine
+from toys import ROOT
 from visiting import button, download, unfold, upload
 
 from benchmarks.driver import enter, settle
@@ -231,6 +233,43 @@ def test_name_is_kept_when_the_next_action_reaches_a_busy_server_with_it(page, s
         settle(page)
 
 
+def test_name_that_is_being_typed_outlasts_the_redraw_for_the_one_before(page, server):
+    line = SlowLine(page)
+    open_map(page, server, SENSES)
+    first, second = page.locator(".card input").all()
+    with line.stalled():
+        first.fill("animal")
+        second.click()
+        second.select_text()
+        page.keyboard.type("co")
+        line.wait_for(b"animal")
+    expect(page.get_by_label("Rename animal")).to_be_visible()
+    settle(page)
+    page.keyboard.type("mputer device\n")
+    expect(page.get_by_label("Rename computer device")).to_be_visible()
+    page.wait_for_function("localStorage['c2v-labels'].includes('computer device')")
+    assert set(stored_labels(page).values()) == {"animal", "computer device"}
+
+
+def stored_labels(page):
+    return json.loads(page.evaluate("localStorage['c2v-labels']"))
+
+
+def test_released_labels_load_and_deleting_some_names_them_and_spares_the_rest(page, server):
+    released = (ROOT / "tests/fixtures/browser-labels.json").read_text(encoding="utf-8")
+    page.goto(f"{server.url}/models")
+    page.evaluate("labels => (localStorage['c2v-labels'] = labels)", released)
+    open_map(page, server, SENSES)
+    unfold(page, "Labels")
+    own = table(download(page, "Download all 12 labels"))
+    assert {row["label"] for row in own} == {"by the water"}
+    button(page, 'Delete my labels of "bank"').click()
+    expect(page.get_by_role("dialog")).to_contain_text('Your labels of "bank", 12 in all,')
+    button(page, "Yes, delete it").click()
+    page.wait_for_function("!localStorage['c2v-labels'].includes('by the water')")
+    assert list(stored_labels(page).values()) == ["lender"]
+
+
 def test_own_lines_and_upload_outlast_other_pages_and_export_safely(page, server):
     def go(name):
         page.get_by_role("link", name=name).click()
@@ -260,7 +299,7 @@ def test_own_lines_and_upload_outlast_other_pages_and_export_safely(page, server
     page.get_by_text("Words", exact=True).click()
     expect(page.locator(".card")).to_have_count(3)
     go("Fill")
-    page.locator("[class*=st-key-sentence-] input").fill("I like ___.")
+    page.get_by_label("Sentence", exact=True).fill("I like ___.")
     page.wait_for_url(re.compile("like"))
     go("Explore")
     page.get_by_text("Around a blank", exact=True).click()

@@ -6,7 +6,7 @@ import time
 import numpy as np
 import pytest
 from toys import train_small
-from visiting import BAD_TEXTS, captions, drawn, messages, visit
+from visiting import BAD_TEXTS, captions, choose, drawn, messages, visit
 
 from c2v import explore
 from c2v.explore import everyday
@@ -18,8 +18,14 @@ from c2v.ui.explore.label_store import LabelStore, Origin
 from c2v.ui.memo import Memo
 
 SENSES = {"view": "Senses of a word", "corpus": "Everyday sentences"}
-OWN = {"corpus": "Your own", "explored": "We sat on the river bank. The bank lent us money."}
 START = background.Job.start
+
+
+def own(text):
+    return {"corpus": "Your own", "state": {"explored": text}}
+
+
+OWN = own("We sat on the river bank. The bank lent us money.")
 
 
 def names(app):
@@ -74,8 +80,7 @@ def test_each_box_gives_the_right_outcome_for_each_bad_text(box, state):
     app = visit("explore", **state)
     assert names(app) and not app.warning
     for text, phrase in zip(BAD_TEXTS, OUTCOMES[box], strict=True):
-        app.session_state[box] = text
-        app.run()
+        choose(app, **{box: text})
         if box == "dropped":
             spec = app.get("plotly_chart")[0].proto.spec
             assert ("dropped in" in spec) == bool(text and not phrase), text
@@ -93,7 +98,7 @@ def test_examples_show_what_they_promise():
     assert names(visit("explore", view="Words")) == ["bank", "river", "money"]
     app = visit("explore", **SENSES)
     for word in sense_view.EXAMPLES:
-        app.text_input(key="word").set_value(word).run()
+        choose(app, word=word)
         assert len(names(app)) >= len(set(everyday.by_word()[word].values())), word
 
 
@@ -122,18 +127,18 @@ def test_word_with_one_sense_is_said_to_have_one():
         f"We met {who} on Monday."
         for who in ["him", "her", "them", "you", "Tom", "Ann", "it", "us"]
     )
-    app = visit("explore", **SENSES | OWN | {"explored": text, "word": "monday"})
+    app = visit("explore", **SENSES | own(text) | {"word": "monday"})
     assert "**Monday** seems to have one sense" in markdown(app) and len(names(app)) == 1
 
 
 def test_dropped_sentence_gets_a_sense_only_if_one_fits():
     app = visit("explore", **SENSES)
     assert "Sense:" not in markdown(app)  # the placeholder is no sentence
-    app.text_input(key="dropped").set_value("He rowed to the far bank.").run()
+    choose(app, dropped="He rowed to the far bank.")
     assert f"Sense: **{names(app)[1]}**" in markdown(app)
-    app.selectbox(key="colour_sense_1").set_value("built-in labels").run()
+    app.selectbox(key="colour").set_value("built-in labels").run()
     assert "Sense: **riverside**" in markdown(app)
-    app.text_input(key="dropped").set_value("He has never [bank] there before.").run()
+    choose(app, dropped="He has never [bank] there before.")
     assert "No sense fits" in markdown(app) and "Sense:" not in markdown(app)
 
 
@@ -145,14 +150,14 @@ def test_everyday_sentences_stand_in_until_the_speeches_are_read(tmp_path, monke
     app = visit("explore", view="Senses of a word")
     assert len(names(app)) == 2 and app.get("progress")
     assert "American Presidency Project" in captions(app)
-    app.text_input(key="word").set_value("tariff").run()
+    choose(app, word="tariff")
     assert "will be here soon" in messages(app) and not app.warning
     monkeypatch.setattr(background.Job, "start", START)
     while app.run().get("progress"):
         time.sleep(0.05)
     assert {line["note"] for line in drawn(app, "lines")["lines"]} == {"1900-McKinley"}
-    app.text_input(key="word").set_value("bank").run()
-    app.text_input(key="search").set_value("holds").run()
+    choose(app, word="bank")
+    choose(app, search="holds")
     assert lines(app) == ["The bank holds the tariff."] and len(names(app)) >= 2
 
 
@@ -160,23 +165,24 @@ def test_chinese_model_works_in_every_view(tmp_path):
     text = "我去银行取钱。他在银行工作。我们在河边散步。她去学校上课。\n"
     (tmp_path / "chinese.txt").write_text(text * 100, encoding="utf-8")
     train_small(tmp_path / "chinese.txt", "chinese", max_tokens=500)
-    own = {"model": "chinese", "corpus": "Your own", "explored": text}
-    app = visit("explore", view="Senses of a word", word="银行", dropped="她去银行。", **own)
+    mine = own(text) | {"model": "chinese"}
+    app = visit("explore", view="Senses of a word", word="银行", dropped="她去银行。", **mine)
     assert sorted(lines(app)) == ["他在银行工作。", "我去银行取钱。"] and not messages(app)
-    app.text_input(key="search").set_value("工作").run()
+    choose(app, search="工作")
     assert lines(app) == ["他在银行工作。"]
-    app = visit("explore", around="我去___取钱。", **own)
+    app = visit("explore", around="我去___取钱。", **mine)
     assert names(app) == ["我去___取钱。"] and "我去银行取钱。" in lines(app)
-    app = visit("explore", view="Words", words="银行，学校", **own)
+    app = visit("explore", view="Words", words="银行，学校", **mine)
     assert names(app) == ["银行", "学校"]
     assert "did not learn" in messages(visit("explore", model="chinese", **SENSES))
 
 
 def test_one_visitors_text_and_labels_never_show_to_another():
-    own = visit("explore", **SENSES | OWN | {"explored": "A secret bank. Another bank."})
-    own.session_state["_label_store"].put(Origin.OWN, {Use("A secret ", "bank", "."): "private"})
-    assert names(own.run()) == ["private"] and "A secret bank." in lines(own)
-    other = visit("explore", **SENSES | OWN | {"explored": "A secret bank. Another bank."})
+    secret = SENSES | own("A secret bank. Another bank.")
+    app = visit("explore", **secret)
+    app.session_state["_label_store"].put(Origin.OWN, {Use("A secret ", "bank", "."): "private"})
+    assert names(app.run()) == ["private"] and "A secret bank." in lines(app)
+    other = visit("explore", **secret)
     assert "private" not in names(other)
     other = visit("explore", **SENSES | OWN)
     assert "secret" not in other.get("plotly_chart")[0].proto.spec + str(lines(other))

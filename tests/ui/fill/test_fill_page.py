@@ -6,7 +6,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 from toys import train_small
-from visiting import BAD_TEXTS, captions, drawn, visit
+from visiting import BAD_TEXTS, captions, choose, drawn, messages, text_in, visit
 
 from benchmarks.driver import faint_text, settle
 from c2v.store import names
@@ -41,7 +41,7 @@ def expected(model, text, **options):
 
 
 def typing(app, text, box="q"):
-    return app.text_input(box).set_value(text).run()
+    return choose(app, **{box: text})
 
 
 def test_bundled_model_gets_every_example_right(bundled):
@@ -53,7 +53,7 @@ def test_bundled_model_gets_every_example_right(bundled):
 # For each bad text, what the line under the box says, and whether the text gets its own answer.
 OUTCOMES = [
     ("The text is empty", False),
-    ("Type ___ where a word is missing", False),
+    ("Type `[]` or `___` where a word is missing", False),
     ("unmatched [", False),
     ("", True),
     ('does not know "qq"', True),
@@ -68,7 +68,7 @@ OUTCOMES = [
 )
 def test_bad_text_keeps_the_last_answer_under_a_quiet_hint(bundled, state, box, key):
     app = visit("fill", **state)
-    last = app.text_input(box).value
+    last = text_in(app, box)
     for text, (hint, answered) in zip(BAD_TEXTS, OUTCOMES, strict=True):
         if box == "second" and text == "[a] [b]":
             hint, answered = "has 2 slots", False
@@ -79,6 +79,42 @@ def test_bad_text_keeps_the_last_answer_under_a_quiet_hint(bundled, state, box, 
         assert hint in captions(app), text
         assert drawn(app, f"{key}_answers")["clickable"] == answered, text
         assert not (app.warning or app.error or app.exception), text
+
+
+def test_words_that_differ_name_their_sentences_once_those_are_not_the_typed_ones():
+    app = visit("fill", mode="Compare two")
+    assert not messages(app)
+    typing(app, "No blank yet", "first")
+    assert all(text in messages(app) for text in examples.SENSES)
+
+
+def test_answer_before_nt_is_listed_as_a_whole_word(bundled):
+    assert {"won't", "can't", "don't"} <= set(labels(visit("fill", q="I []n't go.", top=30)))
+    for typed, words, listed in [
+        ("I [] [] go.", ["wo", "n't"], ["won't"]),
+        ("I [] n’t [].", ["sha", "go"], ["shan't", "go"]),
+        ("I do[] go.", ["n't"], ["n't"]),
+        ("Ich weiß, [] er ist.", ["wo"], [bundled.codec.spelt("wo")]),
+    ]:
+        assert bundled.codec.listed(bundled.codec.parse(typed), words) == listed
+
+
+@pytest.mark.parametrize(
+    ("typed", "words", "marked"),
+    [
+        ("___ am here.", ["i"], "[I] am here."),
+        (
+            "He ___ his eyes and fell ___.",
+            ["shut", "asleep"],
+            "He [shut] his eyes and fell asleep.",
+        ),
+        ("I wo[] go.", ["not"], "I will [not] go."),
+        ("My father ___ car.", ["'s"], "My father['s] car."),
+    ],
+)
+def test_kept_answer_can_stay_a_slot(bundled, typed, words, marked):
+    assert edits.kept(bundled, bundled.codec.parse(typed), words, bracketed=True) == marked
+    assert bundled.codec.parse(marked).only_slot().words == (words[0],)
 
 
 def test_link_to_a_bad_text_gives_a_hint_and_no_answers():
@@ -114,8 +150,8 @@ def test_chinese_model_opens_on_its_own_text_and_puts_in_no_spaces(tmp_path):
     path.write_text("".join(f"{a}今天想吃{b}。\n" for a in people for b in foods) * 40, "utf-8")
     model = train_small(path, "chinese", max_tokens=3000)
     app = visit("fill", model="chinese")
-    assert "___" in app.text_input("q").value != examples.OPENING
-    assert sentence(app) == model.fill(app.text_input("q").value)[0].sentence
+    assert "___" in text_in(app, "q") != examples.OPENING
+    assert sentence(app) == model.fill(text_in(app, "q"))[0].sentence
     shown = sentence(typing(app, "我今天想吃___。"))
     assert shown == model.fill("我今天想吃___。")[0].sentence and " " not in shown
 
@@ -233,7 +269,7 @@ def test_answers_follow_fast_typing_and_the_box_loses_nothing(page, server, bund
     expect(page.locator(".unknown", has_text="qzxv")).to_be_visible()
     settle(page)
     page.get_by_role("link", name="Score").click()
-    expect(page.locator(".st-key-text input")).to_have_value(marked_up)
+    expect(page.get_by_label("Sentence with one blank")).to_have_value(marked_up)
 
 
 def test_compare_survives_a_click_and_is_readable_on_a_dark_phone(page, server, bundled):

@@ -4,7 +4,15 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 from toys import train_small
-from visiting import BAD_TEXTS, button, captions, drawn, messages, visit
+from visiting import (
+    BAD_TEXTS,
+    button,
+    captions,
+    choose,
+    drawn,
+    messages,
+    visit,
+)
 
 from benchmarks.driver import faint_text
 from c2v.inference.lessons import learning
@@ -35,7 +43,7 @@ def test_reading_and_order_show_the_engines_answers(page, server, bundled):
     expect_ranking(page.locator(".ranking"), bundled, OPENING)
     page.get_by_label("Words read").fill("3")
     expect_ranking(page.locator(".ranking"), bundled, "He put [].")
-    expect(page.locator(".unit.read .token")).to_have_text(["start", "He", "put", "end", "."])
+    expect(page.locator(".unit.read .token")).to_have_text(["start", "He", "put", ".", "end"])
     assert not faint_text(page)
     button(page, "Play").click()
     expect(page.get_by_text("7 of 7 read")).to_be_visible()
@@ -65,6 +73,18 @@ def test_reading_and_order_show_the_engines_answers(page, server, bundled):
             expect_ranking(lists.last, model, reordered)
         assert lists.first.inner_text() == lists.last.inner_text()
         expect(page.locator(".sign")).to_have_text(["≠", "="])
+
+
+def test_picture_and_answers_of_twenty_long_words_are_in_one_view(page, server):
+    page.set_viewport_size({"width": 1280, "height": 800})
+    sentence = (
+        "After the long meeting yesterday afternoon, everybody in the department [agreed] that "
+        "the international conference should be postponed until September."
+    )
+    page.goto(f"{server.url}/how?sentence={sentence}")
+    expect(page.locator(".unit")).to_have_count(23)
+    for part in (".nearest", ".network", ".sentence", ".player"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=1)
 
 
 def test_learning_and_the_alias_table_show_the_engines_numbers(page, server, bundled):
@@ -116,7 +136,7 @@ def test_learning_and_the_alias_table_show_the_engines_numbers(page, server, bun
 @pytest.mark.parametrize("text", EXAMPLES.values())
 def test_the_bundled_model_gets_each_example_and_only_near_the_end(bundled, text):
     (word,) = bundled.codec.parse(text).only_slot().words
-    steps = picture(visit("how", sentence=text), "reading")["steps"]
+    steps = picture(visit("how", q=text), "reading")["steps"]
     assert steps[-1]["answers"][0]["word"] == word != steps[-3]["answers"][0]["word"]
 
 
@@ -133,41 +153,42 @@ def test_a_text_that_will_not_do_gets_its_own_hint_and_keeps_the_last_picture():
     ]
     app = visit("how")
     for text, hint in [*zip(BAD_TEXTS, hints, strict=True), ("a " * 40 + "[]", "room for 40")]:
-        app.text_input(key="sentence").set_value("We [] home.").run()
-        app.text_input(key="sentence").set_value(text).run()
+        choose(app, q="We [] home.")
+        choose(app, q=text)
         words = picture(app, "reading")["left"]["words"]
         assert (hint or "") in captions(app), text
+        is_earlier = words[1:] == ["We"]
+        assert ('What you see is for "We' in captions(app)) == is_earlier, text
         assert words[1:] == {"[]": [], "qq [] zz": ["qq"]}.get(text, ["We"]), text
         assert not app.warning and not app.error
 
 
 @pytest.mark.parametrize("part", ["Why order matters", "The alias sampler"])
 def test_a_part_that_needs_two_words_says_so(part):
-    assert "at least two words" in messages(visit("how", part=part, sentence="The []."))
+    assert "at least two words" in messages(visit("how", part=part, q="The []."))
 
 
 def test_steps_of_learning_belong_to_one_visitor_and_one_sentence():
     def losses(app):
         return [past["shown"] for past in picture(app, "learning")["history"]]
 
-    app = visit("how", part="One step of learning", sentence="He put the ___ in the lock.")
+    app = visit("how", part="One step of learning", q="He put the ___ in the lock.")
     assert "own answer stands in" in captions(app) and "[key]" in captions(app)
     start = losses(app)
     assert losses(app.button[0].click().run())[:-1] == start
     assert losses(visit("how", part="One step of learning")) == start
-    assert len(losses(app.text_input(key="sentence").set_value("We [went] home.").run())) == 1
+    assert len(losses(choose(app, q="We [went] home."))) == 1
     assert picture(app, "learning")["words"][0]["word"] == "went"
 
 
 def test_every_part_works_for_a_model_of_another_shape(grammar):
     train_small(grammar, "odd", combine="weighted", layers=2, max_tokens=1500)
     app = visit("how", model="odd")
-    app.text_input(key="sentence").set_value("red green [redcat] cat.").run()
+    choose(app, q="red green [redcat] cat.")
     assert picture(app, "reading")["combiner"] == "Weighted mix"
 
     def opened(part, name):
-        app.session_state["part"] = part
-        return picture(app.run(), name)
+        return picture(choose(app, part=part), name)
 
     contests = opened("Why order matters", "order")["contests"]
     assert [contest["same"] for contest in contests] == [False, True]

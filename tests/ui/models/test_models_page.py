@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 from playwright.sync_api import expect
-from visiting import button, drawn, upload, visit
+from visiting import address, button, drawn, labelled, messages, upload, visit
 
 from benchmarks.driver import faint_text, settle
 from c2v import catalogue
@@ -37,14 +37,44 @@ def test_broken_model_shows_as_broken_and_can_only_be_deleted(gift, home, file):
     app = visit("models")
     (problem,) = app.error
     assert file in problem.value.replace("\\", "") and str(home) not in problem.value
-    assert [button.key for button in app.button if "gift" in (button.key or "")] == ["delete_gift"]
+    assert [button.label for button in app.button if "gift" in (button.key or "")] == ["Delete"]
 
 
 def test_deleting_the_chosen_model_says_so_and_goes_back_to_the_bundled_one(gift):
     app = visit("models", model="gift")
-    app.button("delete_gift").click().run()
+    labelled(app.button, "Delete").click().run()
+    labelled(app.button, "Yes, delete it").click().run()
     assert not gift.exists() and "Deleted" in app.success[0].value and not app.warning
-    assert app.session_state["model"] == names.BUNDLED
+    assert "model" not in address(app)
+
+
+def test_answer_deletes_no_model_that_has_since_taken_the_name(tiny, gift):
+    app = visit("models")
+    labelled(app.button, "Delete").click().run()
+    shutil.rmtree(gift)
+    catalogue.install("gift", catalogue.pack(tiny.checkpoint.folder))
+    labelled(app.button, "Yes, delete it").click().run()
+    assert gift.exists() and "deleted or replaced" in messages(app)
+
+
+def test_second_click_on_yes_deletes_no_other_model(page, server, tiny):
+    models = server.log.parent / "models"
+    for name in ("doomed", "spared"):
+        shutil.copytree(tiny.checkpoint.folder, models / name)
+    page.goto(f"{server.url}/models")
+    expect(button(page, "Delete")).to_have_count(2)
+    button(page, "Delete").first.click()
+    expect(page.get_by_role("dialog")).to_contain_text('The model "doomed"')
+    button(page, "Yes, delete it").hover()
+    page.mouse.down()
+    page.mouse.up()
+    expect(page.get_by_test_id("stAlert")).to_contain_text('Deleted "doomed"')
+    expect(button(page, "Yes, delete it")).to_have_count(0)
+    page.mouse.down()
+    page.mouse.up()
+    settle(page)
+    assert [path.name for path in models.iterdir()] == ["spared"]
+    shutil.rmtree(models / "spared")
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,15 @@ import csv
 import io
 
 from playwright.sync_api import expect
-from visiting import button, captions, download, messages, upload, visit
+from visiting import (
+    button,
+    captions,
+    download,
+    labelled,
+    messages,
+    upload,
+    visit,
+)
 
 from benchmarks.driver import settle
 
@@ -15,21 +23,34 @@ def with_quiz(name, content):
     return app.file_uploader(key="quiz").upload(name, content).run()
 
 
-def box(app, label):
-    return next(one for one in app.selectbox if one.label == label)
-
-
 def test_batch_shows_how_it_read_the_key_and_lets_the_visitor_change_it():
     app = with_quiz("q.csv", b"sentence,A,B,answer\nShe ate ___ apple.,an,a,A\n")
     assert app.metric[0].value == "100.0%" and "read as letters" in messages(app)
-    assert box(app, "Answer key").select("text").run().metric[0].value == "0.0%"
+    assert labelled(app.selectbox, "Answer key").select("text").run().metric[0].value == "0.0%"
 
 
 def test_refused_upload_clears_the_result_until_its_encoding_is_named():
     content = "sentence,choices,answer,note\nI ___ tea.,drink; of,drink,这是给学生们的练习题目。\n"
     app = with_quiz("q.csv", content.encode("gbk"))
     assert "UTF-8" in messages(app) and not app.metric and not app.dataframe
-    assert box(app, "Encoding").select("gb18030").run().metric[0].value == "100.0%"
+    assert labelled(app.selectbox, "Encoding").select("gb18030").run().metric[0].value == "100.0%"
+
+
+def test_table_shows_its_marks_side_by_side_can_be_copied_and_covers_no_button(page, server):
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page.goto(f"{server.url}/score?task=Batch&versus=true")
+    expect(button(page, "Results")).to_have_count(2)
+    settle(page)
+    table = page.get_by_test_id("stDataFrame").first
+    table.hover()
+    expect(table.get_by_role("button", name="Search")).to_be_visible()
+    expect(table.get_by_role("button", name="Download as CSV")).to_be_hidden()
+    assert button(page, "Results").first.bounding_box()["y"] > table.bounding_box()["y"]
+    page.mouse.click(*(table.bounding_box()[axis] + at for axis, at in (("x", 85), ("y", 50))))
+    expect(table.locator("[aria-selected=true]").first).to_contain_text("right")
+    page.keyboard.press("Control+c")
+    page.wait_for_function("navigator.clipboard.readText().then(text => text.includes('right'))")
+    assert page.evaluate("navigator.clipboard.readText()") == "✓ right"
 
 
 def test_batch_reports_a_bad_row_exports_no_formula_and_keeps_its_upload(page, server):

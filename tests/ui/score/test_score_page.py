@@ -7,7 +7,18 @@ import math
 import docx
 import pytest
 from playwright.sync_api import expect
-from visiting import BAD_TEXTS, button, captions, drawn, messages, unfold, upload, visit
+from visiting import (
+    BAD_TEXTS,
+    button,
+    captions,
+    choose,
+    drawn,
+    messages,
+    text_in,
+    unfold,
+    upload,
+    visit,
+)
 
 from c2v.readers.choices import split_candidates
 from c2v.ui.score import candidates, proofread, substitutes, verdict
@@ -42,6 +53,25 @@ def test_candidates_lead_with_the_winner_in_its_sentence_and_shares_that_add_up(
     chances = [c.probability for c in bundled.score(sentence, rows(app), "probability")]
     shares = [total([note]) for note in rows(app).values()]
     assert shares == pytest.approx([100 * chance / sum(chances) for chance in chances], abs=0.1)
+
+
+@pytest.mark.parametrize("typed", ["ice cream", "new york", "ICE cream", "paris"])
+def test_candidate_stays_as_it_was_typed(typed):
+    app = visit("score", q="I like [].", candidates=typed)
+    assert winner(app) == f"I like *{typed}*." and list(rows(app)) == [typed]
+
+
+@pytest.mark.parametrize(
+    ("typed", "written"),
+    [
+        ("A whether. More.", "A weather. More."),
+        ("More. A whether.", "More. A weather."),
+        ("A whethers.", "A whethers."),
+        ("Another text.", "Another text."),
+    ],
+)
+def test_offer_is_written_only_over_the_word_that_was_checked(typed, written):
+    assert proofread.mended(typed, "A whether.", (2, 9), "weather") == written
 
 
 def test_shown_shares_make_exactly_100():
@@ -94,8 +124,8 @@ def test_candidates_keeps_its_last_answer_under_the_hint_for_each_bad_text():
     answers = {"[]": "*went*", "qq [] zz": "qq *went* zz"}
     app = visit("score", candidates="went")
     for text, hint in zip(BAD_TEXTS, hints, strict=True):
-        app.text_input(key="text").set_value("We [] home.").run()
-        app.text_input(key="text").set_value(text).run()
+        choose(app, q="We [] home.")
+        choose(app, q=text)
         assert (hint or "") in captions(app) + messages(app), text
         assert winner(app).lower() == answers.get(text, "we *went* home."), text
         assert not app.warning and not app.error
@@ -105,7 +135,7 @@ def test_substitutes_has_a_hint_of_its_own(bundled):
     app = visit("score", task="Substitutes", versus=True)
     best = bundled.substitutes(substitutes.EXAMPLES["bright"])[0].word
     for text in BAD_TEXTS:
-        app.text_input(key="replace").set_value(text).run()
+        choose(app, replace=text)
         assert substitutes.HINT in captions(app) and "river" not in captions(app), text
         assert winner(app) == f"He is a *{best}* student.", text
     assert total(rows(app).values()) == pytest.approx(100)
@@ -123,7 +153,7 @@ def test_proofread_says_what_is_so_of_each_text():
         "a " * 1001: "limit is 1,000",
     }
     for text, outcome in outcomes.items():
-        app.text_area(key="prose").set_value(text).run()
+        choose(app, prose=text)
         said = [note.value.replace("\\", "") for note in (*app.success, *app.warning)]
         assert len(said) == 1 and outcome in said[0], text
         assert "did you mean" not in " ".join(part.value for part in app.markdown), text
@@ -136,7 +166,7 @@ def test_a_long_text_is_read_in_parts_that_end_with_a_sentence():
     assert [text[end - 2 : end] for _, end in spans] == [". ", "m."]
     app = visit("score", task="Proofread", prose=text, prose_part=2)
     next(button for button in app.button if button.label == "Change it").click().run()
-    assert app.text_area(key="prose").value == text.replace("whether", "weather")
+    assert text_in(app, "prose") == text.replace("whether", "weather")
 
 
 def test_candidates_stand_in_the_address_and_proofread_mends_a_text(page, server):

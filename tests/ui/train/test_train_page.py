@@ -1,5 +1,6 @@
 """The Train page, as a visitor meets it."""
 
+import contextlib
 import dataclasses
 import io
 import re
@@ -10,7 +11,18 @@ import pytest
 from playwright.sync_api import expect
 from slow_line import SlowLine
 from toys import ROOT, SMALL, grammar_text
-from visiting import button, captions, download, messages, unfold, upload, visit
+from visiting import (
+    address,
+    button,
+    captions,
+    choose,
+    download,
+    messages,
+    text_in,
+    unfold,
+    upload,
+    visit,
+)
 
 from benchmarks.driver import enter, settle
 from c2v.backend import devices
@@ -21,7 +33,7 @@ from c2v.training.runs import Run, State, all_runs
 from c2v.ui import shell
 from c2v.ui.train import settings_form, text_choice
 
-PASTED = {"way": "Paste", "pasted": grammar_text(220)}
+PASTED = {"way": "Paste", "state": {"pasted": grammar_text(220)}}
 
 
 @pytest.fixture
@@ -82,7 +94,7 @@ def test_run_starts_once_grows_in_place_outlasts_a_reload_and_gives_a_model(
     line = SlowLine(page)
     page.goto(f"{server.url}/train?way=Upload")
     upload(page, "grammar.txt", grammar_text(20_000).encode())
-    expect(page.get_by_text("100,000", exact=True)).to_be_visible()
+    expect(page.get_by_text("20,000", exact=True)).to_be_visible()
     unfold(page, "All settings")
     page.get_by_role("tab", name="Schedule").click()
     for label, value in (("Epochs", "80"), ("Max tokens", "0")):  # so that it outlasts the test
@@ -96,8 +108,11 @@ def test_run_starts_once_grows_in_place_outlasts_a_reload_and_gives_a_model(
         line.wait_for(b"Train a model", b"Runs and their models")
     settle(page)
     expect(page.get_by_text("Running ·")).to_be_visible()
+    shutil.copytree(served_runs / "earlier", served_runs / "newest", copy_function=shutil.copyfile)
     page.reload()
     watch_it_grow(page, "training")
+    expect(page.get_by_role("combobox", name="Run", exact=True)).to_have_value("my-model-1")
+    shutil.rmtree(served_runs / "newest")
     assert [path.name for path in served_runs.glob("my-*")] == ["my-model-1"]
     enter(page, "Add a sentence of your own, with the true word in brackets", "blue red [] fox.")
     expect(page.locator(".st-key-probes")).to_contain_text(re.compile(r"___ fox\.\s*\S+ bluefox"))
@@ -126,7 +141,7 @@ def test_run_starts_once_grows_in_place_outlasts_a_reload_and_gives_a_model(
 
 
 def test_short_text_is_refused_before_a_job_starts():
-    app = visit("train", way="Paste", pasted="Far too short.")
+    app = visit("train", {"pasted": "Far too short."}, way="Paste")
     assert "at least 1,000" in messages(app) and not all_runs()
     assert "Start training" not in labels(app)
 
@@ -139,10 +154,9 @@ def test_every_setting_is_in_one_group_with_its_help_and_survives_a_change_of_vi
     assert all(field.metadata["about"] in captions(app) for field in fields)
     assert "Model" not in [box.label for box in app.selectbox]
     next(box for box in app.number_input if box.label == "Seed").set_value(7)
-    app.text_input(key="run_name").set_value("kept").run()
+    choose(app, run_name="kept")
     for view in ("Runs", "New run"):
-        app.session_state["show"] = view
-        app.run()
+        choose(app, show=view)
     click(app, "Start training")
     assert [(run.name, run.plan().settings.seed) for run in started] == [("kept", 7)]
 
@@ -153,16 +167,15 @@ def test_second_click_that_interrupts_the_first_starts_no_second_run(started, mo
         patch.setattr(shell, "go", lambda *page, **values: None)  # it never gets that far
         click(app, "Start training")
     click(app, "Start training")
-    assert [run.name for run in all_runs()] == [app.session_state["run"]] == ["my-model-1"]
-    app.session_state["show"] = "New run"
-    click(app.run(), "Start training")
+    assert [run.name for run in all_runs()] == [address(app)["run"]] == ["my-model-1"]
+    click(choose(app, show="New run"), "Start training")
     assert [run.name for run in started] == ["my-model-1", "my-model-2"]
 
 
 def test_chosen_device_stays_with_the_run_until_it_is_gone(started, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(devices, "available", lambda: ["cpu", "mps"])
-        app = visit("train", **PASTED, device="mps")
+        app = visit("train", PASTED["state"] | {"device": "mps"}, way="Paste")
         assert "The GPU was not timed" in written(app)
         click(app, "Start training")
         click(app, "Resume")
@@ -179,53 +192,63 @@ def test_uploaded_file_keeps_its_suffix_and_stays_in_its_folder(name, tmp_path):
     assert path.parent == tmp_path and path.suffix == name[name.rindex(".") :]
 
 
-@pytest.mark.parametrize("clicks_before", [[], ["Delete"]])
+@pytest.mark.parametrize("asked_before", [False, True])
 @pytest.mark.parametrize("replaced", [False, True])
-def test_delete_of_a_run_that_is_gone_touches_no_other(copy_run, clicks_before, replaced):
+def test_delete_of_a_run_that_is_gone_touches_no_other(copy_run, asked_before, replaced):
     copy_run("other")
     mine = copy_run("mine")
     app = visit("train", show="Runs", run="mine")
-    for label in clicks_before:
-        click(app, label)
+    if asked_before:
+        click(app, "Delete")
     mine.delete()
     if replaced:
         copy_run("mine")
-    click(app, "Yes, delete it" if clicks_before else "Delete")
+    if not asked_before:
+        click(app, "Delete")
+    click(app, "Yes, delete it")
     assert 'The run "mine" was deleted or replaced' in messages(app)
     assert len(all_runs()) == 1 + replaced and "Yes, delete it" not in labels(app)
     assert replaced or ("Delete" not in labels(app) and "Delete" not in labels(app.run()))
 
 
-def test_finished_run_has_a_verdict_a_timeline_and_answers_a_new_probe(copy_run):
+def test_finished_run_has_a_verdict_a_timeline_and_answers_a_new_probe(copy_run, tiny):
     run = copy_run("done")
-    app = visit("train", show="Runs")
+    app = visit("train", show="Runs", run="done")
     assert "beats guessing by word frequency" in written(app)
-    assert written(app).count("right first time") == probe_slots.COUNT
+    ranks = [timeline.answer(probe, tiny).rank for probe in probes.of(run)]
+    assert written(app).count("right first time") == ranks.count(1) > 0
     app.select_slider[0].set_value(0).run()
     first_ranks = [answer.rank for answer in timeline.of(run)[0].answers.values()]
     assert f"guess no. {max(first_ranks)}]" in written(app)
-    app.text_input(key="new_probe").set_value("no blank").run()
+    box = f"probe-{run.stamp()}"
+    choose(app, **{box: "no blank"})
     assert "has no blank" in messages(app)
-    app.text_input(key="new_probe").set_value("*red* blue [reddog] dog.").run()
-    assert "from the kept model" in written(app) and not messages(app)
+    choose(app, **{box: "*red* blue [reddog] dog."})
+    assert "from the kept model" in written(app) and not messages(app) and not text_in(app, box)
     click(app, "Use it")
-    assert app.session_state["model"] == "done"
-    assert app.session_state["_carried"] in [probe.question("___") for probe in probes.of(run)]
+    assert address(app)["model"] == "done"
+    assert text_in(app, "q") in [probe.question("___") for probe in probes.of(run)]
 
 
 def test_released_run_is_answered_by_its_kept_model():
     shutil.copytree(ROOT / "tests/fixtures/format-1/run", names.runs_folder() / "old")
-    app = visit("train", show="Runs")
+    app = visit("train", show="Runs", run="old")
     assert written(app).count("from the kept model") == probe_slots.COUNT
     assert {"Use it", "Resume", "Delete"} <= set(labels(app))
 
 
 @pytest.mark.parametrize(
-    ("part", "offered"), [("model/weights.safetensors", "Resume"), ("run.json", "Delete")]
+    ("part", "offered"),
+    [
+        ("model/weights.safetensors", "Resume"),
+        ("run.json", "Delete"),
+        ("probes.json", "Use it"),
+        ("metrics.jsonl", "Use it"),
+    ],
 )
 def test_damaged_run_is_named_and_has_a_way_out(copy_run, part, offered):
     (copy_run("hurt").folder / part).write_text("x")
-    app = visit("train", show="Runs")
+    app = visit("train", show="Runs", run="hurt")
     assert part.split("/")[-1] in messages(app) and offered in labels(app)
 
 
@@ -239,6 +262,26 @@ def test_queued_run_says_what_it_waits_for_and_draws_no_chart(copy_run, started)
     assert 'waiting for "busy" (20 s left)' in messages(app)
     charts = [chart.proto.id for chart in app.get("echarts_chart")]
     assert charts and all("compared" in chart for chart in charts)
+
+
+def test_no_run_is_opened_for_a_visitor_who_chose_none(copy_run):
+    theirs = copy_run("theirs")
+    with theirs.claimed():
+        theirs.report(state=State.RUNNING)
+        app = visit("train", show="Runs")
+    assert "Choose a run" in messages(app) and not labels(app)
+
+
+def test_stop_in_experiments_stops_both_runs_of_the_pair_and_no_other(copy_run, started):
+    app = visit("train", show="Experiments", **PASTED)
+    click(app, "Run")
+    runs = [*started, copy_run("theirs")]
+    with contextlib.ExitStack() as stack:
+        for run in runs:
+            stack.enter_context(run.claimed())
+            run.report(state=State.QUEUED)
+        click(app.run(), "Stop")
+    assert [run.asked_to_stop() for run in runs] == [True, True, False]
 
 
 def test_one_click_starts_a_pair_whose_outcome_is_then_shown(started, monkeypatch):

@@ -27,7 +27,10 @@ function reader(side, { title, words, states }, note) {
     });
     numbers.update(states[read]);
   };
-  return { side, row: div(`reader ${side}`, ...units), state, show };
+  const inReadingOrder = side === "left" ? units : units.toReversed();
+  units[0].classList.add("first");
+  units.at(-1).classList.add("last");
+  return { side, row: div(`reader ${side}`, ...inReadingOrder), state, show };
 }
 
 function wire(svg, className, path) {
@@ -45,11 +48,11 @@ function draw(root, data) {
   const numbers = vector(data.steps[0].context);
   const context = div("state context", el("b", "", "Context vector"), numbers, div("label", data.context_note));
   const states = div("states", left.state, right.state);
-  const network = div("network", sentence, states, div("combiner", data.combiner), context);
+  const network = div("network", states, div("combiner", data.combiner), context);
   const answers = ranking(data.steps[0].answers.length);
   const nearest = div("nearest", div("heading", "Words that fit this context"), answers);
   const wires = document.createElementNS(SVG, "svg");
-  const stage = div("stage", wires, network, nearest);
+  const stage = div("stage", wires, sentence, network, nearest);
 
   function drawWires() {
     const origin = stage.getBoundingClientRect();
@@ -63,7 +66,7 @@ function draw(root, data) {
       const to = box(state);
       const x0 = from.x + from.width / 2;
       const x1 = to.x + to.width / 2;
-      const y0 = box(row).bottom;
+      const y0 = box(sentence).bottom;
       const bend = (y0 + to.top) / 2;
       const tip = `m-5 -7l5 7l5 -7`;
       wire(wires, side, `M${x0} ${from.bottom}V${y0}C${x0} ${bend} ${x1} ${bend - 8} ${x1} ${to.top - 6}v6${tip}`);
@@ -76,9 +79,9 @@ function draw(root, data) {
     wire(wires, "", beside ? across : down);
   }
 
-  // The largest size that fits one line, or else two columns, each read downwards.
+  // The largest size that fits one line, or else a small one in several lines.
   function fit() {
-    for (const size of ["roomy", "tight", "stacked"]) {
+    for (const size of ["roomy", "tight", "wrapped"]) {
       sentence.className = `sentence ${size}`;
       if (sentence.scrollWidth <= sentence.clientWidth) break;
     }
@@ -91,7 +94,7 @@ function draw(root, data) {
     right.show(step.right);
     numbers.update(step.context);
     answers.update(step.answers);
-    guess.replaceChildren(div("word", step.answers[0].word));
+    guess.replaceChildren(div("word", step.guess));
     drawWires();
     const count = `${index} of ${data.steps.length - 1} read: `;
     return [count, el("b", "left", step.before), " ___ ", el("b", "right", step.after)];

@@ -1,0 +1,63 @@
+// A box whose text belongs to the visitor while they type. It speaks through chosen.js.
+const PAUSE_MS = 100; // in the typing, after which a live box sends its text
+
+class Box {
+  isUnsent = false;
+  isComposing = false; // an input method is at work, and the text is not yet what is meant
+
+  constructor(parent, rows) {
+    this.frame = parent.appendChild(document.createElement("label"));
+    this.caption = this.frame.appendChild(document.createElement("span"));
+    this.field = this.frame.appendChild(document.createElement("div"));
+    const input = this.field.appendChild(document.createElement(rows > 1 ? "textarea" : "input"));
+    this.input = Object.assign(input, { autocomplete: "off", dir: "auto", rows });
+    input.oninput = () => this.changed();
+    input.onblur = () => this.send();
+    input.onkeydown = (event) => {
+      const isEnter = event.key === "Enter" && !event.isComposing;
+      if (isEnter && (rows === 1 || event.ctrlKey || event.metaKey)) this.send();
+    };
+    input.addEventListener("compositionstart", () => (this.isComposing = true));
+    input.addEventListener("compositionend", () => {
+      this.isComposing = false;
+      this.changed();
+    });
+  }
+
+  changed() {
+    this.isUnsent = true;
+    clearTimeout(this.timer);
+    if (this.data.live && !this.isComposing) this.timer = setTimeout(() => this.send(), PAUSE_MS);
+  }
+
+  send() {
+    if (!this.isUnsent) return;
+    this.isUnsent = false;
+    window.c2vVisit.texts.set(this.data.key, this.input.value);
+    window.c2vVisit.tell(this.data.key, this.input.value, this.data.name);
+  }
+
+  update(data) {
+    const { input } = this;
+    this.data = data;
+    this.frame.className = data.large ? "large" : "";
+    this.caption.textContent = data.labelled ? data.label : "";
+    this.field.dataset.icon = data.icon;
+    Object.assign(input, { ariaLabel: data.label, placeholder: data.placeholder, disabled: data.disabled });
+    const visit = window.c2vVisit; // which may still be loading
+    if (this.isUnsent || this.isComposing) return;
+    if (visit && !visit.knows(data.heard, data.key)) {
+      input.value ||= visit.texts.get(data.key) ?? ""; // a box that has just been drawn anew
+      return;
+    }
+    if (input.value !== data.text) input.value = data.text;
+    if (data.isExample) visit?.texts.delete(data.key);
+    else visit?.texts.set(data.key, data.text);
+  }
+}
+
+export default function ({ data, parentElement }) {
+  const box = (parentElement.box ??= new Box(parentElement, data.rows));
+  box.update(data);
+  return () => box.input.isConnected || box.send(); // it has left the page
+}

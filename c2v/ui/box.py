@@ -1,0 +1,67 @@
+"""A box for text, in which a redraw never overwrites the typing, as it can in Streamlit's own.
+
+The text is a choice in `chosen`. The browser shows the page's text only once the page has heard all
+that was typed, so a late answer to an earlier text changes nothing.
+"""
+
+from typing import Literal
+
+from c2v.ui import chosen, components
+
+
+def draw(
+    label: str,
+    key: str,
+    example: str = "",
+    *,
+    live: bool = True,
+    linked: bool = True,
+    rows: int = 1,
+    large: bool = False,
+    labelled: bool = False,
+    placeholder: str = "",
+    icon: str = "",
+    disabled: bool = False,
+    width: int | Literal["stretch"] = "stretch",
+) -> str:
+    """Draw a box that opens on an example, and return its text.
+
+    A `live` one sends its text at each pause, and any other on Enter, or when it is left.
+    A box keeps the focus only while it keeps its place: always draw the same elements above it.
+    """
+    if linked:
+        chosen.link(key, example)
+    text = chosen.get(key, example)
+    data = {
+        "text": text,
+        "isExample": text == example,
+        "label": label,
+        "live": live,
+        "rows": rows,
+        "large": large,
+        "labelled": labelled,
+        "placeholder": placeholder,
+        "icon": icon,
+        "disabled": disabled,
+    }
+    components.mount(__file__, f"{key}_box", data | chosen.for_box(key), width=width)
+    return text
+
+
+def sentence(label: str, example: str, labelled: bool = False, placeholder: str = "") -> str:
+    """Draw the box for the visitor's sentence, which is the same on every page."""
+    return draw(
+        label, chosen.SENTENCE, example, large=True, labelled=labelled, placeholder=placeholder
+    )
+
+
+def rewrite(key: str, drawn: str, new: str) -> None:
+    """For a click on what was drawn for a text: replace that, unless another has been typed."""
+    if typed(key, drawn) == drawn:
+        chosen.put(**{key: new})
+
+
+def typed(key: str, example: str) -> str:
+    """For callbacks: return a box's text, with all that was typed up to the click."""
+    components.deliver()
+    return chosen.get(key, example)
