@@ -1,4 +1,4 @@
-"""What programs may rely on. `interface.txt` may gain lines, but never change or lose one."""
+"""What programs may rely on. `interface.txt` pins it."""
 
 import dataclasses
 import inspect
@@ -15,7 +15,11 @@ from c2v import catalogue, cli, explore, results
 from c2v.evaluation import card, tasks
 
 PINNED = (Path(__file__).parent / "interface.txt").read_text().splitlines()
-DOCS = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")), card.FOLDER / "README.md"]
+DOCS = [
+    *sorted(ROOT.glob("*.md")),
+    *sorted((ROOT / "docs").glob("*.md")),
+    card.FOLDER / "README.md",
+]
 
 
 def arguments(function):

@@ -21,7 +21,16 @@ from c2v.readers.decoding import check_encoding, decoded
 from c2v.readers.document import Budget, Document, Kind, TooLarge
 from c2v.readers.notices import listed, notify
 
-__all__ = ["SUFFIXES", "Budget", "Document", "documents", "files_under", "read_text", "unpack"]
+__all__ = [
+    "PROSE_SUFFIXES",
+    "SUFFIXES",
+    "Budget",
+    "Document",
+    "documents",
+    "files_under",
+    "read_text",
+    "unpack",
+]
 
 _KINDS = {
     ".txt": Kind.PLAIN,
@@ -36,6 +45,7 @@ _KINDS = {
 _CONVERTED = (".docx", ".xlsx", ".pdf", ".json", ".srt")
 _PACKED = (".gz", ".bz2", ".xz", ".zip")
 SUFFIXES = (*_KINDS, *_CONVERTED, *_PACKED)
+PROSE_SUFFIXES = (".txt", ".md", ".docx", ".pdf", ".srt")  # which have no columns
 
 _HIDDEN = re.compile(r"(?:^|/)(?:\.[^/]|__MACOSX|~\$)")  # ~$ is Office's mark of an open document
 _MAX_NESTING = 3

@@ -23,10 +23,11 @@ from c2v.inference.context2vec import Context2VecEngine
 from c2v.inference.engine import known_places
 from c2v.settings import Combiner, Loss, Noise, Settings
 from c2v.store import names, storage
+from c2v.store.records import FAULTS
 from c2v.training import planning, probes, verdict
 from c2v.training.corpus import Corpus
 from c2v.training.preparation import Source
-from c2v.training.runs import FAULTS, Run, State, all_runs
+from c2v.training.runs import Run, State, all_runs
 
 _CHANCE = 2  # standard errors: a smaller gap may come from which sentences were held out
 

@@ -17,7 +17,7 @@ from c2v.backend.distributed import WorkerGroup
 from c2v.checkpoint import Checkpoint
 from c2v.errors import C2VError, quoted
 from c2v.progress import bar
-from c2v.readers.files import files_under
+from c2v.readers.files import PROSE_SUFFIXES, files_under
 from c2v.settings import Settings
 from c2v.store import names
 from c2v.training import planning, pretrained, resuming
@@ -189,6 +189,11 @@ def _sources(
     paths = [path for file in given for path in files_under(Path(file))]
     if not paths:
         raise C2VError("There is no text to read. Name at least one file or folder.")
+    if column and all(path.suffix.lower() in PROSE_SUFFIXES for path in paths):
+        raise C2VError(
+            f"No file is a table, so there is no column {quoted(column)}. Leave that out, or end "
+            "a table's name in .csv or .tsv."
+        )
     weight_of = dict.fromkeys(paths, 1.0)
     for pattern, weight in weights.items():
         matches = [path for path in paths if fnmatch.fnmatch(path.name, pattern)]

@@ -18,8 +18,9 @@ from c2v.settings import INHERITED, Noise, Settings, preset
 from c2v.store import names
 from c2v.training import pretrained, probes, resume_state
 from c2v.training.corpus import Corpus
+from c2v.training.plan import Plan
 from c2v.training.preparation import Source
-from c2v.training.runs import Plan, Run
+from c2v.training.runs import Run
 from c2v.vocab import FIRST_WORD
 
 CONTINUED_RATE = 1e-3  # gentle enough to keep what the starting model knows

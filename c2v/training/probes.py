@@ -14,10 +14,11 @@ from filelock import FileLock
 from c2v.errors import C2VError, quoted
 from c2v.inference.codec import TextCodec
 from c2v.store import storage
+from c2v.store.records import FAULTS, typed
 from c2v.text import blanks
 from c2v.training import probe_slots
 from c2v.training.corpus import Corpus, is_intact
-from c2v.training.runs import FAULTS, Run, typed
+from c2v.training.runs import Run
 
 MAX_PROBES = 12
 _FILE = "probes.json"

@@ -17,7 +17,6 @@ claims to be under way with a free lock was killed.
 
 import contextlib
 import dataclasses
-import hashlib
 import json
 import logging
 import math
@@ -26,21 +25,18 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
-from types import GenericAlias
-from typing import Any, TypeVar, get_origin
+from typing import Any, TypeVar
 
 from filelock import FileLock, Timeout
 
 from c2v.errors import C2VError, quoted
-from c2v.settings import Settings
 from c2v.store import names, scratch, storage
+from c2v.store.records import FAULTS, typed
 from c2v.training import corpus
+from c2v.training.plan import Plan
 
 T = TypeVar("T")
 
-FORMAT = 2
-# What making a record from damaged JSON can raise.
-FAULTS = (ValueError, KeyError, TypeError, AttributeError, IndexError)
 _LOSSES = {"training_loss", "validation_loss"}
 _BALLAST_BYTES = 2**16
 _log = logging.getLogger(__name__)
@@ -56,21 +52,6 @@ class State(StrEnum):
 
 
 ACTIVE = (State.QUEUED, State.RUNNING)
-
-
-@dataclass(frozen=True)
-class Plan:
-    settings: Settings
-    total_tokens: int
-    workers: int
-    validations: int
-    frequency_loss: float  # the validation loss of guessing from word frequency alone
-    origin: dict[str, Any]
-    device: str = "auto"
-    teacher: str | None = None  # a Hugging Face name, or a folder
-    corpus_checksum: str | None = None
-    text_fingerprint: str | None = None  # of the files that the corpus was prepared from
-    bf16: bool | None = None  # whether a CPU trains in it; None if that is still to be decided
 
 
 @dataclass(frozen=True)
@@ -117,15 +98,12 @@ class Run:
 
     def plan(self) -> Plan:
         try:
-            facts = storage.read_json(self.folder / "run.json")
-            checksum = facts.pop("sha256", None)  # format 1 has none
-            if (checksum or facts["format"] != 1) and checksum != _checksum(facts):
-                raise ValueError
-            if facts.pop("format") <= FORMAT:
-                return _plan(facts)
+            plan = Plan.of(storage.read_json(self.folder / "run.json"))
         except (OSError, *FAULTS) as error:
             raise self.damaged("run.json") from error
-        raise C2VError(f"The run {quoted(self.name)} was saved by a newer c2v. Upgrade to open it.")
+        if plan is None:
+            raise C2VError(f"The run {quoted(self.name)} is from a newer c2v. Upgrade to open it.")
+        return plan
 
     def damaged(self, part: str) -> C2VError:
         way_out = "Restore it from a copy, or start a new run"
@@ -179,8 +157,7 @@ class Run:
             handler.close()
 
     def write_plan(self, plan: Plan) -> None:
-        facts = {"format": FORMAT} | dataclasses.asdict(plan)
-        storage.write_json(self.folder / "run.json", facts | {"sha256": _checksum(facts)})
+        storage.write_json(self.folder / "run.json", plan.facts())
 
     def status(self) -> Status:
         if self._written_status().state in ACTIVE and not self.is_locked():
@@ -268,30 +245,6 @@ def all_runs() -> list[Run]:
     runs = map(Run, names.runs_folder().glob("[!.]*"))
     stamps = {run: stamp for run in runs if (stamp := run.stamp())}
     return sorted(stamps, key=lambda run: (stamps[run], run.name), reverse=True)
-
-
-def typed(record: T) -> T:
-    """Return a dataclass that was read from a file, if each field has the type that it declares."""
-    for name, kind in type(record).__annotations__.items():
-        if kind is float:
-            kind = int | float
-        elif isinstance(kind, GenericAlias):
-            kind = get_origin(kind)
-        if not isinstance(getattr(record, name), kind):
-            raise TypeError(name)
-    return record
-
-
-def _plan(facts: dict[str, Any]) -> Plan:
-    settings = Settings(**facts.pop("settings"))
-    plan = typed(Plan(settings, **facts))
-    if min(plan.total_tokens, plan.workers, plan.validations, plan.origin["text_tokens"]) < 1:
-        raise ValueError
-    return plan
-
-
-def _checksum(facts: dict[str, Any]) -> str:
-    return hashlib.sha256(json.dumps(facts).encode()).hexdigest()
 
 
 def _point(facts: dict[str, float]) -> dict[str, float]:

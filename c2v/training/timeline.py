@@ -18,10 +18,11 @@ from c2v.inference.codec import TextCodec
 from c2v.inference.engine import Query
 from c2v.inference.word_table import best
 from c2v.store import storage
+from c2v.store.records import typed
 from c2v.trainer import Trainer
 from c2v.training import probes
 from c2v.training.probes import Probe
-from c2v.training.runs import Run, typed
+from c2v.training.runs import Run
 
 BEST_ANSWERS = 3
 _FILE = "timeline.jsonl"

@@ -365,6 +365,7 @@ def test_name_cannot_overwrite_another_model(grammar):
         ({"alpha": math.nan}, "Give a number"),
         ({"combine": "weighted", "target_size": 7}, "equal"),
         ({"batch_tokens": 10**6, "shared_negatives": 65_536}, "GB of memory"),
+        ({"column": "text"}, "No file is a table"),
         ({"device": "tpu"}, "auto, cpu, cuda, mps"),
         ({"weights": {"absent*": 2}}, "matches a file"),
     ],
