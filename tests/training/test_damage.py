@@ -104,6 +104,15 @@ def test_damaged_plan_without_a_checksum_is_named(damage):
         resume("old")
 
 
+def test_run_of_a_later_release_is_not_called_damaged(run, monkeypatch):
+    with monkeypatch.context() as patch:
+        plan = run.plan()
+        patch.setattr("c2v.training.plan.FORMAT", 99)
+        run.write_plan(plan)
+    with pytest.raises(C2VError, match=r"newer c2v.*Upgrade"):
+        resume()
+
+
 BAD_LINES = [b"{}", b"7", b"[]", b"\xff{", b'{"tokenz": 1, "training_loss": 2}']
 BAD_LINES += [b'{"tokens": "1", "validation_loss": 2}', b'{"tokens": 1, "validation_loss": NaN}']
 

@@ -141,9 +141,10 @@ class Labelling:
         every = self._store.labels(origin)
         if not every:
             return
+        kind = name.removeprefix("my ")
         with st.container(horizontal=True, vertical_alignment="center"):
             inputs.download(
-                f"Download all {len(every):,} {name.removeprefix('my ')}",
+                f"Download all {len(every):,} {kind}",
                 lambda: senses.write_labels(every),
                 "labels.csv",
                 icon=":material/download:",
@@ -156,7 +157,7 @@ class Labelling:
                 deleting.button(
                     show.plain(f"Delete {name} {which}"),
                     f"{origin}_{self._word}",
-                    f"{name.capitalize().replace('My', 'Your')} {which}, {count:,} in all,",
+                    f"Your {kind} {which}, {count:,} in all,",
                     lambda: self._store.clear(origin, words),
                 )
 
