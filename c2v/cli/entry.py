@@ -15,7 +15,6 @@ from c2v.cli.output import Output, tell
 from c2v.errors import C2VError
 
 _INTERRUPTED = 130  # the exit status that shells give for Ctrl-C
-_NOTING = ("c2v.readers", "c2v.training.launch")  # whose warnings are notes for the user
 _log = logging.getLogger("c2v.cli")
 
 
@@ -47,7 +46,7 @@ def _run(options: Namespace) -> Sequence[str]:
     """Print a command's answer, and return its problems."""
     from c2v.cli import commands
 
-    with _logging_to(logging.StreamHandler(), "c2v: %(message)s", *_NOTING):
+    with _logging_to(logging.StreamHandler(), "c2v.readers", "c2v: %(message)s"):
         output: Output = getattr(commands, options.command)(options)
     print(json.dumps(output.value) if options.json else output.text, flush=True)
     tell(output.notes)
@@ -78,7 +77,7 @@ def _apology(error: Exception) -> str:
     except OSError:
         handler = logging.StreamHandler()
         place = "above"
-    with _logging_to(handler, "%(asctime)s %(message)s", _log.name):
+    with _logging_to(handler, _log.name, "%(asctime)s %(message)s"):
         _log.error("A command failed", exc_info=error)
     return (
         f"Something went wrong in c2v ({type(error).__name__}), through no fault of yours. "
@@ -87,13 +86,11 @@ def _apology(error: Exception) -> str:
 
 
 @contextlib.contextmanager
-def _logging_to(handler: logging.Handler, form: str, *loggers: str) -> Iterator[None]:
+def _logging_to(handler: logging.Handler, logger: str, form: str) -> Iterator[None]:
     handler.setFormatter(logging.Formatter(form))
-    for logger in loggers:
-        logging.getLogger(logger).addHandler(handler)
+    logging.getLogger(logger).addHandler(handler)
     try:
         yield
     finally:
-        for logger in loggers:
-            logging.getLogger(logger).removeHandler(handler)
+        logging.getLogger(logger).removeHandler(handler)
         handler.close()

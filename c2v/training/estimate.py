@@ -25,7 +25,7 @@ def expected_seconds(corpus: Corpus, settings: Settings, min_validations: int = 
     with devices.one_fast_thread():
         trainer = Trainer(net, corpus, unmoving, WorkerGroup(), bf16=devices.has_fast_bf16())
         training = _seconds_a_token(trainer) * trainer.total_tokens
-        validation = _validation_seconds(trainer)
+        validation = _validation_seconds(trainer, corpus)
     saving = sum(weight.numel() for weight in net.parameters()) / _SAVED_NUMBERS_A_SECOND
     validations = planning.validations(corpus, settings, min_validations)
     baseline_width = min(settings.target_size, cbow.MAX_SIZE)
@@ -48,12 +48,11 @@ def _seconds_a_token(trainer: Trainer) -> float:
     return seconds / tokens
 
 
-def _validation_seconds(trainer: Trainer) -> float:
+def _validation_seconds(trainer: Trainer, corpus: Corpus) -> float:
     """The time for some of the held-out sentences, scaled up to all of them."""
-    groups = list(trainer.corpus.held_out.values())
-    largest = max(groups, key=lambda group: group.size)
+    largest = max(corpus.held_out.values(), key=lambda group: group.size)
     some = largest[: 1 + _TRIAL_VALIDATION_TOKENS // largest.shape[1]]
     held_out_sums(trainer.net, trainer.prior, [some])  # the first call is slow here too
     start = time.perf_counter()
     held_out_sums(trainer.net, trainer.prior, [some])
-    return (time.perf_counter() - start) * sum(group.size for group in groups) / some.size
+    return (time.perf_counter() - start) * corpus.held_out_tokens / some.size

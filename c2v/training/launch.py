@@ -2,7 +2,6 @@
 
 import contextlib
 import fnmatch
-import logging
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -18,6 +17,7 @@ from c2v.checkpoint import Checkpoint
 from c2v.errors import C2VError, quoted
 from c2v.progress import bar
 from c2v.readers.files import PROSE_SUFFIXES, files_under
+from c2v.readers.notices import notify
 from c2v.settings import Settings
 from c2v.store import names
 from c2v.training import planning, pretrained, resuming
@@ -33,7 +33,6 @@ PathLike = str | os.PathLike[str]
 _MAX_WORKERS = 1024
 _MAX_WEIGHT = 1000
 _NOISE_SETTINGS = ("loss", "noise", "negatives", "shared_negatives")
-_log = logging.getLogger(__name__)
 
 
 def train(
@@ -112,7 +111,7 @@ def train(
         resuming.check_sources(run, start_from, warm_start, teacher)
         if files or weights or column or encoding or exclude:
             resuming.check_text(run, _sources(files, weights or {}, column, encoding), left_out)
-        if files and plan.corpus_checksum and not is_intact(run.corpus, plan.corpus_checksum):
+        if files and plan.text_fingerprint and not is_intact(run.corpus, plan.corpus_checksum):
             named = starting_model()
             read(plan.settings, named[1] if named else None)  # the run mends itself from the cache
         return run
@@ -139,7 +138,7 @@ def train(
         with run.claimed(), contextlib.suppress(KeyboardInterrupt):
             finished = execute(run, device, lambda status: show(status.tokens), workers, group)
     for note in run.notes():
-        _log.warning(note)
+        notify(note)
     if not finished:
         raise KeyboardInterrupt(f'To go on: c2v train --name "{run.name}" --resume')
     return load(run.name)

@@ -29,9 +29,7 @@ def draw(
     A `live` one sends its text at each pause, and any other on Enter, or when it is left.
     A box keeps the focus only while it keeps its place: always draw the same elements above it.
     """
-    if linked:
-        chosen.link(key, example)
-    text = chosen.get(key, example)
+    text = chosen.link(key, example) if linked else chosen.get(key, example)
     data = {
         "text": text,
         "isExample": text == example,
@@ -53,12 +51,6 @@ def sentence(label: str, example: str, labelled: bool = False, placeholder: str 
     return draw(
         label, chosen.SENTENCE, example, large=True, labelled=labelled, placeholder=placeholder
     )
-
-
-def rewrite(key: str, drawn: str, new: str) -> None:
-    """For a click on what was drawn for a text: replace that, unless another has been typed."""
-    if typed(key, drawn) == drawn:
-        chosen.put(**{key: new})
 
 
 def typed(key: str, example: str) -> str:

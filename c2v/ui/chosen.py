@@ -21,6 +21,7 @@ import streamlit as st
 from c2v.ui import components
 
 T = TypeVar("T")
+Allows = Callable[[Any], bool]
 
 MODEL = "model"
 SENTENCE = "q"
@@ -47,7 +48,7 @@ class _Visit:
     sent: int = 0  # addresses
 
 
-def get(key: str, default: T, allows: Callable[[Any], bool] = lambda value: True) -> T:
+def get(key: str, default: T, allows: Allows = lambda value: True) -> T:
     """Return a choice, or the default if there is none that is allowed. A link can say anything."""
     value: Any = _visit().values.get(key)
     if value is not None and not isinstance(default, str | None):
@@ -66,24 +67,24 @@ def put(**values: object) -> None:
         _keep(_visit(), key, value)
 
 
-def link(key: str, default: object) -> None:
-    """Put a choice in the address, for as long as the page calls this."""
+def link(key: str, default: T, allows: Allows = lambda value: True) -> T:
+    """Return a choice, and put it in the address for as long as the page calls this."""
     visit = _visit()
     if key in visit.unnamed:
         _keep(visit, key, None)
     visit.drawing.add(key)
     if key != SENTENCE and default is not None:  # the sentence's differs from page to page
         visit.defaults[key] = _spelt(default)
+    return get(key, default, allows)
 
 
-def widget(key: str, default: T, allows: Callable[[Any], bool]) -> tuple[T, str]:
+def widget(key: str, default: T, allows: Allows = lambda value: True) -> tuple[T, str]:
     """Link a choice, and return it with the key for its Streamlit widget.
 
     A choice that the widget did not make gets a new widget, or a late message would undo it.
     """
-    link(key, default)
+    value = link(key, default, allows)
     visit = _visit()
-    value = get(key, default, allows)
     known = visit.widgets.setdefault(key, _Widget(key, value))
     if known.value != value:
         known = visit.widgets[key] = _Widget(f"{key}-{uuid.uuid4().hex}", value)
@@ -92,8 +93,7 @@ def widget(key: str, default: T, allows: Callable[[Any], bool]) -> tuple[T, str]
 
 def gone(key: str, options: Sequence[str]) -> str | None:
     """Return what was chosen, if it is no longer an option."""
-    link(key, None)
-    return get(key, None, lambda name: name not in options) or None
+    return link(key, None, lambda name: name not in options) or None
 
 
 def begin(page: str) -> None:

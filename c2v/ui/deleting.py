@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from c2v.errors import C2VError
 from c2v.ui import show
 
 _STATE = "_deleting"
@@ -47,10 +46,8 @@ def _confirm(question: _Question) -> None:
         return
     is_open = st.session_state.pop(_STATE, None) is question  # not for a double click's second
     if confirmed and is_open:
-        try:
+        with show.refusals_later():
             question.delete()
-        except C2VError as error:
-            show.later(str(error), is_good=False)
     st.rerun()
 
 

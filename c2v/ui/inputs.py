@@ -36,7 +36,7 @@ class Settled(NamedTuple):
 
 
 def toggle(label: str, key: str, default: bool = False, **more: Any) -> bool:
-    value, widget = chosen.widget(key, default, lambda value: True)
+    value, widget = chosen.widget(key, default)
     return st.toggle(label, value, widget, **more)
 
 

@@ -77,6 +77,16 @@ def later(text: str, is_good: bool = True) -> None:
     st.session_state["_news"] = (text, is_good)
 
 
+@contextlib.contextmanager
+def refusals_later() -> Iterator[None]:
+    """Like `errors`, for an action that runs before the page is drawn. It decorates one too."""
+    with errors(stop=False):
+        try:
+            yield
+        except C2VError as error:
+            later(str(error), is_good=False)
+
+
 def news() -> None:
     """Say what the last action left to say."""
     text, is_good = st.session_state.pop("_news", ("", True))

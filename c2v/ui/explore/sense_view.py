@@ -91,8 +91,7 @@ def _uses(model: Model, kind: texts.Kind, typed: str, inflected: bool) -> PointS
     """Return the word's uses, or None if they can only be in a text that is still being read."""
     passages = texts.passages(model, kind)
     word = typed.strip() if typed.strip() in passages.lexicon else points.one_word(model, typed)
-    chosen.link("limit", LIMITS[0])
-    limit = chosen.get("limit", LIMITS[0], LIMITS.__contains__)
+    limit = chosen.link("limit", LIMITS[0], LIMITS.__contains__)
     key = (model.engine.fingerprint, passages.digest, word, inflected, limit)
     try:
         with show.progress("Reading its uses") as update:

@@ -28,8 +28,7 @@ def around(model: Model, kind: texts.Kind, by_baseline: bool) -> None:
     example = AROUND
     if own := own_examples.in_place_of(AROUND, model):
         example = "\n".join(probe.question(inputs.BLANK) for probe in own)
-    chosen.link(chosen.SENTENCE, None)
-    opening = chosen.get(chosen.SENTENCE, "") or example
+    opening = chosen.link(chosen.SENTENCE, "") or example
     left, right = st.columns(2)
     with left:
         typed = box.draw(

@@ -36,8 +36,7 @@ class Options:
 
 def controls(model: Model) -> tuple[Options, Model | None]:
     """Draw the controls. Return what they choose, and the model to set beside this one, if any."""
-    chosen.link("method", Method.PROBABILITY.value)
-    by_cosine = chosen.get("method", "") == Method.COSINE
+    by_cosine = chosen.link("method", Method.PROBABILITY.value) == Method.COSINE
     baseline = st.container(width="stretch")
     plain = model.reranks and inputs.toggle(
         "The paper's plain ranking",

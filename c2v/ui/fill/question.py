@@ -6,7 +6,7 @@ from c2v.api import Model
 from c2v.results import Filling, Results
 from c2v.text.blanks import Text
 from c2v.text.tokeniser import is_word
-from c2v.ui import box, inputs, show
+from c2v.ui import box, chosen, inputs, show
 from c2v.ui.fill import edits
 from c2v.ui.fill.options import Options
 from c2v.ui.memo import Memo
@@ -37,8 +37,9 @@ class Question:
         return edits.kept(self.model, self.asked, self.fillings[index].words)
 
     def write(self, new: str) -> None:
-        """For a click on what was drawn for this question: put a text in its box."""
-        box.rewrite(self.key, self.typed, new)
+        """For a click on what was drawn for this question: replace its text, unless retyped."""
+        if box.typed(self.key, self.typed) == self.typed:
+            chosen.put(**{self.key: new})
 
     def marked(self) -> str:
         """Return the typed text, with a kept answer in brackets, so that its slot is not lost."""

@@ -5,7 +5,7 @@ A name is not enough to tell: another tab can delete a run, and start a new one 
 
 import contextlib
 import dataclasses
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import streamlit as st
@@ -82,23 +82,13 @@ def stop_button(runs: Sequence[Shown]) -> None:
     st.button("Stop", key, icon=":material/stop:", on_click=_stop, args=[runs])
 
 
-@contextlib.contextmanager
-def _noting_errors() -> Iterator[None]:
-    """Keep a refusal for the page's top, since a callback runs before the page is drawn."""
-    with show.errors(stop=False):
-        try:
-            yield
-        except C2VError as error:
-            show.later(str(error), is_good=False)
-
-
-@_noting_errors()
+@show.refusals_later()
 def _stop(runs: Sequence[Shown]) -> None:
     for shown in reversed(runs):  # or one that waits would start as the one before it stops
         shown.checked().ask_to_stop()
 
 
-@_noting_errors()
+@show.refusals_later()
 def _resume(shown: Shown, last_queued_at: float) -> None:
     def resume() -> None:
         run = shown.checked()

@@ -175,11 +175,21 @@ def _adding(shown: Shown) -> None:
         labelled=True,
         placeholder="We must [defend] our freedom.",
     )
-    if typed.strip():
-        with show.errors(stop=False):
+    if not typed.strip():
+        return
+    # A try checks the run's whole text, so a refused one is not made again at each live redraw.
+    attempt = (key, typed, probes.of(shown.run))
+    refused, reason = st.session_state.get("_refused_probe", (None, ""))
+    if attempt != refused:
+        try:
             probes.add(shown.checked(), typed)
+        except C2VError as error:
+            reason = str(error)
+            st.session_state["_refused_probe"] = (attempt, reason)
+        else:
             chosen.put(**{key: None})
             st.rerun()
+    st.warning(show.plain(reason), icon=":material/info:")
 
 
 @show.errors(stop=False)

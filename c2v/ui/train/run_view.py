@@ -121,7 +121,7 @@ def _comparison(run_names: Sequence[str]) -> None:
     )
     newest = run_names[:_COMPARED_AT_FIRST]
     asked: list[str]
-    asked, widget = chosen.widget("compared", [], lambda listed: True)
+    asked, widget = chosen.widget("compared", [])
     compared = st.multiselect(
         "Runs",
         run_names,

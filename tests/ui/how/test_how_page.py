@@ -4,15 +4,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 from toys import train_small
-from visiting import (
-    BAD_TEXTS,
-    button,
-    captions,
-    choose,
-    drawn,
-    messages,
-    visit,
-)
+from visiting import BAD_TEXTS, button, captions, choose, drawn, messages, visit
 
 from benchmarks.driver import faint_text
 from c2v.inference.lessons import learning

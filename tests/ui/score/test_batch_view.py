@@ -4,15 +4,7 @@ import csv
 import io
 
 from playwright.sync_api import expect
-from visiting import (
-    button,
-    captions,
-    download,
-    labelled,
-    messages,
-    upload,
-    visit,
-)
+from visiting import button, captions, download, labelled, messages, upload, visit
 
 from benchmarks.driver import settle
 
