@@ -1,6 +1,6 @@
 """DistilBERT as a peer. Run alone, it prints its figures in the form of `c2v evaluate --json`.
 
-It is measured as c2v is. Completion takes a choice's probability in the masked blank, by the chain
+It is measured as c2v is. A quiz takes a choice's probability in the masked blank, by the chain
 rule if it has several pieces. Substitution masks the target, and ranks by each candidate's best
 form that is one piece. Senses use the last layer's state at the masked target.
 
@@ -23,6 +23,8 @@ from torch import Tensor
 from c2v.evaluation import datasets, everyday, measures, tasks
 from c2v.evaluation.tasks import Figure
 from c2v.inference.word_table import unit
+from c2v.readers.quiz import Question
+from c2v.text import blanks
 
 NAME = "distilbert/distilbert-base-uncased"
 _BATCH_TOKENS = 2048
@@ -65,10 +67,11 @@ class Peer:
         return self.pieces(" ".join(before))[-250:], self.pieces(" ".join(after))[:250]
 
 
-def completion(peer: Peer, path: Path) -> Iterator[Figure]:
-    right = []
-    for question in datasets.completion(path):
-        before, after = map(peer.pieces, question.sentence.split("_____"))
+def quiz(peer: Peer, task: str, parts: dict[str, list[Question]]) -> Iterator[Figure]:
+    right = {}
+    for question in max(parts.values(), key=len):
+        text = blanks.parse(question.sentence)
+        before, after = (peer.pieces(blanks.unescape(side)) for side in text.pieces(text.slots))
         spellings = [peer.pieces(choice) for choice in question.choices]
         # A gap is the pieces already written, and how many are still masked after the next one.
         steps = [[(tuple(s[:k]), len(s) - k - 1) for k in range(len(s))] for s in spellings]
@@ -78,9 +81,10 @@ def completion(peer: Peer, path: Path) -> Iterator[Figure]:
             logs[[gaps.index(gap) for gap in own], spelling].sum()
             for own, spelling in zip(steps, spellings, strict=True)
         ]
-        right.append(question.choices[int(np.argmax(scores))] == question.answer)
-    for part, some in (("test", right[tasks.TUNING_QUESTIONS :]), ("all", right)):
-        yield Figure("completion", part, "accuracy by probability", _score(some), len(some), 0)
+        right[question.row] = question.choices[int(np.argmax(scores))] == question.answer
+    for part, asked in parts.items():
+        accuracy = _score([right[question.row] for question in asked])
+        yield Figure(task, part, "accuracy by probability", accuracy, len(asked), 0)
 
 
 def substitution(peer: Peer, task: str, part: str, path: Path) -> Figure:
@@ -111,10 +115,11 @@ def everyday_blanks(peer: Peer) -> Iterator[Figure]:
         top = peer.logs(peer.states([(before, after)]))[0].topk(everyday.TOP).indices
         return list(peer.tokeniser.convert_ids_to_tokens(top.tolist()))
 
-    items = everyday.blanks("test")
-    shares = everyday.shares_right(items, best_words)
-    for measure, share in zip(("first answer", "top five"), shares, strict=True):
-        yield Figure("everyday", "test", measure, _score([share]), len(items), 0)
+    for task, file in everyday.FILES.items():
+        items = everyday.blanks("test", [file])
+        shares = everyday.shares_right(items, best_words)
+        for measure, share in zip(("first answer", "top five"), shares, strict=True):
+            yield Figure(task, "test", measure, _score([share]), len(items), 0)
 
 
 def _score(values: Sequence[float]) -> float:
@@ -124,7 +129,8 @@ def _score(values: Sequence[float]) -> float:
 def main(folder: Path) -> None:
     peer, lexsub = Peer(), folder / "lexsub"
     figures = [
-        *completion(peer, folder / "mscc" / "testing_data.csv"),
+        *quiz(peer, "completion", tasks.completion_parts(folder / "mscc/testing_data.csv", "test")),
+        *quiz(peer, "toeic", tasks.toeic_parts(folder / "toeic/dev.csv", "test")),
         substitution(peer, "ls07", "test", lexsub / "lst_test.preprocessed"),
         substitution(peer, "coinco", "dev", lexsub / "coinco_dev.no_problematic.preprocessed"),
         senses(peer, folder / "senseval3"),

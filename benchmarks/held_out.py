@@ -14,7 +14,11 @@ from c2v.text import blanks
 def sentences(folder: Path) -> Iterator[str]:
     for sentence, answers in everyday.blanks():
         yield from (sentence.replace("[]", answer) for answer in answers)
-    for question in datasets.completion(folder / "mscc" / "testing_data.csv"):
+    for question in (
+        *datasets.completion(folder / "mscc" / "testing_data.csv"),
+        *datasets.toeic(folder / "toeic" / "dev.csv"),
+        *datasets.cloth(folder / "cloth" / "valid.jsonl"),
+    ):
         yield blanks.parse(question.sentence).filled((question.answer or "",))
     for path in sorted(folder.glob("lexsub/*.preprocessed")):
         yield from (" ".join(item.context.words) for item in datasets.substitution(path))

@@ -1,4 +1,4 @@
-"""Fit the re-ranking weights on the everyday blanks' tuning part, and print them.
+"""Fit the re-ranking weights on the tuning parts of both sets of blanks, and print them.
 
 They maximise the probability that the shortlist gives to the right answers, together.
 

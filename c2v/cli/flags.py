@@ -11,7 +11,7 @@ from c2v.settings import Method
 
 METHODS = tuple(method.value for method in Method)
 KEY_KINDS = tuple(kind.value for kind in KeyKind)
-TASKS = ("completion", "ls07", "coinco", "senses", "simlex", "everyday")
+TASKS = ("completion", "ls07", "coinco", "senses", "simlex", "everyday", "today", "toeic", "cloth")
 EXPORT_FORMATS = ("word2vec-text", "word2vec-binary", "projector")
 
 

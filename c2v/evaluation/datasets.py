@@ -1,5 +1,6 @@
 """The file formats of the benchmarks that `c2v evaluate` runs."""
 
+import json
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -63,6 +64,13 @@ def _bad_line(path: Path, number: int, example: str) -> C2VError:
     )
 
 
+def _questions(path: Path) -> list[quiz.Question]:
+    questions, problems = quiz.read(path.name, path.read_bytes())
+    if problems:
+        raise C2VError(f"{quoted(path.name)}, row {problems[0].row}: {problems[0].message}")
+    return questions
+
+
 def completion(path: Path) -> list[quiz.Question]:
     """From `testing_data.csv`, or from `Holmes.machine_format.questions.txt`."""
     if path.suffix != ".csv":
@@ -70,9 +78,7 @@ def completion(path: Path) -> list[quiz.Question]:
     key_file = beside(path, "test_answer.csv")
     _, rows = read_table(key_file.name, _text(key_file).splitlines(True), lambda ks: "answer" in ks)
     letters = [row[-1].strip().lower() for _, row in rows]
-    questions, problems = quiz.read(path.name, path.read_bytes())
-    if problems:
-        raise C2VError(f"{quoted(path.name)}, row {problems[0].row}: {problems[0].message}")
+    questions = _questions(path)
     if len(letters) != len(questions) or not set(letters) <= set("abcde"):
         raise C2VError(f"{key_file.name} needs a letter from a to e for each of the questions.")
     pairs = zip(questions, letters, strict=True)
@@ -97,6 +103,36 @@ def _machine_format(path: Path) -> list[quiz.Question]:
         blank = quiz.Question(number, sentence, [], answers[number])
         questions.setdefault(number, blank).choices.append(word)
     return list(questions.values())
+
+
+def toeic(path: Path) -> list[quiz.Question]:
+    """From `dev.csv`, whose gap is a single underscore."""
+    return [
+        question._replace(sentence="[]".join(map(blanks.escape, re.split("_+", question.sentence))))
+        for question in _questions(path)
+    ]
+
+
+def cloth(path: Path) -> list[quiz.Question]:
+    """From `valid.jsonl`. A question is one gap's sentence, with the key in any other gap."""
+    questions = []
+    for number, line in _lines(path):
+        try:
+            passage = json.loads(line)
+            first, *between = map(blanks.escape, passage["article"].split("_"))
+            options = passage["options"]
+            pairs = zip(options, passage["answers"], strict=True)
+            keys = [choices["ABCD".index(letter)] for choices, letter in pairs]
+            filled = [blanks.escape(key) + after for key, after in zip(keys, between, strict=True)]
+        except (ValueError, LookupError, TypeError, AttributeError) as error:
+            form = '{"article": "A _ .", "options": [["cat", "the"]], "answers": ["A"]}'
+            raise _bad_line(path, number, form) from error
+        for gap, after in enumerate(between):
+            text = blanks.parse("".join([first, *filled[:gap], "[]", after, *filled[gap + 1 :]]))
+            tokens = text.sentences[text.only_slot().sentence]
+            sentence = text.typed[tokens[0].start : tokens[-1].end]
+            questions.append(quiz.Question(len(questions) + 1, sentence, options[gap], keys[gap]))
+    return questions
 
 
 def substitution(path: Path, tokeniser: Tokeniser = LATEST) -> list[Substitution]:

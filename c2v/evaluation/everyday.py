@@ -1,14 +1,17 @@
-"""Everyday blanks, each with every answer that fits. They are model-written and model-labelled.
+"""Two sets of blanks, each with every answer that fits. They are model-written and model-labelled.
+
+"everyday" is the English of a school textbook, and "today" is what people type now: e-mail,
+meetings, bookings, shopping, phones, health and study.
 
 Re-ranking weights and recipes are chosen on the part "tune". Never tune on the part "test".
 """
 
 import csv
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-FILE = Path(__file__).with_suffix(".tsv")
+FILES = {name: Path(__file__).with_name(f"{name}.tsv") for name in ("today", "everyday")}
 TOP = 5
 
 
@@ -17,12 +20,12 @@ class Blank(NamedTuple):
     answers: list[str]
 
 
-def blanks(part: str | None = None) -> list[Blank]:
+def blanks(part: str | None = None, files: Iterable[Path] = FILES.values()) -> list[Blank]:
     """Those of one part, or all."""
-    rows = csv.DictReader(FILE.read_text(encoding="utf-8").splitlines(), delimiter="\t")
     return [
         Blank(row["sentence"], row["answers"].split())
-        for row in rows
+        for file in files
+        for row in csv.DictReader(file.read_text(encoding="utf-8").splitlines(), delimiter="\t")
         if part in (None, row["part"])
     ]
 

@@ -1,4 +1,4 @@
-"""The paper's benchmarks and the everyday blanks, for any model or baseline.
+"""The paper's benchmarks, two exams and c2v's own blanks, for any model or baseline.
 
 No item is dropped for an unknown word.
 """
@@ -6,6 +6,7 @@ No item is dropped for an unknown word.
 import statistics
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,13 +19,14 @@ from c2v.evaluation import datasets, everyday, marking, measures
 from c2v.inference.engine import Query
 from c2v.inference.word_table import unit
 from c2v.progress import OnProgress, bar
+from c2v.readers.quiz import Question
 from c2v.results import Results
 from c2v.text import forms
 
-TUNING_QUESTIONS = 520
+_TUNING_QUESTIONS = 520
+_TOEIC_TUNING_QUESTIONS = 1500
 _PARTS_OF_SPEECH = {"n": "NOUN", "v": "VERB", "a": "ADJ", "j": "ADJ", "r": "ADV"}
 _ITEMS_AT_ONCE = 128
-_EVERYDAY = "everyday"
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,7 @@ def evaluate(
     part: str = "test",
     progress: bool = False,
 ) -> Results[Figure]:
-    """Run the named tasks, or all whose files are somewhere in the folder, and the everyday blanks.
+    """Run the named tasks, or all whose files are somewhere in the folder, and c2v's blanks.
 
     A task whose files are faulty spoils no other: its error goes into the result's `note`.
     """
@@ -84,9 +86,9 @@ def evaluate(
 
 
 def _files(folder: Path | None, tasks: Sequence[str] | None, part: str) -> dict[str, Path]:
-    """The file that each task starts from. The everyday blanks come with c2v."""
-    own = {_EVERYDAY: everyday.FILE} if not tasks or _EVERYDAY in tasks else {}
-    named = [task for task in tasks or _TASKS if task != _EVERYDAY]
+    """The file that each task starts from. The two sets of blanks come with c2v."""
+    own = {task: file for task, file in everyday.FILES.items() if not tasks or task in tasks}
+    named = [task for task in tasks or _TASKS if task not in everyday.FILES]
     if not named or (folder is None and not tasks):
         return own
     if folder is None:
@@ -112,7 +114,7 @@ def _files(folder: Path | None, tasks: Sequence[str] | None, part: str) -> dict[
 def _everyday(
     model: Model, path: Path, part: str, on_progress: OnProgress
 ) -> Iterator[Measurement]:
-    items = everyday.blanks(part)
+    items = everyday.blanks(part, [path])
     unknown = sum(not any(answer in model for answer in item.answers) for item in items)
     rankings = {"": True, ", plain": False} if model.reranks else {"": False}
     for done, (label, rerank) in enumerate(rankings.items(), 1):
@@ -129,19 +131,41 @@ def _everyday(
         on_progress(done / len(rankings))
 
 
-def _completion(
-    model: Model, path: Path, part: str, on_progress: OnProgress
-) -> Iterator[Measurement]:
+def completion_parts(path: Path, part: str) -> dict[str, list[Question]]:
     questions = _some(datasets.completion(path), path)
     if part == "tune":
-        questions = questions[:TUNING_QUESTIONS]
+        return {"tune": questions[:_TUNING_QUESTIONS]}
+    return {"test": questions[_TUNING_QUESTIONS:], "all": questions}
+
+
+def toeic_parts(path: Path, part: str) -> dict[str, list[Question]]:
+    questions = datasets.toeic(path)
+    halves = questions[:_TOEIC_TUNING_QUESTIONS], questions[_TOEIC_TUNING_QUESTIONS:]
+    asked = _some(halves[part == "test"], path)
+    single = [q for q in asked if all(len(choice.split()) == 1 for choice in q.choices)]
+    return {part: asked, f"{part}, single words": single}
+
+
+def cloth_parts(path: Path, part: str) -> dict[str, list[Question]]:
+    return {"all": _some(datasets.cloth(path), path)}
+
+
+def _quiz(
+    read: Callable[[Path, str], dict[str, list[Question]]],
+    model: Model,
+    path: Path,
+    part: str,
+    on_progress: OnProgress,
+    other_methods: Sequence[str] = (),
+) -> Iterator[Measurement]:
+    parts = {name: asked for name, asked in read(path, part).items() if asked}
+    questions = max(parts.values(), key=len)  # the largest part holds the others
     for question in questions:
         try:
             model.codec.query(question.sentence)
         except C2VError as error:
             raise C2VError(f"{quoted(path.name)}, item {question.row}: {error}") from error
-    firsts = {"tune": 0} if part == "tune" else {"test": TUNING_QUESTIONS, "all": 0}
-    methods = list(dict.fromkeys(["cosine", model.methods[0]]))
+    methods = list(dict.fromkeys([*other_methods, model.methods[0]]))
     for done, method in enumerate(methods):
 
         def report(share: float, done: int = done) -> None:
@@ -150,11 +174,10 @@ def _completion(
         # A question that the model refuses, for knowing too few of its words, counts as wrong.
         marked, _ = marking.mark(model, questions, method, report)
         right = {answered.row for answered in marked if answered.correct}
-        for name, first in firsts.items():
-            if asked := questions[first:]:
-                share = sum(question.row in right for question in asked) / len(asked)
-                unknown = sum((question.answer or "") not in model for question in asked)
-                yield Measurement(name, f"accuracy by {method}", share, len(asked), unknown)
+        for name, asked in parts.items():
+            share = sum(question.row in right for question in asked) / len(asked)
+            unknown = sum((question.answer or "") not in model for question in asked)
+            yield Measurement(name, f"accuracy by {method}", share, len(asked), unknown)
     on_progress(1)
 
 
@@ -268,10 +291,14 @@ _QUESTIONS = ("testing_data.csv", "Holmes.machine_format.questions.txt")
 _COINCO_DEV = "coinco_dev.no_problematic.preprocessed"
 _COINCO_TEST = "coinco_test.no_problematic.preprocessed"
 _TASKS = {
-    "completion": Task(_completion, _QUESTIONS, _QUESTIONS),
+    "completion": Task(
+        partial(_quiz, completion_parts, other_methods=["cosine"]), _QUESTIONS, _QUESTIONS
+    ),
+    "toeic": Task(partial(_quiz, toeic_parts), ("dev.csv",), ("dev.csv",)),
+    "cloth": Task(partial(_quiz, cloth_parts), ("valid.jsonl",), ("valid.jsonl",)),
     "ls07": Task(_substitution, ("lst_test.preprocessed",), ("lst_trial.preprocessed",)),
     "coinco": Task(_substitution, (_COINCO_TEST, _COINCO_DEV), (_COINCO_DEV,)),
     "senses": Task(_senses, ("EnglishLS.test",), ("EnglishLS.train",)),
     "simlex": Task(_simlex, ("SimLex-999.txt",), ("SimLex-999.txt",)),
-    _EVERYDAY: Task(_everyday, (), ()),
+    **dict.fromkeys(everyday.FILES, Task(_everyday, (), ())),
 }

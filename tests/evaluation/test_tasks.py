@@ -1,3 +1,4 @@
+import json
 from contextlib import nullcontext
 
 import numpy as np
@@ -16,9 +17,8 @@ def write_all(folder, files):
 def figures(model, folder, files, part="test"):
     write_all(folder, files)
     found = evaluate(model, folder, part=part)
-    return {
-        (f.part, f.measure): (f.value, f.items, f.unknown) for f in found if f.task != "everyday"
-    }
+    found = [figure for figure in found if figure.task not in everyday.FILES]
+    return {(f.part, f.measure): (f.value, f.items, f.unknown) for f in found}
 
 
 def test_gap_on_paper():
@@ -79,6 +79,28 @@ def test_completion_in_both_formats_counts_an_unknown_answer_as_wrong(tiny, tmp_
     }
 
 
+def test_toeic_has_two_halves_and_counts_single_words_apart(tiny, tmp_path):
+    tuning = ["red green _ cat.,redcat,bluefox,B"] * 1500
+    test = ["red green _ cat.,redcat,bluefox,A", "red green _ cat.,redcat,fox dog,B"]
+    files = {"dev.csv": "\n".join(["sentence,A,B,answer", *tuning, *test])}
+    found = figures(tiny, tmp_path, files)
+    assert found["test", "accuracy by sentence"][:2] == (50, 2)
+    assert found["test, single words", "accuracy by sentence"] == (100, 1, 0)
+    assert figures(tiny, tmp_path, files, "tune")["tune", "accuracy by sentence"] == (0, 1500, 0)
+
+
+def test_cloth_asks_each_gap_in_its_own_sentence_with_the_other_keys_in_place(tiny, tmp_path):
+    passage = {
+        "article": "Dog [sic] fox. Red _ _ cat. Blue red _ fox.",
+        "options": [["zzz", "green"], ["redcat", "bluefox"], ["bluefox", "redcat"]],
+        "answers": ["B", "A", "B"],
+    }
+    found = figures(tiny, tmp_path, {"valid.jsonl": json.dumps(passage)})
+    assert found == {("all", "accuracy by sentence"): (66.67, 3, 0)}
+    asked = [question.sentence for question in datasets.cloth(tmp_path / "valid.jsonl")]
+    assert asked == ["Red [] redcat cat.", "Red green [] cat.", "Blue red [] fox."]
+
+
 def test_substitution_drops_phrases_and_counts_unknown_gold(tiny, tmp_path):
     files = {
         "lst_test.preprocessed": "".join(f"x.n\t{n}\t2\tred green x cat .\n" for n in (1, 2, 3)),
@@ -120,6 +142,13 @@ def test_simlex_keeps_a_pair_with_an_unknown_word(tiny, tmp_path):
         (None, {}, "lacks the benchmarks' files"),
         (["senses"], {"EnglishLS.test": "x"}, "EnglishLS.test.key"),
         (["simlex"], {"SimLex-999.txt": "word1\tword2\tSimLex999\na\tb\thigh\n"}, "Line 2"),
+        (["toeic"], {"dev.csv": "sentence,A,B,answer\nA _ .,x,y,A\n"}, "holds no items"),
+        (
+            ["cloth"],
+            {"valid.jsonl": '{"article": "A _ .", "options": [], "answers": []}'},
+            "Line 1",
+        ),
+        (["cloth"], {"valid.jsonl": "[1]"}, "Line 1"),
     ],
 )
 def test_missing_or_broken_benchmark_file_is_named(tiny, tmp_path, tasks, files, message):
@@ -148,8 +177,8 @@ def test_faulty_task_is_named_and_spoils_no_other(tiny, tmp_path):
 
 def test_everyday_parts_are_apart_and_every_answer_is_one_token(bundled):
     tune, test = everyday.blanks("tune"), everyday.blanks("test")
-    assert (len(tune), len(test)) == (200, 100)
-    assert len({blank.sentence for blank in tune + test}) == 300
+    assert (len(tune), len(test)) == (300, 200)
+    assert len({blank.sentence for blank in tune + test}) == 500
     for sentence, answers in tune + test:
         bundled.codec.query(sentence)
         assert answers and all(len(bundled.codec.ids(answer)) == 1 for answer in answers)
