@@ -1,12 +1,10 @@
 """Make a trained model ready to be bundled: whiten, round to int8, and fit the re-ranking.
 
-A short last pass adds words that it hardly learns, and trains a weak baseline. So the words and the
-baseline are those of the model that it continued.
-
-Usage: python -m benchmarks.finish MODEL CONTINUED_MODEL NEW_FOLDER
+Usage: python -m benchmarks.finish MODEL NEW_FOLDER
 """
 
 import dataclasses
+import shutil
 import sys
 from pathlib import Path
 
@@ -18,7 +16,7 @@ from benchmarks import ranking
 from c2v import checkpoint
 from c2v.inference import int8
 from c2v.model import MLP, Context2Vec
-from c2v.vocab import FIRST_WORD, Vocab
+from c2v.vocab import FIRST_WORD
 
 # 1 would give every direction the same spread. Word similarity gains up to there, but ranking by
 # cosine and word senses lose past this, on the tuning parts.
@@ -40,22 +38,17 @@ def whiten(net: Context2Vec, counts: Tensor, power: float = WHITENING) -> None:
         last.copy_(axes / stretch @ axes.T @ last.double())
 
 
-def main(name: str, continued: str, folder: Path) -> None:
-    saved, earlier = c2v.load(name).checkpoint, c2v.load(continued).checkpoint
-    counts = saved.vocab.word_counts()
-    kept = {word: counts[word] for word in earlier.vocab.ids}
-    vocab = Vocab(kept, earlier.vocab.tokeniser, earlier.vocab.spellings)
-    for table in saved.net.tables():
-        table.weight.data = table.weight[: len(vocab)]  # new words come last
+def main(name: str, folder: Path) -> None:
+    saved = c2v.load(name).checkpoint
+    vocab = saved.vocab
     whiten(saved.net, torch.from_numpy(vocab.counts))
     for matrix in int8.matrices(saved.net):
         matrix.copy_(int8.rounded(matrix))
-    inputs, targets = checkpoint.load_baseline(earlier.folder, earlier.vocab)
-    checkpoint.save_baseline(folder, inputs.floats(), targets.floats(), vocab)
+    shutil.copytree(saved.folder, folder)  # for its baseline
     parts = (folder, saved.net, vocab, saved.settings, saved.origin | {"whitening": WHITENING})
     checkpoint.save(*parts)
     checkpoint.save(*parts, ranking=dataclasses.asdict(ranking.fit(c2v.load(folder))))
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], sys.argv[2], Path(sys.argv[3]))
+    main(sys.argv[1], Path(sys.argv[2]))

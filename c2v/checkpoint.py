@@ -38,7 +38,7 @@ WEIGHTS = "weights.safetensors"
 BASELINE = "baseline.safetensors"
 FILES = (VOCAB, SPELLING, WEIGHTS, BASELINE, CONFIG)
 _LARGEST_HALF = torch.finfo(torch.float16).max
-_TABLES = ("left.table.weight", "right.table.weight", "target.weight")
+TABLES = ("left.table.weight", "right.table.weight", "target.weight")
 
 Read = Callable[[Path], bytes]  # another than the default can check files that are not on disk
 
@@ -80,7 +80,7 @@ def save(
     """Write a model's files into a folder."""
     tensors = {}
     for name, live in net.state_dict().items():
-        if name in _TABLES:
+        if name in TABLES:
             tensors[name], tensors[f"{name}.scales"] = Quantised.of(live.cpu())
         else:
             tensors[name] = live.cpu().clamp(-_LARGEST_HALF, _LARGEST_HALF).half()
@@ -133,7 +133,7 @@ def load(folder: Path, read: Read = storage.read) -> Checkpoint:
             raise ValueError
     tensors, checksum = _read_tensors(folder / WEIGHTS, _meaning(vocab, settings), read)
     with _naming(folder / WEIGHTS):
-        tables = {name: _table(tensors, name, len(vocab)) for name in _TABLES}
+        tables = {name: _table(tensors, name, len(vocab)) for name in TABLES}
         with torch.device("meta"):  # allocates nothing, so false sizes cost no memory
             net = Context2Vec(len(vocab), settings)
         weights = {name: tensor.float() for name, tensor in tensors.items()}

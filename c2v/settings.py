@@ -11,6 +11,7 @@ from c2v.errors import C2VError
 
 DEVICES = ("auto", "cpu", "cuda", "mps")
 LOCAL_ADDRESSES = ("localhost", "127.0.0.1", "::1")  # at which no other machine reaches the app
+MAX_WORDS = 4_000_000
 
 
 class Combiner(StrEnum):
@@ -31,6 +32,11 @@ class Loss(StrEnum):
 class Noise(StrEnum):
     SHARED = "shared"
     PER_SLOT = "per-slot"
+
+
+class Update(StrEnum):
+    ADAM = "adam"  # first, and so what a model or a run that names none was trained with
+    MUON = "muon"
 
 
 class Method(StrEnum):
@@ -74,7 +80,7 @@ class Settings:
     )
 
     max_vocab: int = _number(
-        50_000, 2, 4_000_000, "The most words that the model knows. The commonest are kept."
+        50_000, 2, MAX_WORDS, "The most words that the model knows. The commonest are kept."
     )
     min_count: int = _number(2, 1, 10**9, "A word that occurs less often than this stays unknown.")
 
@@ -105,8 +111,11 @@ class Settings:
     batch_tokens: int = _number(
         2048, 1, 10**6, "The most tokens that a worker reads for one step of learning."
     )
+    optimiser: str = _choice(
+        Update, "What moves the LSTMs and the MLP. Muon learns more from a step than Adam does."
+    )
     learning_rate: float = _number(
-        3e-3, 0, 1e30, "How far a step moves the LSTMs and the MLP (Adam's peak rate)."
+        3e-3, 0, 1e30, "How far a step moves the LSTMs and the MLP (the optimiser's peak rate)."
     )
     table_rate: float = _number(
         0.1, 0, 1e30, "How far a step moves the words' own vectors (Adagrad's peak rate)."
@@ -159,7 +168,8 @@ def _check(field: "dataclasses.Field[Any]", value: Any) -> None:
         raise C2VError(f"{field.name} is {value!r}. Give {kind} from {low:,} to {high:,}.")
 
 
-# What gives weights their shapes and their meaning. A run that continues a model must keep these.
+# What gives weights their shapes and their meaning. A run that continues a model must keep these,
+# except that its hidden size can grow.
 INHERITED = (
     *("embed_size", "hidden_size", "target_size", "layers", "combine", "mlp_layers", "activation"),
     *("alpha", "subsample"),
@@ -175,11 +185,12 @@ PRESETS = {
         batch_tokens=1024,
         subsample=1e-3,
         epochs=20,
-        max_tokens=1_500_000,
+        max_tokens=1_300_000,
+        optimiser=Update.MUON.value,
         learning_rate=8e-3,
         table_rate=0.2,
     ),
-    "base": Settings(),
+    "base": Settings(optimiser=Update.MUON.value, learning_rate=6e-3),
     "paper": Settings(
         embed_size=300,
         hidden_size=600,

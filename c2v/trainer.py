@@ -23,7 +23,7 @@ from c2v.backend.optimiser import Optimiser
 from c2v.losses import SoftTargets, loss_sum, soft_loss_sum
 from c2v.model import Context2Vec
 from c2v.sampler import AliasSampler
-from c2v.settings import Noise, Settings
+from c2v.settings import Noise, Settings, Update
 from c2v.vocab import FIRST_WORD, PAD, Vocab
 
 WARM_UP_STEPS = 30
@@ -69,7 +69,7 @@ class Trainer:
         self.teacher = teacher
         self.device = net.target.weight.device
         self.bf16 = bf16 and self.device.type == "cpu" and devices.has_bf16()
-        self.optimiser = Optimiser(net)
+        self.optimiser = Optimiser(net, muon=settings.optimiser == Update.MUON)
         vocab = corpus.vocab
         self.sampler = AliasSampler(vocab.counts, settings.alpha)
         self.target_chance = vocab.target_chance(settings.subsample)

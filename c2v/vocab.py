@@ -1,6 +1,5 @@
 """Words, their ids and their counts, and what training derives from the counts."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping
 
 import numpy as np
@@ -13,6 +12,10 @@ from c2v.text.tokeniser import VERSION
 SPECIAL_TOKENS = ("<pad>", "<unk>", "<s>", "</s>")
 PAD, UNKNOWN, START, END = range(len(SPECIAL_TOKENS))
 FIRST_WORD = len(SPECIAL_TOKENS)
+
+# When a continued model has more words than room, they compete by their uses.
+_OLD_TEXT_WEIGHT = 0.1  # all that it has read so far, against the new text
+_NAME_WEIGHT = 0.25  # a use of a name or a number, against one of a plain word
 
 
 class Vocab:
@@ -39,18 +42,30 @@ class Vocab:
         old: "Vocab | None" = None,
         spellings: Spellings | None = None,
     ) -> "Vocab":
-        """The commonest words, after those of `old`.
+        """The commonest words. With `old`, those of either that are worth most.
 
-        The old words keep their ids and any spellings, and add the new counts to theirs.
+        The old words keep any spellings, and add the new counts to theirs.
         """
-        common = [word for word, count in counts.items() if count >= min_count]
-        common.sort(key=lambda word: (-counts[word], word))
-        kept = Counter(old.word_counts() if old else {})
-        kept.update({word: counts.get(word, 0) for word in [*kept, *common[:max_words]]})
-        if old and old.spellings:
+        words = [word for word, count in counts.items() if count >= min_count]
+        words.sort(key=lambda word: (-counts[word], word))
+        if old is None:
+            return cls({word: counts[word] for word in words[:max_words]}, VERSION, spellings)
+        if old.spellings:
             of_new_words = {w: s for w, s in (spellings or {}).items() if w not in old.ids}
             spellings = of_new_words | old.spellings
-        return cls(kept, old.tokeniser if old else VERSION, spellings)
+        old_counts = old.word_counts()
+        old_weight = _OLD_TEXT_WEIGHT * sum(counts.values()) / sum(old_counts.values())
+
+        def worth(word: str) -> float:
+            is_plain = word.isalpha() and word not in (spellings or {})
+            uses = counts.get(word, 0) + old_weight * old_counts.get(word, 0)
+            return uses if is_plain else _NAME_WEIGHT * uses
+
+        words = list(dict.fromkeys([*old_counts, *words]))
+        best = set(sorted(words, key=worth, reverse=True)[:max_words])
+        kept = {w: old_counts.get(w, 0) + counts.get(w, 0) for w in words if w in best}
+        spellings = {w: s for w, s in (spellings or {}).items() if best.issuperset(w.split())}
+        return cls(kept, old.tokeniser, spellings)
 
     @classmethod
     def parse(

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from toys import grammar_cases, train_small
 
 from c2v import C2VError
-from c2v.backend.optimiser import BETAS, CLIP, FLOORS, Optimiser
+from c2v.backend.optimiser import BETAS, CLIP, FLOORS, Optimiser, orthogonal
 from c2v.inference import encoders
 from c2v.losses import loss_sum
 from c2v.model import Context2Vec
@@ -139,7 +139,7 @@ def test_special_tokens_are_never_targets_or_noise(subsample):
 
 def test_fast_row_updates_equal_a_dense_reference():
     fast, slow = random_net(), random_net()
-    optimiser, tables = Optimiser(fast), [table.weight for table in slow.tables()]
+    optimiser, tables = Optimiser(fast, muon=False), [table.weight for table in slow.tables()]
     for table in slow.tables():
         table.sparse = False
     dense = [p for name, p in slow.named_parameters() if "lstm" in name or "combine" in name]
@@ -163,6 +163,37 @@ def test_fast_row_updates_equal_a_dense_reference():
         torch.nn.utils.clip_grad_norm_(dense, CLIP)
         adam.step()
     torch.testing.assert_close(fast.state_dict(), slow.state_dict(), atol=1e-5, rtol=1e-4)
+
+
+@pytest.mark.parametrize("shape", [(40, 8), (8, 40)])
+def test_muon_gives_every_direction_of_a_gradient_the_same_length(shape):
+    generator = torch.Generator().manual_seed(0)
+    left, _, right = torch.linalg.svd(torch.randn(shape, generator=generator), full_matrices=False)
+    gradient = left * torch.logspace(-3, -4.5, 8) @ right
+    step = orthogonal(gradient)
+    torch.testing.assert_close(torch.linalg.svdvals(step), torch.ones(8), atol=0.01, rtol=0)
+    assert (step * gradient).sum() > 0
+
+
+def test_muon_moves_a_matrix_by_its_orthogonal_gradient_and_a_bias_as_adam_does():
+    muon, adam, before = random_net(), random_net(), random_net().state_dict()
+    ids = torch.tensor([[4, 5, 9], [6, 4, 7]])
+    for net in (muon, adam):
+        contexts = net(ids).flatten(0, 1)
+        loss = loss_sum(contexts, ids.flatten(), torch.tensor([4, 10]), net.target, Settings())
+        (gradient,) = torch.autograd.grad(loss, net.left.lstm.weight_hh_l0, retain_graph=True)
+        optimiser = Optimiser(net, muon=net is muon)
+        optimiser.step(optimiser.gradients(loss), slots=6, rate=0.01, table_rate=0.1)
+    step = before["left.lstm.weight_hh_l0"] - muon.left.lstm.weight_hh_l0
+    expected = 0.01 * 0.2 * len(gradient) ** 0.5 * orthogonal(gradient)
+    torch.testing.assert_close(step, expected, atol=2e-4, rtol=0)
+    assert torch.equal(muon.left.lstm.bias_hh_l0, adam.left.lstm.bias_hh_l0)
+
+
+@pytest.mark.parametrize("size", [0, 1e-25, 1])
+def test_muon_takes_no_long_step_from_a_gradient_with_one_direction_or_none(size):
+    column = torch.randn(700, 1, generator=torch.Generator().manual_seed(0))
+    assert orthogonal(size * column @ column.T).norm() < 1.1
 
 
 COUNTS = st.lists(st.sampled_from([0, 1e-300, 1e300]) | st.floats(0, 1e12), min_size=1, max_size=40)

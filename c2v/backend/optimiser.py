@@ -1,4 +1,7 @@
-"""The weight update: Adam for the LSTMs and the combiner, Adagrad for the table rows in use.
+"""The weight update: Muon or Adam for the dense weights, and Adagrad for the table rows in use.
+
+Muon (Jordan and others, 2024) moves a matrix equally far in every direction of its gradient, so the
+faint directions learn as fast as the few strong ones. Biases are left to Adam.
 
 Dense Adam would sweep three whole tables at every step, which costs more than the model itself.
 Adagrad needs no sweep, since a row without a gradient stays as it is, and one number for each row
@@ -14,6 +17,9 @@ from torch.optim.adam import adam
 
 CLIP = 1.0
 BETAS = (0.9, 0.99)
+_MOMENTUM = 0.95  # Muon's
+_DAMPING = 5e-6  # a direction with less than this share of the squares may be only rounding
+_ADAM_STEP = 0.2  # about how far Adam moves a weight at a rate of 1
 # Where the rows' sums of squares start, for the left, right and target tables.
 # From 0, the faintest first gradient would take a full step.
 FLOORS = (1e-2, 1e-2, 1.0)
@@ -50,8 +56,23 @@ def row_squares_after(counts: Tensor) -> Tensor:
     return torch.stack([floor + per_use * counts.float() for floor, per_use in pairs])
 
 
+def orthogonal(matrix: Tensor) -> Tensor:
+    """The same directions, all of length 1: the Q of a QR decomposition.
+
+    Muon's own Newton-Schulz iteration learns a little more from a step, at four times the cost.
+    """
+    if len(matrix) < matrix.shape[1]:
+        return orthogonal(matrix.T).T
+    gram = matrix.T @ matrix
+    gram.diagonal().add_(_DAMPING * gram.diagonal().sum() + 1e-30)
+    triangle = torch.linalg.cholesky_ex(gram).L.T  # no error for a NaN: the trainer reports that
+    found: Tensor = torch.linalg.solve_triangular(triangle, matrix, upper=True, left=False)
+    return found
+
+
 class Optimiser:
-    def __init__(self, net: Network) -> None:
+    def __init__(self, net: Network, muon: bool) -> None:
+        self.muon = muon
         self.tables = [table.weight for table in net.tables()]
         self.dense = [p for p in net.parameters() if all(p is not t for t in self.tables)]
         self.means = torch.cat([torch.zeros_like(p).flatten() for p in self.dense])
@@ -73,22 +94,33 @@ class Optimiser:
     @torch.no_grad()
     def step(self, gradients: Gradients, slots: float, rate: float, table_rate: float) -> None:
         """Apply the gradients of a loss summed over a batch that holds `slots` when full."""
-        for table, squares, (ids, values) in zip(
+        for table, sums, (ids, values) in zip(
             self.tables, self.row_squares, gradients.tables, strict=True
         ):
-            squares[ids] += values.square().mean(dim=1)
-            table.index_add_(0, ids, values * (-table_rate * squares[ids].rsqrt())[:, None])
+            sums[ids] += values.square().mean(dim=1)
+            table.index_add_(0, ids, values * (-table_rate * sums[ids].rsqrt())[:, None])
 
         # Dividing by the larger of the two gives the mean gradient, clipped.
         divisor = (gradients.dense.norm() / CLIP).clamp(min=slots)
+        parts = map(self._per_weight, (gradients.dense / divisor, self.means, self.squares))
+        for_adam = []
+        for weight, steps, grad, mean, square in zip(self.dense, self.steps, *parts, strict=True):
+            if self.muon and weight.ndim == 2:
+                mean.lerp_(grad, 1 - _MOMENTUM)
+                ahead = grad.lerp(mean, _MOMENTUM)  # Nesterov's
+                weight.sub_(orthogonal(ahead), alpha=rate * _ADAM_STEP * max(weight.shape) ** 0.5)
+            else:
+                for_adam.append((weight, grad, mean, square, steps))
+
+        weights, grads, means, squares, all_steps = map(list, zip(*for_adam, strict=True))
         # The function, since the Adam class takes over a second to import the compiler.
         adam(
-            list(self.dense),
-            self._per_weight(gradients.dense / divisor),
-            self._per_weight(self.means),
-            self._per_weight(self.squares),
+            weights,
+            grads,
+            means,
+            squares,
             max_exp_avg_sqs=[],
-            state_steps=list(self.steps),
+            state_steps=all_steps,
             fused=True,
             amsgrad=False,
             beta1=BETAS[0],

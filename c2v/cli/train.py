@@ -17,7 +17,7 @@ def add_flags(add: Any) -> None:
     add("--preset", choices=PRESETS, help="the other flags' defaults (base)")
     add("--resume", action="store_true", help="go on with the run of this name")
     add("--start-from", metavar="MODEL", help="continue this model on the new text")
-    add("--warm-start", metavar="HF_MODEL", help="start the word tables from a Hugging Face model")
+    add("--warm-start", metavar="HF_MODEL", help="start new words from a Hugging Face model's")
     add("--column", help="the column of CSV, TSV or JSON lines that holds the text")
     add("--weight", action="append", metavar="PATTERN=W", help="read matching files W times")
     add("--exclude", metavar="FILE", help="leave this file's sentences out, such as a test set's")

@@ -4,6 +4,8 @@ It learns from the same prepared text as the model that it opposes, with word2ve
 The kernel is ours because libraries want the text again as strings, which costs more than CBOW.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 import torch
 from numpy.typing import NDArray
@@ -25,13 +27,19 @@ _BATCH_TOKENS = 8192
 _MAX_EXPONENT = 20.0  # past this, the sigmoid is 0 to fp32
 
 
-def train(corpus: Corpus, settings: Settings) -> tuple[Tensor, Tensor]:
-    """The vectors that CBOW averages, and those that it predicts."""
-    vocab = corpus.vocab
+def cold_start(corpus: Corpus, settings: Settings) -> tuple[Tensor, Tensor]:
+    """The first values of the vectors that CBOW averages, and of those that it predicts."""
     size = min(settings.target_size, MAX_SIZE)
+    generator = torch.Generator().manual_seed(settings.seed)
+    inputs = (torch.rand(len(corpus.vocab), size, generator=generator) - 0.5) / size
+    return inputs, torch.zeros_like(inputs)
+
+
+def train(tables: Sequence[Tensor], corpus: Corpus, settings: Settings) -> None:
+    """Train those two tables in place."""
+    vocab = corpus.vocab
     rng = np.random.default_rng(settings.seed)
-    inputs = (rng.random((len(vocab), size), np.float32) - 0.5) / size
-    outputs = np.zeros_like(inputs)
+    inputs, outputs = (table.numpy() for table in tables)
     sampler = AliasSampler(vocab.counts)
     chance = vocab.target_chance(SUBSAMPLE)
     total = PASSES * settings.tokens_to_train(corpus.epoch_tokens)
@@ -46,7 +54,6 @@ def train(corpus: Corpus, settings: Settings) -> tuple[Tensor, Tensor]:
         done += batch.tokens
         if done >= total:
             break
-    return torch.from_numpy(inputs), torch.from_numpy(outputs)
 
 
 @kernel

@@ -26,7 +26,7 @@ from c2v.training.preparation import Source, read_vocab, write_corpus
 from c2v.vocab import Vocab
 
 _CACHED_CORPORA = 8
-_VERSION = 3  # raise it when a text comes to be prepared otherwise, to retire the cache
+_VERSION = 4  # raise it when a text comes to be prepared otherwise, to retire the cache
 _CHECKSUM = "sha256"  # the file that holds it
 
 

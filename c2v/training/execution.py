@@ -96,7 +96,12 @@ def _drop_damaged_baseline(run: Run) -> None:
 def _train_baseline(run: Run, settings: Settings) -> None:
     run.report(message="Training the baseline's word vectors.")
     text = Corpus(run.corpus)
-    vectors, targets = cbow.train(text, settings)
+    vectors, targets = cbow.cold_start(text, settings)
+    try:
+        vectors, targets = (t.floats() for t in checkpoint.load_baseline(run.folder, text.vocab))
+    except C2VError:  # only a run that continues a model has a baseline to start from
+        run.set_aside(checkpoint.BASELINE)
+    cbow.train((vectors, targets), text, settings)
     checkpoint.save_baseline(run.model, vectors, targets, text.vocab)
 
 

@@ -58,7 +58,7 @@ def train(
     The default `preset` is base. `resume` goes on with the run called `name`, which has its own
     text and settings: arguments that ask for others are refused.
     `start_from` continues a model on this text. `warm_start` names a Hugging Face model to start
-    the word tables from, and `teacher` one whose guesses for each slot become soft targets.
+    new words' vectors from, and `teacher` one whose guesses for each slot become soft targets.
     `weights` maps patterns of file names to how often an epoch reads them. The sentences of the
     file `exclude` are left out. `encoding` is that of any files that are not Unicode.
 
@@ -84,8 +84,6 @@ def train(
 
     def new_run(worker_count: int | None) -> Run:
         names.check_new(name)
-        if start_from and warm_start:
-            raise C2VError("A run starts from one place. Give start_from or warm_start, not both.")
         named = starting_model()
         start = named[1] if named else None
         chosen = planning.settings_for(preset or "base", start, settings)

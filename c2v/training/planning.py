@@ -7,16 +7,16 @@ from typing import Any
 
 import numpy as np
 import torch
-from torch import Tensor
 
+from c2v import checkpoint
 from c2v.backend import devices, processes
-from c2v.backend.optimiser import row_squares_after
 from c2v.checkpoint import Checkpoint
 from c2v.errors import C2VError
 from c2v.model import Context2Vec, multiplications
-from c2v.settings import INHERITED, Noise, Settings, preset
+from c2v.settings import INHERITED, MAX_WORDS, Combiner, Noise, Settings, Update, preset
 from c2v.store import names
-from c2v.training import pretrained, probes, resume_state
+from c2v.training import cbow, pretrained, probes, resume_state
+from c2v.training.continuing import Carrier
 from c2v.training.corpus import Corpus
 from c2v.training.plan import Plan
 from c2v.training.preparation import Source
@@ -36,14 +36,21 @@ def settings_for(name: str, start: Checkpoint | None, changes: Mapping[str, Any]
     if start is None:
         return preset(name).changed(**changes)
     inherited = {key: getattr(start.settings, key) for key in INHERITED}
-    for key, value in inherited.items():
-        if changes.get(key, value) != value:
+    for key, has in inherited.items():
+        asked = changes.get(key, has)
+        can_grow = key == "hidden_size" and start.settings.combine == Combiner.MLP
+        if asked != has and not (can_grow and isinstance(asked, int) and asked > has):
             raise C2VError(
-                f"The starting model has {key} {value}, so a run that continues it cannot have "
-                f"{changes[key]}. Leave that setting out, or start from nothing."
+                f"The starting model has {key} {has}, so a run that continues it cannot have "
+                f"{asked}. Leave that setting out, {'raise it, ' * can_grow}or start from nothing."
             )
-    gentle = {"learning_rate": CONTINUED_RATE, "table_rate": start.settings.table_rate}
-    return preset(name).changed(**inherited | gentle | dict(changes))
+    defaults = {
+        "optimiser": Update.ADAM.value,  # on a trained model and a short text, Muon only costs time
+        "learning_rate": CONTINUED_RATE,
+        "table_rate": start.settings.table_rate,
+        "max_vocab": min(len(start.vocab.ids) + preset(name).max_vocab, MAX_WORDS),
+    }
+    return preset(name).changed(**inherited | defaults | dict(changes))
 
 
 def create(
@@ -88,8 +95,7 @@ def create(
         run = Run(folder)
         corpus.copy_to(run.corpus)
         probes.save(run, probes.own(corpus))
-        tensors = _first_state(corpus, settings, start[1] if start else None, warm_start)
-        resume_state.save(run, tensors, resume_state.Progress())
+        _save_first_weights(run, corpus, settings, start[1] if start else None, warm_start)
         run.write_plan(plan)
     return Run(names.runs_folder() / name)
 
@@ -104,19 +110,24 @@ def without_path(model: str) -> str:
     return Path(model).name if os.path.isdir(model) else model
 
 
-def _first_state(
-    corpus: Corpus, settings: Settings, start: Checkpoint | None, warm_start: str | None
-) -> dict[str, Tensor]:
+def _save_first_weights(
+    run: Run, corpus: Corpus, settings: Settings, start: Checkpoint | None, warm_start: str | None
+) -> None:
     net = new_net(corpus, settings).cold_start(settings.seed)
-    if warm_start:
-        pretrained.warm_start(net, pretrained.word_vectors(warm_start, corpus.vocab))
+    vectors = pretrained.word_vectors(warm_start, corpus.vocab) if warm_start else None
     tensors = net.state_dict()
     if start:
-        for name, old in start.net.state_dict().items():
-            tensors[name][: len(old)] = old  # new words' rows come last, and stay as they are
-        counts = np.pad(start.vocab.counts, (0, len(corpus.vocab) - len(start.vocab)))
-        tensors["optimiser.row_squares"] = row_squares_after(torch.from_numpy(counts))
-    return tensors
+        carrier = Carrier(start, corpus.vocab, vectors)
+        tensors = carrier.state(tensors, settings.hidden_size)
+        if (start.folder / checkpoint.BASELINE).exists():
+            old = checkpoint.load_baseline(start.folder, start.vocab)
+            inputs, outputs = cbow.cold_start(corpus, settings)
+            inputs = carrier.table(inputs, old[0].floats())
+            outputs = carrier.table(outputs, old[1].floats())
+            checkpoint.save_baseline(run.folder, inputs, outputs, corpus.vocab)
+    elif vectors is not None:
+        pretrained.warm_start(net, vectors)
+    resume_state.save(run, tensors, resume_state.Progress())
 
 
 def new_net(corpus: Corpus, settings: Settings) -> Context2Vec:

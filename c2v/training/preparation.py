@@ -155,7 +155,8 @@ class _Reading:
         for word, count in zip(self.words[first:], self.counts[first:].tolist(), strict=False):
             totals[word] += count
         counts = np.ceil(np.fromiter(totals.values(), float)).astype(np.int64)
-        floor = max([settings.min_count, *np.sort(counts)[-settings.max_vocab :][:1].tolist()])
+        # Twice the room, since a plain word can pass a commoner name.
+        floor = max([settings.min_count, *np.sort(counts)[-2 * settings.max_vocab :][:1].tolist()])
         in_reach = {
             word: count
             for word, count in zip(totals, counts.tolist(), strict=True)

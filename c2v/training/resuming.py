@@ -12,7 +12,10 @@ from c2v.training import corpus, planning
 from c2v.training.preparation import Source
 from c2v.training.runs import Run
 
-_RATES = ("learning_rate", "table_rate")  # lowered in a run that continues a model, or diverged
+# A run need not have these from its preset. One that continues a model, or diverged, has lower
+# rates, and one that an earlier release began has that release's optimiser and length.
+_ITS_OWN = ("learning_rate", "table_rate", "optimiser", "max_tokens")
+_FROM_ITS_START = (*INHERITED, "max_vocab")
 
 
 def check_settings(run: Run, preset_name: str | None, changes: Mapping[str, Any]) -> None:
@@ -20,9 +23,9 @@ def check_settings(run: Run, preset_name: str | None, changes: Mapping[str, Any]
     plan = run.plan()
     asked = dict(changes)
     if preset_name:
-        not_its_own = _RATES + (INHERITED if plan.origin.get("continues") else ())
+        exempt = _ITS_OWN + (_FROM_ITS_START if plan.origin.get("continues") else ())
         implied = vars(preset(preset_name).changed(**changes))
-        asked |= {key: value for key, value in implied.items() if key not in not_its_own}
+        asked |= {key: value for key, value in implied.items() if key not in exempt}
     for key, value in asked.items():
         has = vars(plan.settings).get(key)
         if has != value:

@@ -5,6 +5,7 @@
     metrics.jsonl      a line for each point of the loss curves
     corpus/            the tokenised text, so that resuming needs none of the original files
     state.safetensors  the weights and the optimiser, to resume from
+    baseline.safetensors  what the baseline starts from, in a run that continues a model
     model/             the checkpoint with the lowest validation loss
     errors.log         the traceback of each unexpected error, if there was one
     *.damaged          a damaged file as it was found, which the run has gone on without

@@ -17,7 +17,8 @@ def test_cbow_learns_to_predict_a_word_from_those_around_it(tmp_path, monkeypatc
     (tmp_path / "topics.txt").write_text(".\n".join(lines))
     settings = Settings(target_size=16)
     corpus = prepare([Source(tmp_path / "topics.txt")], settings)
-    vectors, targets = cbow.train(corpus, settings)
+    vectors, targets = cbow.cold_start(corpus, settings)
+    cbow.train((vectors, targets), corpus, settings)
 
     words = " ".join(TOPICS).split()
     ids = corpus.vocab.encode(words)

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 import torch
-from toys import ANIMALS, COLOURS, grammar_cases, train_small
+from toys import ANIMALS, COLOURS, grammar_cases, grammar_text, train_small
 
 import c2v
 from c2v import C2VError
@@ -55,6 +55,17 @@ def bert(tmp_path_factory):
 def test_warm_start_gives_like_vectors_to_words_that_the_source_holds_alike(grammar, bert):
     model = train_small(grammar, warm_start=str(bert[0]), table_rate=0, max_tokens=200)
     assert model.similar("red")[0].word == "dog" and model.similar("red")[0].cosine > 0.999
+
+
+def test_new_word_of_a_continued_model_starts_like_its_pieces_in_the_baseline_too(bert, tmp_path):
+    text = grammar_text()
+    (tmp_path / "old.txt").write_text(text.replace("dog", "cat"))
+    (tmp_path / "new.txt").write_text(text)
+    old = train_small(tmp_path / "old.txt", "old")
+    options = {"start_from": "old", "warm_start": str(bert[0]), "table_rate": 0, "max_tokens": 1}
+    new = train_small(tmp_path / "new.txt", "new", **options)
+    assert "dog" not in old and new.similar("dog")[0].word == "red"
+    assert new.baseline().similar("dog")[0].word == "red"
 
 
 def test_student_moves_to_the_teachers_guesses(grammar, bert):

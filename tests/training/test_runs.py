@@ -337,8 +337,6 @@ def test_continued_model_keeps_what_it_knew_and_gains_new_words(tiny, tmp_path):
     assert model.engine.vocab.word_counts()["."] == 1500 + 300
     row = catalogue.summary(catalogue.entries()[-1])
     assert row["tokens"] == model.checkpoint.origin["tokens"] + tiny.checkpoint.origin["tokens"]
-    with pytest.raises(C2VError, match="hidden_size 24"):
-        c2v.train(tmp_path / "new.txt", "wider", hidden_size=99, **options)
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ from c2v.vocab import FIRST_WORD, Vocab
 _NOTHING = "(nothing)"
 _PRESETS = {
     "tiny": "A small model that learns something in about a minute.",
-    "base": "The bundled model's shape and settings. It needs millions of words.",
+    "base": "A full-sized model, near the bundled one. It needs millions of words.",
     "paper": "The paper's sizes and loss. It is slow on a laptop.",
 }
 _DRAWS = 20_000
@@ -66,7 +66,7 @@ def _start_name() -> str:
     options = [_NOTHING, *names.models()]
     if gone := chosen.gone("start_from", options):
         chosen.put(start_from=None)
-    about = "A model that you continue keeps its shape, and your text's new words join it."
+    about = "A model that you continue keeps what it knows, and your text's new words join it."
     with st.container():
         name = inputs.one_of("Start from", options, "start_from", help=about)
         if gone:  # and a click on Start goes unheeded, rather than train from nothing

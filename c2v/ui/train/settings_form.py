@@ -16,7 +16,10 @@ GROUPS = {
         *("activation", "dropout", "max_vocab", "min_count"),
     ),
     "Noise": ("loss", "noise", "negatives", "shared_negatives", "alpha", "subsample"),
-    "Schedule": ("epochs", "max_tokens", "batch_tokens", "learning_rate", "table_rate", "seed"),
+    "Schedule": (
+        *("epochs", "max_tokens", "batch_tokens", "optimiser", "learning_rate", "table_rate"),
+        "seed",
+    ),
 }
 _ABOUT = {
     "Model": "The size and shape of the network, and the words that it knows.",
@@ -32,13 +35,16 @@ def draw(preset: str, start_name: str, start: Checkpoint | None) -> Settings:
     changes = {}
     with st.expander("All settings", icon=":material/tune:"):
         if start:
-            st.caption("The settings in grey belong to the model that you continue.")
+            st.caption(
+                "The settings in grey belong to the model that you continue. Raise its hidden size "
+                "to widen it, or lower max vocab so that new words replace its least useful ones."
+            )
         for tab, (group, names) in zip(st.tabs(list(GROUPS)), GROUPS.items(), strict=True):
             tab.caption(_ABOUT[group])
             grid = tab.grid(2, min_column_width=220)
             for name in names:
                 value = getattr(usual, name)
-                fixed = start is not None and name in INHERITED
+                fixed = start is not None and name in INHERITED and name != "hidden_size"
                 with grid.cell(), st.container(gap="xxsmall"):
                     chosen = _input(name, value, f"{name}_{preset}_{start_name}", fixed)
                     st.caption(show.plain(_FIELDS[name].metadata["about"]))
