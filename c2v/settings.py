@@ -190,7 +190,7 @@ PRESETS = {
         learning_rate=8e-3,
         table_rate=0.2,
     ),
-    "base": Settings(optimiser=Update.MUON.value, learning_rate=6e-3),
+    "base": Settings(optimiser=Update.MUON.value, learning_rate=6e-3, table_rate=0.2),
     "paper": Settings(
         embed_size=300,
         hidden_size=600,

@@ -170,9 +170,17 @@ def test_muon_gives_every_direction_of_a_gradient_the_same_length(shape):
     generator = torch.Generator().manual_seed(0)
     left, _, right = torch.linalg.svd(torch.randn(shape, generator=generator), full_matrices=False)
     gradient = left * torch.logspace(-3, -4.5, 8) @ right
-    step = orthogonal(gradient)
+    step = orthogonal(gradient, seed=0)
     torch.testing.assert_close(torch.linalg.svdvals(step), torch.ones(8), atol=0.01, rtol=0)
     assert (step * gradient).sum() > 0
+
+
+def test_muon_favours_no_column_over_many_steps():
+    generator = torch.Generator().manual_seed(0)
+    gradient = torch.randn(40, 1, generator=generator) + torch.randn(40, 4, generator=generator) / 2
+    mean_step = sum(orthogonal(gradient, seed) for seed in range(200)) / 200
+    gains = (mean_step * gradient).sum(dim=0) / gradient.norm(dim=0)
+    assert gains.min() > 0.8 * gains.max()
 
 
 def test_muon_moves_a_matrix_by_its_orthogonal_gradient_and_a_bias_as_adam_does():
@@ -185,7 +193,7 @@ def test_muon_moves_a_matrix_by_its_orthogonal_gradient_and_a_bias_as_adam_does(
         optimiser = Optimiser(net, muon=net is muon)
         optimiser.step(optimiser.gradients(loss), slots=6, rate=0.01, table_rate=0.1)
     step = before["left.lstm.weight_hh_l0"] - muon.left.lstm.weight_hh_l0
-    expected = 0.01 * 0.2 * len(gradient) ** 0.5 * orthogonal(gradient)
+    expected = 0.01 * 0.2 * len(gradient) ** 0.5 * orthogonal(gradient, seed=0)
     torch.testing.assert_close(step, expected, atol=2e-4, rtol=0)
     assert torch.equal(muon.left.lstm.bias_hh_l0, adam.left.lstm.bias_hh_l0)
 
@@ -193,7 +201,7 @@ def test_muon_moves_a_matrix_by_its_orthogonal_gradient_and_a_bias_as_adam_does(
 @pytest.mark.parametrize("size", [0, 1e-25, 1])
 def test_muon_takes_no_long_step_from_a_gradient_with_one_direction_or_none(size):
     column = torch.randn(700, 1, generator=torch.Generator().manual_seed(0))
-    assert orthogonal(size * column @ column.T).norm() < 1.1
+    assert orthogonal(size * column @ column.T, seed=0).norm() < 1.1
 
 
 COUNTS = st.lists(st.sampled_from([0, 1e-300, 1e300]) | st.floats(0, 1e12), min_size=1, max_size=40)

@@ -56,18 +56,20 @@ def row_squares_after(counts: Tensor) -> Tensor:
     return torch.stack([floor + per_use * counts.float() for floor, per_use in pairs])
 
 
-def orthogonal(matrix: Tensor) -> Tensor:
+def orthogonal(matrix: Tensor, seed: int) -> Tensor:
     """The same directions, all of length 1: the Q of a QR decomposition.
 
-    Muon's own Newton-Schulz iteration learns a little more from a step, at four times the cost.
+    QR favours the first columns, so each seed takes them in another order.
     """
     if len(matrix) < matrix.shape[1]:
-        return orthogonal(matrix.T).T
-    gram = matrix.T @ matrix
+        return orthogonal(matrix.T, seed).T
+    order = torch.randperm(matrix.shape[1], generator=torch.Generator().manual_seed(seed))
+    columns = matrix.T[order]
+    gram = columns @ columns.T
     gram.diagonal().add_(_DAMPING * gram.diagonal().sum() + 1e-30)
-    triangle = torch.linalg.cholesky_ex(gram).L.T  # no error for a NaN: the trainer reports that
-    found: Tensor = torch.linalg.solve_triangular(triangle, matrix, upper=True, left=False)
-    return found
+    triangle = torch.linalg.cholesky_ex(gram).L  # no error for a NaN: the trainer reports that
+    found: Tensor = torch.linalg.solve_triangular(triangle.T, columns.T, upper=True, left=False)
+    return found.T[order.argsort()].T
 
 
 class Optimiser:
@@ -108,7 +110,8 @@ class Optimiser:
             if self.muon and weight.ndim == 2:
                 mean.lerp_(grad, 1 - _MOMENTUM)
                 ahead = grad.lerp(mean, _MOMENTUM)  # Nesterov's
-                weight.sub_(orthogonal(ahead), alpha=rate * _ADAM_STEP * max(weight.shape) ** 0.5)
+                even = orthogonal(ahead, seed=int(self.steps.max()))
+                weight.sub_(even, alpha=rate * _ADAM_STEP * max(weight.shape) ** 0.5)
             else:
                 for_adam.append((weight, grad, mean, square, steps))
 
