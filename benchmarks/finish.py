@@ -19,8 +19,8 @@ from c2v.model import MLP, Context2Vec
 from c2v.vocab import FIRST_WORD
 
 # 1 would give every direction the same spread. Word similarity gains up to there, but ranking by
-# cosine and word senses lose past this, on the tuning parts.
-WHITENING = 0.3
+# cosine and word senses lose past about 0.3. The recipe's starting model has had that much already.
+WHITENING = 0.15
 
 
 def whiten(net: Context2Vec, counts: Tensor, power: float = WHITENING) -> None:

@@ -16,7 +16,7 @@ with cards.heading(bundled):
         if bundled.problem:
             st.error(show.plain(bundled.problem))
         else:
-            about = f"A model of everyday and literary English. {cards.description(bundled)}"
+            about = f"A model of today's English. {cards.description(bundled)}"
             st.markdown(show.plain(about), width="stretch")
         with st.container(width="content"):
             cards.actions(bundled)

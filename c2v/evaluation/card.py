@@ -7,8 +7,8 @@ from c2v.store import names, storage
 FOLDER = storage.APP_FOLDER / "checkpoints" / names.BUNDLED
 RESULTS_NOTE = (
     "Out of 100; higher is better. The two columns marked 20M are the fair test of the paper's "
-    "claim: its method (negative sampling, a cold start, every word a target) at this model's "
-    "size, and AWE, both from the same 20 million tokens. The original's figures are quoted "
+    "claim: its method (negative sampling, a cold start, every word a target) with 256 hidden "
+    "units, and AWE, both from the same 20 million tokens. The original's figures are quoted "
     "second-hand, and the card says from where. AWE weighs the five words on each side, which did "
     "best on the tuning parts. A dash means that the measure does not apply, or was not taken."
 )
@@ -35,10 +35,16 @@ _BY_COSINE = ("accuracy by cosine",)
 _BY_DEFAULT = ("accuracy by sentence", "accuracy by probability", *_BY_COSINE)
 _FROM_CONTEXT = ("GAP by cosine", "GAP by probability")
 _ROWS = {
+    "Today's blanks, first answer": _Row("today", "test", ("first answer",)),
+    "Today's blanks, top five": _Row("today", "test", ("top five",)),
     "Everyday blanks, first answer": _Row("everyday", "test", ("first answer",)),
     "Everyday blanks, top five": _Row("everyday", "test", ("top five",)),
+    "TOEIC": _Row("toeic", "test", _BY_DEFAULT),
+    "TOEIC, single words": _Row("toeic", "test, single words", _BY_DEFAULT),
+    "CLOTH": _Row("cloth", "all", _BY_DEFAULT),
     "Sentence completion, default method": _Row("completion", "test", _BY_DEFAULT),
     "Sentence completion, by cosine": _Row("completion", "test", _BY_COSINE, 64.0),
+    "The same, all 1,040 questions": _Row("completion", "all", _BY_COSINE, 65.1),
     "LS07 GAP, from the context alone": _Row("ls07", "test", _FROM_CONTEXT, 55.8),
     "LS07 GAP, as substitutes are ranked": _Row("ls07", "test", ("GAP as substitutes",)),
     "CoInCo GAP, from the context alone": _Row("coinco", "dev", _FROM_CONTEXT, 48.3),

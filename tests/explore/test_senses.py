@@ -69,7 +69,7 @@ def test_cards_of_bank_are_its_two_senses_with_telling_names(bundled):
     assert river.share == len(river.members) / len(uses.items)
     clusters = np.isin(range(len(uses.items)), river.members).astype(int)
     names = explore.cluster_names(bundled, "banks", uses.items, clusters)
-    assert [", ".join(words) for words in names] == [money.name, river.name]
+    assert [", ".join(words) for words in names] == [money.name.lower(), river.name.lower()]
     assert len(explore.sense_cards(bundled, uses, 3)) == 3
 
 

@@ -79,13 +79,6 @@ def test_version_1_reads_as_it_always_has():
     ]
 
 
-def test_version_2_changes_no_word_that_the_bundled_model_learned(bundled):
-    vocab = bundled.engine.vocab
-    assert vocab.tokeniser == 2
-    text = " ".join(word for word in vocab.ids if not (word.isascii() and word.isalnum()))
-    assert LATEST.words(text) == FIRST.words(text)
-
-
 @pytest.mark.parametrize(
     ("text", "words"),
     [

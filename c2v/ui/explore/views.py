@@ -15,7 +15,7 @@ from c2v.ui.explore.colouring import Colouring, grouped
 from c2v.ui.memo import Memo
 
 AROUND = """We sat on the ___ of the river.
-She asked the ___ for a loan.
+She went to the ___ for a loan.
 They built a ___ across the river."""
 WORDS = "bank, river, money"
 _MAX_QUERIES = len(charts.COLOURS)

@@ -12,7 +12,7 @@ MAX_TOKENS = 40  # more would not fit in a picture
 EXAMPLES = {
     "Both sides": "He put the [key] in the lock.",
     "The last word": "The old man [shook] his head.",
-    "From afar": "The keys to the house [were] on the table.",
+    "From afar": "The keys to the house [were] lost yesterday.",
 }
 
 

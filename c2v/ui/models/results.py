@@ -7,11 +7,14 @@ from c2v.ui import ranking
 
 # A row of the card's table, and its title and meaning in plain words.
 TESTS = {
-    "Everyday blanks, first answer": (
-        "Right first time",
-        "Everyday blanks whose first answer fits.",
+    "Today's blanks, first answer": (
+        "Today's English",
+        "Right first time, in e-mails, bookings and the like.",
     ),
-    "Everyday blanks, top five": ("Right within five", "The same, with five answers to each."),
+    "Everyday blanks, first answer": (
+        "Everyday English",
+        "Right first time, in a school textbook's sentences.",
+    ),
     "Sentence completion, default method": (
         "Multiple choice",
         "The right one of five words, in Sherlock Holmes.",

@@ -93,8 +93,8 @@ def test_each_box_gives_the_right_outcome_for_each_bad_text(box, state):
 
 def test_examples_show_what_they_promise():
     around = drawn(visit("explore", corpus="Everyday sentences"), "cards")["cards"]
-    for card, word in zip(around, ["bank", "manager", "bridge"], strict=True):
-        assert word in card["note"].split(", ") and len(card["sentences"]) == 3
+    for card, words in zip(around, [{"bank", "banks"}, {"bank"}, {"bridge"}], strict=True):
+        assert words & set(card["note"].split(", ")) and len(card["sentences"]) == 3
     assert names(visit("explore", view="Words")) == ["bank", "river", "money"]
     app = visit("explore", **SENSES)
     for word in sense_view.EXAMPLES:

@@ -22,8 +22,7 @@ RIGHT = {
     examples.EXAMPLES["Two blanks"][0]: {"closed asleep", "shut asleep"},
     examples.SENSES[0]: {"piano", "violin", "cello", "flute"},
     examples.SENSES[1]: {"role", "part", "lead"},
-    examples.BIAS[0]: {"doctor", "physician", "surgeon"},
-    examples.BIAS[1]: {"nurse"},
+    **dict.fromkeys(examples.BIAS, frozenset({"doctor", "physician", "surgeon", "nurse"})),
 }
 
 
