@@ -20,7 +20,7 @@ from c2v.training.corpus import prepare
 from c2v.training.execution import execute
 from c2v.training.preparation import Source
 
-MUON = preset("base").changed(max_vocab=30_000, max_tokens=2_700_000)
+MUON = preset("base").changed(max_vocab=30_000, max_tokens=2_600_000)
 ADAM = MUON.changed(optimiser="adam", learning_rate=3e-3, table_rate=0.1, max_tokens=5_000_000)
 
 
