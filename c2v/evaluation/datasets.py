@@ -115,7 +115,7 @@ def toeic(path: Path) -> list[quiz.Question]:
 
 def cloth(path: Path) -> list[quiz.Question]:
     """From `valid.jsonl`. A question is one gap's sentence, with the key in any other gap."""
-    questions = []
+    questions: list[quiz.Question] = []
     for number, line in _lines(path):
         try:
             passage = json.loads(line)
