@@ -105,12 +105,13 @@ class Optimiser:
         # Dividing by the larger of the two gives the mean gradient, clipped.
         divisor = (gradients.dense.norm() / CLIP).clamp(min=slots)
         parts = map(self._per_weight, (gradients.dense / divisor, self.means, self.squares))
+        steps_taken = int(self.steps.max())  # as Adam counts them, for the biases
         for_adam = []
         for weight, steps, grad, mean, square in zip(self.dense, self.steps, *parts, strict=True):
             if self.muon and weight.ndim == 2:
                 mean.lerp_(grad, 1 - _MOMENTUM)
                 ahead = grad.lerp(mean, _MOMENTUM)  # Nesterov's
-                even = orthogonal(ahead, seed=int(self.steps.max()))
+                even = orthogonal(ahead, seed=steps_taken)
                 weight.sub_(even, alpha=rate * _ADAM_STEP * max(weight.shape) ** 0.5)
             else:
                 for_adam.append((weight, grad, mean, square, steps))
