@@ -48,17 +48,17 @@ def test_repeat_that_is_right_still_wins(bundled, text, repeat):
 
 
 @pytest.mark.parametrize(
-    ("text", "repeat"),
+    ("text", "repeat", "answers"),
     [
-        ("The opposite of hot is [].", "hot"),
-        ("Do you want tea or []?", "tea"),
-        ("She can sing and [].", "sing"),
-        ("Bring me paper and [].", "paper"),
-        ("We flew from London to [].", "london"),
+        ("The opposite of hot is [].", "hot", {"cold"}),
+        ("Do you want tea or []?", "tea", {"coffee"}),
+        ("She can sing and [].", "sing", {"dance"}),
+        ("Bring me paper and [].", "paper", {"pencil"}),
+        ("We flew from London to [].", "london", {"paris", "boston", "cambridge", "edinburgh"}),
     ],
 )
-def test_repeat_that_only_looks_like_an_idiom_loses(bundled, text, repeat):
-    assert first(bundled, text) != repeat
+def test_repeat_that_only_looks_like_an_idiom_loses(bundled, text, repeat, answers):
+    assert first(bundled, text) in answers
     assert share(bundled, text, repeat) < share(bundled, text, repeat, rerank=False) / 2
 
 
