@@ -1,4 +1,5 @@
 import errno
+import itertools
 import json
 import math
 import os
@@ -10,7 +11,7 @@ import psutil
 import pytest
 import torch
 from safetensors.torch import load_file
-from toys import SMALL, flags, grammar_text, start_python, train_small
+from toys import ANIMALS, COLOURS, OPENINGS, SMALL, flags, grammar_text, start_python, train_small
 
 import c2v
 from c2v import C2VError, catalogue
@@ -328,12 +329,14 @@ def test_best_checkpoint_is_kept_when_validation_turns_upward(tmp_path):
 
 
 def test_continued_model_keeps_what_it_knew_and_gains_new_words(tiny, tmp_path):
-    (tmp_path / "new.txt").write_text(grammar_text(150) + "an owl hoots.\n" * 150)
-    options = {"start_from": tiny.checkpoint.folder, "max_tokens": 8000, "shared_negatives": 16}
+    # The checkpoint is chosen on held-out sentences, so some of those must have the new words.
+    openings = itertools.product(OPENINGS, COLOURS, ANIMALS)
+    varied = "".join(f"{' '.join(words)}, an owl hoots.\n" for words in openings)
+    (tmp_path / "new.txt").write_text(grammar_text(150) + varied * 3 + "an owl hoots.\n" * 69)
+    options = {"start_from": tiny.checkpoint.folder, "max_tokens": 32_000, "shared_negatives": 16}
     model = c2v.train(tmp_path / "new.txt", "more", **options)
-    assert model.fill(CASE)[0].words == ("redcat",) and model.fill("an [] hoots.")[0].words == (
-        "owl",
-    )
+    assert model.fill(CASE)[0].words == ("redcat",)
+    assert model.fill("an [] hoots.")[0].words == ("owl",)
     assert model.engine.vocab.word_counts()["."] == 1500 + 300
     row = catalogue.summary(catalogue.entries()[-1])
     assert row["tokens"] == model.checkpoint.origin["tokens"] + tiny.checkpoint.origin["tokens"]
