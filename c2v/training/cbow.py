@@ -16,6 +16,7 @@ from c2v.backend.kernels import kernel
 from c2v.sampler import AliasSampler
 from c2v.settings import Settings
 from c2v.training.corpus import Corpus
+from c2v.vocab import FIRST_WORD, Vocab
 
 WINDOW = 8  # the most words on each side; each target draws its own reach, up to this
 NEGATIVES = 5
@@ -37,7 +38,12 @@ def cold_start(corpus: Corpus, settings: Settings) -> tuple[Tensor, Tensor]:
 
 def train(tables: Sequence[Tensor], corpus: Corpus, settings: Settings) -> None:
     """Train those two tables in place."""
-    vocab = corpus.vocab
+    # A starting model's counts would make this text's words too rare as noise, so they would fit
+    # every context.
+    counts = np.zeros_like(corpus.vocab.counts)
+    for group in corpus.train.values():
+        counts += np.bincount(group.ravel(), minlength=len(counts))
+    vocab = Vocab(dict(zip(corpus.vocab.ids, counts[FIRST_WORD:].tolist(), strict=True)))
     rng = np.random.default_rng(settings.seed)
     inputs, outputs = (table.numpy() for table in tables)
     sampler = AliasSampler(vocab.counts)

@@ -164,7 +164,7 @@ class _Reading:
         }
         spellings = self.capitals.spellings(self.words, self.counts, in_reach)
         vocab = Vocab.build(in_reach, settings.max_vocab, settings.min_count, old, spellings)
-        if len(vocab.ids) < 2:
+        if len(vocab.ids.keys() & in_reach) < 2:
             raise C2VError(
                 f"Fewer than two words occur {settings.min_count} times or more. "
                 "Use a text with spaces between its words, or lower min_count."

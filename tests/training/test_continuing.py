@@ -81,6 +81,26 @@ def test_words_that_stay_keep_their_vectors_in_the_model_and_the_baseline(tmp_pa
     torch.testing.assert_close(rows(new.checkpoint), rows(old), atol=0.02, rtol=0)
 
 
+def test_baseline_draws_no_noise_word_that_the_new_text_lacks(grammar, tmp_path):
+    (tmp_path / "old.txt").write_text(grammar_text() + "hark hark.\n" * 3000)
+    old = train_small(tmp_path / "old.txt", "old").checkpoint
+    new = c2v.train(grammar, "new", start_from="old", max_tokens=20_000).checkpoint
+
+    def target(model, word):
+        _, targets = checkpoint.load_baseline(model.folder, model.vocab)
+        return targets.floats()[model.vocab.ids[word]]
+
+    assert torch.allclose(target(new, "hark"), target(old, "hark"), atol=1e-5)
+    assert not torch.allclose(target(new, "cat"), target(old, "cat"), atol=1e-5)
+
+
+def test_text_with_no_word_to_learn_is_refused(grammar, tmp_path):
+    train_small(grammar, max_tokens=100)
+    (tmp_path / "new.txt").write_text("".join(f"x{n} y{n}\n\n" for n in range(2000)))
+    with pytest.raises(C2VError, match="Fewer than two words occur 2 times"):
+        c2v.train(tmp_path / "new.txt", "new", start_from="small")
+
+
 def test_damaged_first_baseline_is_named_and_the_run_goes_on_without_it(grammar):
     train_small(grammar)
     c2v.train(grammar, "next", start_from="small", **UNMOVING)
