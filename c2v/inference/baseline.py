@@ -17,8 +17,6 @@ from c2v.inference.word_table import WordTable
 from c2v.settings import Method
 from c2v.vocab import FIRST_WORD
 
-_SHARPNESS = 20.0  # stretches cosines to about the range of log-probabilities
-
 
 class BaselineTables(NamedTuple):
     inputs: WordTable  # the vectors that are averaged
@@ -69,9 +67,6 @@ class BaselineEngine(Engine):
 
     def substitute_scores(self, contexts: Tensor, replaced: Ids) -> Tensor:
         return self.targets.cosines(contexts) + self.likeness(replaced)
-
-    def substitute_shares(self, contexts: Tensor, replaced: Ids) -> Tensor:
-        return (_SHARPNESS * self.substitute_scores(contexts, replaced)).softmax(dim=1)
 
     def barred(self, sentence: Ids) -> set[int]:
         """An average lies nearest to the words that went into it, which answer nothing."""

@@ -74,9 +74,6 @@ class Context2VecEngine(Engine):
         fit = self.targets.products(contexts) + _SUBSTITUTE_PRIOR * self.prior
         return fit + _LIKENESS_WEIGHT * self.likeness(replaced)
 
-    def substitute_shares(self, contexts: Tensor, replaced: Ids) -> Tensor:
-        return self.substitute_scores(contexts, replaced).softmax(dim=1)
-
     def fits(
         self, sentences: Sequence[Ids], places: Sequence[Ids], on_progress: OnProgress | None = None
     ) -> list[Tensor]:

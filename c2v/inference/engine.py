@@ -54,10 +54,6 @@ class Engine(ABC):
     def substitute_scores(self, contexts: Tensor, replaced: Ids) -> Tensor:
         """How well each word fits, and keeps the meaning of those replaced: (contexts, words)."""
 
-    @abstractmethod
-    def substitute_shares(self, contexts: Tensor, replaced: Ids) -> Tensor:
-        """The substitute scores as a distribution over the words, for each context."""
-
     def barred(self, sentence: Ids) -> set[int]:
         """The words that must not be offered as answers in this sentence."""
         return set()
