@@ -1,11 +1,11 @@
-"""Make a trained model ready to be bundled: whiten, round to int8, and fit the re-ranking.
+"""Make a model ready to be bundled: drop misspellings, whiten, round to int8, fit the re-ranking.
 
 Usage: python -m benchmarks.finish MODEL NEW_FOLDER
 """
 
 import dataclasses
-import shutil
 import sys
+from importlib import resources
 from pathlib import Path
 
 import torch
@@ -16,11 +16,19 @@ from benchmarks import ranking
 from c2v import checkpoint
 from c2v.inference import int8
 from c2v.model import MLP, Context2Vec
-from c2v.vocab import FIRST_WORD
+from c2v.vocab import FIRST_WORD, Vocab
 
 # 1 would give every direction the same spread. Word similarity gains up to there, but ranking by
 # cosine and word senses lose past about 0.3. The recipe's starting model has had that much already.
 WHITENING = 0.15
+
+
+def well_spelt(vocab: Vocab) -> Vocab:
+    """Without the misspellings that codespell lists: Proofread trusts a word that a model knows."""
+    listing = resources.files("codespell_lib").joinpath("data/dictionary.txt").read_text("utf-8")
+    wrong = {line.split("->")[0] for line in listing.splitlines()} - vocab.spellings.keys()
+    counts = {word: count for word, count in vocab.word_counts().items() if word not in wrong}
+    return Vocab(counts, vocab.tokeniser, vocab.spellings)
 
 
 def whiten(net: Context2Vec, counts: Tensor, power: float = WHITENING) -> None:
@@ -40,11 +48,15 @@ def whiten(net: Context2Vec, counts: Tensor, power: float = WHITENING) -> None:
 
 def main(name: str, folder: Path) -> None:
     saved = c2v.load(name).checkpoint
-    vocab = saved.vocab
+    vocab = well_spelt(saved.vocab)
+    rows = [*range(FIRST_WORD), *saved.vocab.encode(vocab.ids)]
+    for table in saved.net.tables():
+        table.weight.data = table.weight[rows]
     whiten(saved.net, torch.from_numpy(vocab.counts))
     for matrix in int8.matrices(saved.net):
         matrix.copy_(int8.rounded(matrix))
-    shutil.copytree(saved.folder, folder)  # for its baseline
+    vectors, targets = checkpoint.load_baseline(saved.folder, saved.vocab)
+    checkpoint.save_baseline(folder, vectors.floats()[rows], targets.floats()[rows], vocab)
     parts = (folder, saved.net, vocab, saved.settings, saved.origin | {"whitening": WHITENING})
     checkpoint.save(*parts)
     checkpoint.save(*parts, ranking=dataclasses.asdict(ranking.fit(c2v.load(folder))))

@@ -7,20 +7,20 @@ work=$(mktemp -d)
 trap 'rm -r "$work"' EXIT
 python -m benchmarks.held_out "$benchmarks" >"$work/held-out.txt"
 
-# It starts from a narrower model of older text, which git keeps with a recipe of its own.
-# That recipe also makes the run behind the card's 20M columns.
-mkdir "$work/old-base"
-git archive 031a0b3:checkpoints/c2v-base | tar -x -C "$work/old-base"
+# This is the second stage. It starts from the first, which git keeps with a recipe of its own.
+# The card's 20M columns come from the recipe of the commit 031a0b3.
+mkdir "$work/grown"
+git archive 49862a2:checkpoints/c2v-base | tar -x -C "$work/grown"
 
 # People type today's English, so those sources are read more, and old fiction and Wikipedia less.
+# So high a --min-count lets no new word in.
 python -m c2v train "$corpus"/*.txt.xz --preset base --workers 2 --json --exclude "$work/held-out.txt" \
-    --weight 'onestop*=3' --weight 'tatoeba*=2' --weight 'commonvoice*=2' --weight 'everyday*=2' \
-    --weight 'model-written*=2' --weight 'dialogue*=1.5' --weight 'help*=1.5' --weight 'chat*=1.2' \
-    --weight 'questions*=1.2' --weight 'textbooks*=0.6' --weight 'openstax*=0.6' \
-    --weight '*government*=0.7' --weight 'sotu*=0.6' --weight 'simplewiki*=0.25' \
-    --weight 'novels*=0.3' --weight 'wikipedia*=0.12' \
-    --name grown --start-from "$work/old-base" --warm-start google-bert/bert-base-uncased \
-    --hidden-size 384 --max-vocab 50000 --max-tokens 42000000 --batch-tokens 4096 \
-    --shared-negatives 2048 --optimiser muon --learning-rate 0.0012 --table-rate 0.1 --seed 3
+    --weight 'onestop*=3' --weight 'tatoeba*=3' --weight 'commonvoice*=2' --weight 'everyday*=2' \
+    --weight 'model-written*=2' --weight 'dialogue*=1.5' --weight 'help*=1.5' \
+    --weight 'textbooks*=0.5' --weight 'openstax*=0.5' \
+    --weight '*government*=0.6' --weight 'sotu*=0.5' --weight 'simplewiki*=0.2' \
+    --weight 'novels*=0.45' --weight 'wikipedia*=0.1' \
+    --name longer --start-from "$work/grown" --max-vocab 50000 --min-count 1000 --max-tokens 48000000 \
+    --batch-tokens 4096 --shared-negatives 2048 --optimiser muon --learning-rate 0.0008 --table-rate 0.07 --seed 4
 
-python -m benchmarks.finish grown rebuilt
+python -m benchmarks.finish longer rebuilt

@@ -59,8 +59,9 @@ def test_cards_reuse_the_contexts_of_the_model_that_found_the_uses_and_of_no_oth
 
 def test_cards_of_bank_are_its_two_senses_with_telling_names(bundled):
     uses = explore.uses_of(bundled, "Banks", everyday.everyday(), inflected=True)
-    money, river = explore.sense_cards(bundled, uses)
     given = everyday.by_word()["bank"]
+    cards = explore.sense_cards(bundled, uses)
+    money, river = sorted(cards, key=lambda card: given.get(card.examples[0], "money"))
     assert {given.get(use, "money") for use in money.examples} == {"money"}
     assert [given[use] for use in river.examples] == ["riverside"] * 3
     assert {"shore", "side", "slope"} & set(river.name.split(", "))

@@ -135,7 +135,8 @@ def test_dropped_sentence_gets_a_sense_only_if_one_fits():
     app = visit("explore", **SENSES)
     assert "Sense:" not in markdown(app)  # the placeholder is no sentence
     choose(app, dropped="He rowed to the far bank.")
-    assert f"Sense: **{names(app)[1]}**" in markdown(app)
+    [river] = [name for name in names(app) if {"shore", "side", "river"} & set(name.split(", "))]
+    assert f"Sense: **{river}**" in markdown(app)
     app.selectbox(key="colour").set_value("built-in labels").run()
     assert "Sense: **riverside**" in markdown(app)
     choose(app, dropped="He has never [bank] there before.")
