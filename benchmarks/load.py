@@ -22,9 +22,9 @@ from benchmarks import driver, report
 from c2v.evaluation import everyday
 from c2v.readers import samples
 from c2v.settings import preset
-from c2v.training import jobs, planning
-from c2v.training.corpus import prepare
-from c2v.training.preparation import Source
+from c2v.training.preparing.corpus import prepare
+from c2v.training.preparing.preparation import Source
+from c2v.training.running import jobs, planning
 
 VISITORS, SECONDS, THINKING = 10, 120, (4, 12)
 SENTENCES = [sentence for sentence, _ in everyday.blanks()]

@@ -15,10 +15,10 @@ from benchmarks import report
 from c2v import checkpoint
 from c2v.backend import devices, processes
 from c2v.settings import Settings, preset
-from c2v.training import planning
-from c2v.training.corpus import prepare
-from c2v.training.execution import execute
-from c2v.training.preparation import Source
+from c2v.training.preparing.corpus import prepare
+from c2v.training.preparing.preparation import Source
+from c2v.training.running import planning
+from c2v.training.running.execution import execute
 
 MUON = preset("base").changed(max_vocab=30_000, max_tokens=2_600_000)
 ADAM = MUON.changed(optimiser="adam", learning_rate=3e-3, table_rate=0.1, max_tokens=5_000_000)

@@ -21,7 +21,8 @@ PREPARE = """
 import sys, time
 from pathlib import Path
 from c2v import settings
-from c2v.training import corpus, launch
+from c2v.training.preparing import corpus
+from c2v.training import launch
 start = time.perf_counter()
 corpus.prepare([corpus.Source(Path(name)) for name in sys.argv[1:]], settings.preset("base"))
 print(time.perf_counter() - start)

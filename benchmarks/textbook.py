@@ -14,7 +14,7 @@ from c2v.model import Context2Vec
 from c2v.sampler import AliasSampler
 from c2v.settings import Settings
 from c2v.trainer import held_out_sums
-from c2v.training.corpus import Corpus
+from c2v.training.preparing.corpus import Corpus
 from c2v.vocab import FIRST_WORD
 
 SENTENCES, NEGATIVES = 100, 10

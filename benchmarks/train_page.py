@@ -9,8 +9,8 @@ from pathlib import Path
 
 import c2v
 from benchmarks import driver, report
-from c2v.training import verdict
-from c2v.training.runs import Run
+from c2v.training.running.runs import Run
+from c2v.training.showing import verdict
 
 _SECONDS = {"s": 1, "min": 60, "h": 3600}
 

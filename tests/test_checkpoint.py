@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import c2v
 from c2v import C2VError, catalogue, checkpoint
 from c2v.store import archive, names
-from c2v.training.runs import Run
+from c2v.training.running.runs import Run
 
 CASE = "red green [] cat."
 FIXTURES = Path(__file__).parent / "fixtures" / "format-1"

@@ -39,8 +39,8 @@ def add_flags(add: Any) -> None:
 def train(options: Namespace) -> Output:
     """Train or resume a run, and sum it up."""
     from c2v.backend import processes
-    from c2v.training import verdict
-    from c2v.training.runs import Run
+    from c2v.training.running.runs import Run
+    from c2v.training.showing import verdict
 
     processes.reuse_memory()
     passed_on = ["resume", "start_from", "warm_start", "column", "exclude", "workers", "device"]

@@ -1,1 +1,1 @@
-"""From files to a finished run: the corpus, the plan, the workers and the record."""
+"""Training: `launch.py` has `c2v.train`, and each folder has one of its three jobs."""

@@ -20,13 +20,13 @@ from c2v.readers.files import PROSE_SUFFIXES, files_under
 from c2v.readers.notices import notify
 from c2v.settings import Settings
 from c2v.store import names
-from c2v.training import planning, pretrained, resuming
-from c2v.training.corpus import Corpus, is_intact, prepare
-from c2v.training.execution import execute
-from c2v.training.preparation import Source
-from c2v.training.runs import Run
-from c2v.training.teacher import MaskedModel
-from c2v.training.workers import follow
+from c2v.training.preparing.corpus import Corpus, is_intact, prepare
+from c2v.training.preparing.preparation import Source
+from c2v.training.running import planning, pretrained, resuming
+from c2v.training.running.execution import execute
+from c2v.training.running.runs import Run
+from c2v.training.running.teacher import MaskedModel
+from c2v.training.running.workers import follow
 
 PathLike = str | os.PathLike[str]
 

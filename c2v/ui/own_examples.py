@@ -7,9 +7,9 @@ from typing import TypeVar
 from c2v.api import Model
 from c2v.errors import C2VError
 from c2v.store import names
-from c2v.training import probes
-from c2v.training.probes import Probe
-from c2v.training.runs import Run
+from c2v.training.running.runs import Run
+from c2v.training.showing import probes
+from c2v.training.showing.probes import Probe
 from c2v.ui import hosting
 
 T = TypeVar("T")

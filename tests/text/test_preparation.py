@@ -3,7 +3,7 @@
 import pytest
 
 from c2v import C2VError, settings
-from c2v.training.preparation import Source, read_vocab, write_corpus
+from c2v.training.preparing.preparation import Source, read_vocab, write_corpus
 from c2v.vocab import Vocab
 
 ENGLISH = (

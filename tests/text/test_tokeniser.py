@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from c2v.text import chinese, hyphens
 from c2v.text.tokeniser import LATEST, Tokeniser, sentence_spans, tokenise, words_of
-from c2v.training.lexicon import Lexicon
+from c2v.training.preparing.lexicon import Lexicon
 
 PIECES = [*"[]\\_ .,'\"-!?()\n\u200b\u0301’½İ。@", "n't", "Dog", "3", "u.s.", "txt", "etc", "The"]
 PIECES += ["苹果", "今天", "吃", "⼤学"]

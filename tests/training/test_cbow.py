@@ -1,9 +1,9 @@
 import random
 
 from c2v.settings import Settings
-from c2v.training import cbow
-from c2v.training.corpus import prepare
-from c2v.training.preparation import Source
+from c2v.training.preparing.corpus import prepare
+from c2v.training.preparing.preparation import Source
+from c2v.training.running import cbow
 
 TOPICS = ["cat dog fox owl hen", "red tan blue pink grey", "oak elm ash fir yew"]
 

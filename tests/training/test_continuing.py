@@ -11,8 +11,8 @@ import c2v
 from c2v import C2VError, checkpoint
 from c2v.settings import preset
 from c2v.store import names
-from c2v.training import planning
-from c2v.training.runs import Run
+from c2v.training.running import planning
+from c2v.training.running.runs import Run
 from c2v.vocab import Vocab
 
 CASE = "red green [] cat."

@@ -12,8 +12,8 @@ import c2v
 from c2v import C2VError, catalogue, cli
 from c2v.store import names
 from c2v.trainer import Trainer
-from c2v.training import probes, timeline, verdict
-from c2v.training.runs import Run, all_runs
+from c2v.training.running.runs import Run, all_runs
+from c2v.training.showing import probes, timeline, verdict
 
 BRIEF = {"max_tokens": 3000}  # enough for its last weights to be its best
 
@@ -107,7 +107,7 @@ def test_damaged_plan_without_a_checksum_is_named(damage):
 def test_run_of_a_later_release_is_not_called_damaged(run, monkeypatch):
     with monkeypatch.context() as patch:
         plan = run.plan()
-        patch.setattr("c2v.training.plan.FORMAT", 99)
+        patch.setattr("c2v.training.running.plan.FORMAT", 99)
         run.write_plan(plan)
     with pytest.raises(C2VError, match=r"newer c2v.*Upgrade"):
         resume()

@@ -8,8 +8,8 @@ from toys import ANIMALS, COLOURS, grammar_cases, grammar_text, train_small
 import c2v
 from c2v import C2VError
 from c2v.settings import Settings
-from c2v.training import recorder, teacher
-from c2v.training.runs import Run, all_runs
+from c2v.training.running import recorder, teacher
+from c2v.training.running.runs import Run, all_runs
 from c2v.vocab import UNKNOWN, Vocab
 
 PIECES = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", ".", "'", "t", "do", "don"]

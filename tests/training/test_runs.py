@@ -20,11 +20,11 @@ from c2v.backend.distributed import WorkerGroup
 from c2v.settings import preset
 from c2v.store import names
 from c2v.trainer import Trainer
-from c2v.training import jobs, planning, resume_state, workers
-from c2v.training.corpus import prepare
-from c2v.training.execution import execute
-from c2v.training.preparation import Source
-from c2v.training.runs import Run, all_runs
+from c2v.training.preparing.corpus import prepare
+from c2v.training.preparing.preparation import Source
+from c2v.training.running import jobs, planning, resume_state, workers
+from c2v.training.running.execution import execute
+from c2v.training.running.runs import Run, all_runs
 
 TOKENS = 16_000
 SETTINGS = SMALL | {"max_tokens": TOKENS, "dropout": 0.1}

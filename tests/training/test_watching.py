@@ -30,9 +30,9 @@ from c2v.training import (
     timeline,
     verdict,
 )
-from c2v.training.corpus import Corpus, prepare
-from c2v.training.preparation import Source
-from c2v.training.runs import Run, all_runs
+from c2v.training.preparing.corpus import Corpus, prepare
+from c2v.training.preparing.preparation import Source
+from c2v.training.running.runs import Run, all_runs
 
 QUICK = preset("tiny").changed(**SMALL, max_tokens=6000, subsample=0, table_rate=1.0)
 

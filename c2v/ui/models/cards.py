@@ -10,7 +10,7 @@ from c2v import catalogue
 from c2v.catalogue import Entry, Provenance
 from c2v.errors import C2VError
 from c2v.store import names
-from c2v.training.runs import Run
+from c2v.training.running.runs import Run
 from c2v.ui import hosting, inputs, ranking, shell, show
 from c2v.ui.models import changes
 

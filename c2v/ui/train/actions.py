@@ -14,8 +14,9 @@ from c2v import catalogue
 from c2v.backend import devices
 from c2v.errors import C2VError, quoted
 from c2v.store import names
-from c2v.training import jobs, probes, timeline
-from c2v.training.runs import ACTIVE, Run, State
+from c2v.training.running import jobs
+from c2v.training.running.runs import ACTIVE, Run, State
+from c2v.training.showing import probes, timeline
 from c2v.ui import deleting, inputs, shell, show
 from c2v.ui.memo import Memo
 

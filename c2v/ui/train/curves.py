@@ -11,7 +11,7 @@ from typing import Any
 
 import streamlit as st
 
-from c2v.training.runs import Run
+from c2v.training.running.runs import Run
 from c2v.ui import charts
 
 Lines = Mapping[str, Mapping[int, float]]  # by name, each a value by the tokens read

@@ -8,9 +8,10 @@ from streamlit.delta_generator import DeltaGenerator
 
 from c2v.errors import quoted
 from c2v.settings import PRESETS
-from c2v.training import experiments, jobs, verdict
-from c2v.training.experiments import EXPERIMENTS, Experiment, Outcome, Pair
-from c2v.training.runs import ACTIVE, State
+from c2v.training.running import jobs
+from c2v.training.running.runs import ACTIVE, State
+from c2v.training.showing import experiments, verdict
+from c2v.training.showing.experiments import EXPERIMENTS, Experiment, Outcome, Pair
 from c2v.ui import chosen, shell, show
 from c2v.ui.memo import Memo
 from c2v.ui.train import actions, curves, starting, text_choice, watching

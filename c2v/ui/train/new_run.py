@@ -10,7 +10,7 @@ from c2v.inference.codec import TextCodec
 from c2v.sampler import AliasSampler
 from c2v.settings import PRESETS, Settings
 from c2v.store import names
-from c2v.training import jobs, planning
+from c2v.training.running import jobs, planning
 from c2v.ui import box, charts, chosen, inputs, shell, show
 from c2v.ui.train import settings_form, starting, text_choice
 from c2v.ui.train.text_choice import Reading

@@ -8,10 +8,10 @@ import streamlit as st
 from c2v.api import Model
 from c2v.errors import C2VError
 from c2v.store import names
-from c2v.training import probes, timeline, verdict
-from c2v.training.probes import Probe
-from c2v.training.runs import Run
-from c2v.training.timeline import Answer, Moment
+from c2v.training.running.runs import Run
+from c2v.training.showing import probes, timeline, verdict
+from c2v.training.showing.probes import Probe
+from c2v.training.showing.timeline import Answer, Moment
 from c2v.ui import box, chosen, inputs, shell, show
 from c2v.ui.memo import Memo
 from c2v.ui.train import curves

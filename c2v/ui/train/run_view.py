@@ -9,8 +9,8 @@ from streamlit.delta_generator import DeltaGenerator
 from c2v import catalogue
 from c2v.errors import quoted
 from c2v.store import names
-from c2v.training import verdict
-from c2v.training.runs import ACTIVE, Run, State
+from c2v.training.running.runs import ACTIVE, Run, State
+from c2v.training.showing import verdict
 from c2v.ui import charts, chosen, show
 from c2v.ui.train import actions, curves, probe_view, watching
 from c2v.ui.train.actions import Shown

@@ -7,7 +7,7 @@ import streamlit as st
 
 from c2v.checkpoint import Checkpoint
 from c2v.settings import INHERITED, Settings
-from c2v.training import planning
+from c2v.training.running import planning
 from c2v.ui import inputs, show
 
 GROUPS = {

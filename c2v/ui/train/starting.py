@@ -8,8 +8,8 @@ import streamlit as st
 
 from c2v.backend import devices
 from c2v.settings import Settings
-from c2v.training import estimate
-from c2v.training.corpus import Corpus
+from c2v.training.preparing.corpus import Corpus
+from c2v.training.running import estimate
 from c2v.ui import inputs, shell, show
 from c2v.ui.memo import Memo
 

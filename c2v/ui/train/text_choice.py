@@ -12,8 +12,8 @@ from c2v.inference.codec import TextCodec
 from c2v.readers import samples
 from c2v.settings import Settings
 from c2v.store import storage
-from c2v.training.corpus import Corpus, prepare
-from c2v.training.preparation import Source
+from c2v.training.preparing.corpus import Corpus, prepare
+from c2v.training.preparing.preparation import Source
 from c2v.ui import inputs, uploads
 
 _SAMPLE = "State of the Union speeches"

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 import streamlit as st
 
 from c2v.errors import quoted
-from c2v.training import jobs
-from c2v.training.runs import ACTIVE, Run, State, Status, all_runs
+from c2v.training.running import jobs
+from c2v.training.running.runs import ACTIVE, Run, State, Status, all_runs
 from c2v.ui import chosen, show
 
 _LIVE_SECONDS = 1.5

@@ -28,8 +28,9 @@ from benchmarks.driver import enter, settle
 from c2v.backend import devices
 from c2v.settings import PRESETS, Settings
 from c2v.store import names
-from c2v.training import estimate, execution, experiments, jobs, probe_slots, probes, timeline
-from c2v.training.runs import Run, State, all_runs
+from c2v.training.running import estimate, execution, jobs
+from c2v.training.running.runs import Run, State, all_runs
+from c2v.training.showing import experiments, probe_slots, probes, timeline
 from c2v.ui import shell
 from c2v.ui.train import settings_form, text_choice
 

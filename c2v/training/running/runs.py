@@ -33,8 +33,8 @@ from filelock import FileLock, Timeout
 from c2v.errors import C2VError, quoted
 from c2v.store import names, scratch, storage
 from c2v.store.records import FAULTS, typed
-from c2v.training import corpus
-from c2v.training.plan import Plan
+from c2v.training.preparing import corpus
+from c2v.training.running.plan import Plan
 
 T = TypeVar("T")
 

@@ -15,7 +15,7 @@ from filelock import FileLock, Timeout
 from c2v.backend import processes
 from c2v.errors import C2VError, quoted
 from c2v.store import storage
-from c2v.training.runs import ACTIVE, Run, State, all_runs
+from c2v.training.running.runs import ACTIVE, Run, State, all_runs
 
 _POLL_SECONDS = 0.3
 _NICENESS = 5  # the pages come first
@@ -30,7 +30,7 @@ def start(run: Run) -> None:
     if run.is_locked():
         raise C2VError(f"The run {quoted(run.name)} is already training or in line.")
     with (run.folder / "job.log").open("ab") as log:
-        job = processes.start("c2v.training.jobs", run.folder, stderr=log)
+        job = processes.start("c2v.training.running.jobs", run.folder, stderr=log)
     threading.Thread(target=job.wait, daemon=True).start()  # or it would linger as a zombie
     if not processes.is_ready(job):
         raise C2VError(
@@ -70,7 +70,7 @@ def _train_in_turn(run: Run) -> None:
             time.sleep(_POLL_SECONDS)
             continue
         with contextlib.suppress(Timeout), turn:
-            from c2v.training import execution
+            from c2v.training.running import execution
 
             with contextlib.suppress(C2VError):  # the run's status has the message
                 execution.execute(run)  # on the device that its plan names

@@ -12,9 +12,9 @@ from typing import Any
 from c2v import checkpoint
 from c2v.errors import C2VError, quoted
 from c2v.settings import PRESETS
-from c2v.training import held_out
-from c2v.training.plan import Plan
-from c2v.training.runs import Run
+from c2v.training.preparing import held_out
+from c2v.training.running.plan import Plan
+from c2v.training.running.runs import Run
 
 _LEAST_GAIN = 0.05  # nats: about 5% more probability, which no reader of the answers would notice
 _LUCK = 1.5  # nats, over the square root of the number of held-out tokens

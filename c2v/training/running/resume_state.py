@@ -12,7 +12,7 @@ from torch import Tensor
 
 from c2v.checkpoint import checksum_of
 from c2v.store import storage
-from c2v.training.runs import Run
+from c2v.training.running.runs import Run
 
 _FAULTS = (OSError, KeyError, TypeError, ValueError, RuntimeError, safetensors.SafetensorError)
 

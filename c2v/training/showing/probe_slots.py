@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from c2v.text.tokeniser import is_word
-from c2v.training.corpus import Corpus
+from c2v.training.preparing.corpus import Corpus
 from c2v.vocab import FIRST_WORD, UNKNOWN
 
 COUNT = 5

@@ -20,9 +20,9 @@ from c2v.inference.word_table import best
 from c2v.store import storage
 from c2v.store.records import typed
 from c2v.trainer import Trainer
-from c2v.training import probes
-from c2v.training.probes import Probe
-from c2v.training.runs import Run
+from c2v.training.running.runs import Run
+from c2v.training.showing import probes
+from c2v.training.showing.probes import Probe
 
 BEST_ANSWERS = 3
 _FILE = "timeline.jsonl"

@@ -16,9 +16,9 @@ from c2v.inference.codec import TextCodec
 from c2v.store import storage
 from c2v.store.records import FAULTS, typed
 from c2v.text import blanks
-from c2v.training import probe_slots
-from c2v.training.corpus import Corpus, is_intact
-from c2v.training.runs import Run
+from c2v.training.preparing.corpus import Corpus, is_intact
+from c2v.training.running.runs import Run
+from c2v.training.showing import probe_slots
 
 MAX_PROBES = 12
 _FILE = "probes.json"

@@ -24,10 +24,11 @@ from c2v.inference.engine import known_places
 from c2v.settings import Combiner, Loss, Noise, Settings
 from c2v.store import names, storage
 from c2v.store.records import FAULTS
-from c2v.training import planning, probes, verdict
-from c2v.training.corpus import Corpus
-from c2v.training.preparation import Source
-from c2v.training.runs import Run, State, all_runs
+from c2v.training.preparing.corpus import Corpus
+from c2v.training.preparing.preparation import Source
+from c2v.training.running import planning
+from c2v.training.running.runs import Run, State, all_runs
+from c2v.training.showing import probes, verdict
 
 _CHANCE = 2  # standard errors: a smaller gap may come from which sentences were held out
 

@@ -20,7 +20,7 @@ from c2v.errors import C2VError, quoted
 from c2v.losses import SoftTargets
 from c2v.settings import Settings
 from c2v.text.tokeniser import is_word
-from c2v.training import pretrained
+from c2v.training.running import pretrained
 from c2v.vocab import FIRST_WORD, Vocab
 
 SHARE = 0.8  # of a slot's target; the rest goes to the word that stood there

@@ -22,7 +22,7 @@ from c2v.readers.files import SUFFIXES, files_under
 from c2v.settings import Settings
 from c2v.store import storage
 from c2v.text import tokeniser
-from c2v.training.preparation import Source, read_vocab, write_corpus
+from c2v.training.preparing.preparation import Source, read_vocab, write_corpus
 from c2v.vocab import Vocab
 
 _CACHED_CORPORA = 8

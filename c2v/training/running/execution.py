@@ -13,10 +13,11 @@ from c2v.errors import C2VError, quoted
 from c2v.settings import Settings
 from c2v.store import storage
 from c2v.trainer import Diverged
-from c2v.training import cbow, corpus, workers
-from c2v.training.corpus import Corpus
-from c2v.training.recorder import OnStatus
-from c2v.training.runs import Run, State, all_runs
+from c2v.training.preparing import corpus
+from c2v.training.preparing.corpus import Corpus
+from c2v.training.running import cbow, workers
+from c2v.training.running.recorder import OnStatus
+from c2v.training.running.runs import Run, State, all_runs
 
 _RESUME = "resume the run, which goes on from its last good state"
 

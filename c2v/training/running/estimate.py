@@ -6,8 +6,8 @@ from c2v.backend import devices
 from c2v.backend.distributed import WorkerGroup
 from c2v.settings import Settings
 from c2v.trainer import Trainer, held_out_sums
-from c2v.training import cbow, planning
-from c2v.training.corpus import Corpus
+from c2v.training.preparing.corpus import Corpus
+from c2v.training.running import cbow, planning
 
 _TRIAL_SECONDS = 0.3
 _TRIAL_STEPS = 2  # at least

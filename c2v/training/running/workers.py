@@ -19,11 +19,11 @@ from c2v.backend.distributed import WorkerGroup, WorkerLost
 from c2v.model import Context2Vec
 from c2v.store import storage
 from c2v.trainer import Diverged, Trainer
-from c2v.training.corpus import Corpus
-from c2v.training.plan import Plan
-from c2v.training.recorder import OnStatus, Recorder
-from c2v.training.runs import Run
-from c2v.training.teacher import MaskedModel
+from c2v.training.preparing.corpus import Corpus
+from c2v.training.running.plan import Plan
+from c2v.training.running.recorder import OnStatus, Recorder
+from c2v.training.running.runs import Run
+from c2v.training.running.teacher import MaskedModel
 
 
 @dataclass(frozen=True)

@@ -15,12 +15,13 @@ from c2v.errors import C2VError
 from c2v.model import Context2Vec, multiplications
 from c2v.settings import INHERITED, MAX_WORDS, Combiner, Noise, Settings, Update, preset
 from c2v.store import names
-from c2v.training import cbow, pretrained, probes, resume_state
-from c2v.training.continuing import Carrier
-from c2v.training.corpus import Corpus
-from c2v.training.plan import Plan
-from c2v.training.preparation import Source
-from c2v.training.runs import Run
+from c2v.training.preparing.corpus import Corpus
+from c2v.training.preparing.preparation import Source
+from c2v.training.running import cbow, pretrained, resume_state
+from c2v.training.running.continuing import Carrier
+from c2v.training.running.plan import Plan
+from c2v.training.running.runs import Run
+from c2v.training.showing import probes
 from c2v.vocab import FIRST_WORD
 
 CONTINUED_RATE = 1e-3  # gentle enough to keep what the starting model knows

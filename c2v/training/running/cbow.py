@@ -15,7 +15,7 @@ from c2v.backend.batches import batches
 from c2v.backend.kernels import kernel
 from c2v.sampler import AliasSampler
 from c2v.settings import Settings
-from c2v.training.corpus import Corpus
+from c2v.training.preparing.corpus import Corpus
 from c2v.vocab import FIRST_WORD, Vocab
 
 WINDOW = 8  # the most words on each side; each target draws its own reach, up to this

@@ -5,8 +5,9 @@ from collections.abc import Callable
 
 from c2v import checkpoint
 from c2v.trainer import Diverged, Trainer
-from c2v.training import resume_state, timeline
-from c2v.training.runs import Run, Status
+from c2v.training.running import resume_state
+from c2v.training.running.runs import Run, Status
+from c2v.training.showing import timeline
 
 REPORT_SECONDS = 0.5
 SAVE_SECONDS = 60.0

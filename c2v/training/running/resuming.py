@@ -8,9 +8,10 @@ from typing import Any
 from c2v.errors import C2VError, quoted
 from c2v.settings import INHERITED, preset
 from c2v.store import names
-from c2v.training import corpus, planning
-from c2v.training.preparation import Source
-from c2v.training.runs import Run
+from c2v.training.preparing import corpus
+from c2v.training.preparing.preparation import Source
+from c2v.training.running import planning
+from c2v.training.running.runs import Run
 
 # A run need not have these from its preset. One that continues a model, or diverged, has lower
 # rates, and one that an earlier release began has that release's optimiser and length.

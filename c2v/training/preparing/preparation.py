@@ -22,9 +22,9 @@ from c2v.settings import Settings
 from c2v.store import storage
 from c2v.text import scripts, spelling
 from c2v.text.tokeniser import LATEST, Tokeniser
-from c2v.training.capitals import Capitals
-from c2v.training.held_out import HeldOut
-from c2v.training.lexicon import Lexicon
+from c2v.training.preparing.capitals import Capitals
+from c2v.training.preparing.held_out import HeldOut
+from c2v.training.preparing.lexicon import Lexicon
 from c2v.vocab import FIRST_WORD, UNKNOWN, Vocab
 
 MAX_LENGTH = 64  # longer sentences are cut into equal pieces

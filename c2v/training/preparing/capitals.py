@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from c2v.text import sentences
-from c2v.training.lexicon import Lexicon
+from c2v.training.preparing.lexicon import Lexicon
 
 _WEIGHT_IN_NAME = 0.05
 _WEIGHT_OF_LOWER_CASE = 2

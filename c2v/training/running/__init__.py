@@ -1,0 +1,1 @@
+"""Taking a run from its plan to its model."""

@@ -1,0 +1,1 @@
+"""What a run has learned, as its watcher sees it."""
