@@ -25,7 +25,7 @@ import c2v
 from benchmarks import report
 from c2v.inference import proofreading
 from c2v.inference.context2vec import Context2VecEngine
-from c2v.inference.proofreading import Evidence, Thresholds
+from c2v.inference.proofreading import Suspicion, Thresholds
 from c2v.readers import samples
 from c2v.text import forms
 
@@ -45,8 +45,8 @@ class Case(NamedTuple):
 class Examined(NamedTuple):
     cases: list[Case]
     starts: list[int]  # of the errors, in the text that holds them
-    planted: list[Evidence]
-    clean: list[Evidence]
+    planted: list[Suspicion]
+    clean: list[Suspicion]
 
 
 class Outcome(NamedTuple):

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from c2v.ui import inputs, shell, show
-from c2v.ui.explore import background, map_view, sense_view, texts, views
+from c2v.ui import background, inputs, shell, show
+from c2v.ui.explore import map_view, sense_view, texts, views
 
 AROUND, SENSES, WORDS = VIEWS = ("Around a blank", "Senses of a word", "Words")
 
@@ -13,7 +13,7 @@ background.forget()
 
 with st.container(horizontal=True, vertical_alignment="center"):
     view = inputs.tabs("View", VIEWS, "view")
-    kind = texts.choice() if view != WORDS else texts.Kind.EVERYDAY
+    kind = texts.choice() if view != WORDS else texts.TextChoice.EVERYDAY
     by_baseline = map_view.baseline_switch()
     status = st.container(width=350)
 

@@ -9,9 +9,9 @@ import torch
 
 from c2v.api import Model
 from c2v.errors import C2VError
-from c2v.explore import clustering, evidence, points
+from c2v.explore import clustering, evidence, points, projection
 from c2v.explore.clustering import Clusters
-from c2v.explore.evidence import Evidence
+from c2v.explore.evidence import SenseEvidence
 from c2v.explore.index import Vectors
 from c2v.explore.passages import Use
 from c2v.explore.points import PointSet
@@ -70,7 +70,9 @@ def induce(
         name = ", ".join(map(model.codec.spelt, words)) or f"sense {number + 1}"
         examples = [items[index] for index in distinct_sentences(items, members)]
         cards.append(SenseCard(name, len(members) / len(items), examples, members))
-    return Induced(cards, _principal_components(found.rows))
+    apart = clustering.centred(found.rows)
+    sample = apart[clustering.sample_of(len(apart))]
+    return Induced(cards, projection.pca(apart, _MAP_FEATURES, fitted_on=sample))
 
 
 def distinct_sentences(items: Sequence[points.Item], members: Sequence[int]) -> list[int]:
@@ -92,7 +94,7 @@ def cluster_names(
     return _names(model, found, np.asarray(clusters), count)
 
 
-def _names(model: Model, found: Evidence, clusters: Clusters, count: int) -> list[list[str]]:
+def _names(model: Model, found: SenseEvidence, clusters: Clusters, count: int) -> list[list[str]]:
     words = model.engine.vocab.words
     fits = torch.zeros(int(clusters.max()) + 1, len(words))
     for number, fit in enumerate(fits):
@@ -112,12 +114,3 @@ def _names(model: Model, found: Evidence, clusters: Clusters, count: int) -> lis
         taken |= set(list(by_lemma)[:1])  # so that no two names start alike
         names.append(list(by_lemma.values()))
     return names
-
-
-def _principal_components(rows: Vectors) -> Vectors:
-    """The rows along the few directions in which a sample of them differs most."""
-    apart = clustering.centred(rows)
-    sample = apart[clustering.sample_of(len(rows))]
-    variances, mixes = np.linalg.eigh(sample @ sample.T)
-    axes = sample.T @ mixes[:, -_MAP_FEATURES:] / np.sqrt(variances[-_MAP_FEATURES:].clip(min=1e-6))
-    return np.asarray(apart @ axes, np.float32)

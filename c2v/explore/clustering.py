@@ -11,7 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from c2v.errors import C2VError
-from c2v.explore.index import Vectors, units
+from c2v.explore.index import Vectors
+from c2v.explore.projection import units
 
 MAX_CLUSTERS = 8  # as many as colour-blind readers can tell apart
 
@@ -19,7 +20,7 @@ _FIRST_CLUSTERS = 7
 _LEAST_ROWS = 3
 _LEAST_SHARE = 0.015
 _ROUNDS = 2
-_SAME_SENSE = 0.82  # the likeness between two clusters, as a share of that within them
+_SAME_SENSE = 0.82  # the cosine between two clusters, as a share of that within them
 _SAMPLE = 600  # rows that are clustered; the others join the nearest cluster
 _TINY = 1e-6
 
@@ -99,11 +100,11 @@ def _merged(cosines: NDArray[np.float64], clusters: Clusters, count: int | None)
     while clusters.max() + 1 > (count or 1):
         means = _mean_cosines(cosines, clusters)
         within = np.sqrt(means.diagonal().clip(min=_TINY))
-        likeness = means / np.outer(within, within)
-        np.fill_diagonal(likeness, -np.inf)
-        if not count and likeness.max() < _SAME_SENSE:
+        relative = means / np.outer(within, within)
+        np.fill_diagonal(relative, -np.inf)
+        if not count and relative.max() < _SAME_SENSE:
             break
-        one, other = np.unravel_index(likeness.argmax(), likeness.shape)
+        one, other = np.unravel_index(relative.argmax(), relative.shape)
         clusters = _renumbered(np.where(clusters == one, other, clusters))
     return clusters
 

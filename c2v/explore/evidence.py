@@ -5,7 +5,7 @@ A context vector never sees its word, so it is mostly about grammar. Amrami and 
 
 - Substitutes are merged by lemma, or `bank` and `banks` would seem to be two senses.
 - The words around the use add its topic, which a few substitutes cannot carry.
-- Likeness and topic come from the baseline's CBOW tables, which know topics better than grammar.
+- Cosines and topics come from the baseline's CBOW tables, which know topics better than grammar.
 
 The weights were chosen on half of Senseval-3's training words: see `benchmarks/senses.py`.
 """
@@ -32,20 +32,20 @@ from c2v.vocab import FIRST_WORD
 
 # A substitute scores c·t, plus these times its prior and its cosine to the word.
 _PRIOR_WEIGHT = 0.3
-_LIKENESS_WEIGHT = 14.0
+_COSINE_WEIGHT = 14.0
 _COSINE_SCALE = 20.0  # the baseline has cosines in place of c·t
 _TEMPERATURE = 1.6
 _SUBSTITUTES = 100  # of each use
 _LEMMAS = 1_500  # of all the uses together
 
 _TOPIC_WEIGHT = 0.6  # of each of the two topic vectors, where the substitutes have 1
-_TOPIC_REACH = 10.0  # tokens, over which a word's say falls by a factor of e
+_TOPIC_REACH = 10.0  # tokens, over which a word's weight falls by a factor of e
 _LEAST_RELATEDNESS = 0.05
 _USES_AT_ONCE = 256
 
 
 @dataclass(frozen=True)
-class Evidence:
+class SenseEvidence:
     substitutes: Tensor  # word ids: (uses, substitutes)
     shares: Tensor  # their probabilities
     rows: Vectors  # of length 1, and near each other for uses in one sense
@@ -57,7 +57,7 @@ def gather(
     uses: Sequence[Use],
     on_progress: OnProgress | None = None,
     known_contexts: Vectors | None = None,
-) -> Evidence:
+) -> SenseEvidence:
     """Find the substitutes and the topic of each use of a normalised word.
 
     Pass the uses' contexts if this model has read them already, which is most of the work.
@@ -69,27 +69,27 @@ def gather(
     common = points.is_common(model).nonzero()[:, 0]
     inputs = _Centred(cbow.inputs, common)
     targets = _Centred(cbow.targets, common)
-    # A rare form, such as `banked`, has little say in what the word is like.
+    # A rare form, such as `banked`, has little weight in what the word is like.
     meaning = unit(torch.from_numpy(vocab.counts[own]).float().sqrt() @ inputs.of(own))
 
     candidates = _candidates(model, common, own)
-    likeness = inputs.of(candidates) @ meaning
+    cosines = inputs.of(candidates) @ meaning
     queries = [points.query_of(model, use) for use in uses]
     if known_contexts is None:
         contexts = model.engine.contexts(queries, on_progress)
     else:
         contexts = torch.from_numpy(known_contexts)
-    substitutes, shares = _substitutes(model.engine, contexts, candidates, likeness, on_progress)
+    substitutes, shares = _substitutes(model.engine, contexts, candidates, cosines, on_progress)
 
-    ids, says, firsts = _bags(queries, cbow.word_weights, own)
+    ids, weights, firsts = _bags(queries, cbow.word_weights, own)
     known, entries = ids.unique(return_inverse=True)
     relatedness = (inputs.of(known) @ meaning).clamp(min=0) + _LEAST_RELATEDNESS
-    topic = _sums(targets.of(known), entries, says, firsts)
-    related_topic = _sums(inputs.of(known), entries, says * relatedness[entries], firsts)
+    topic = _sums(targets.of(known), entries, weights, firsts)
+    related_topic = _sums(inputs.of(known), entries, weights * relatedness[entries], firsts)
 
     topics = torch.cat([unit(topic), unit(related_topic)], dim=1) * _TOPIC_WEIGHT**0.5
     by_lemma = unit(_by_lemma(model, substitutes, shares).sqrt())
-    return Evidence(substitutes, shares, unit(torch.cat([by_lemma, topics], dim=1)).numpy())
+    return SenseEvidence(substitutes, shares, unit(torch.cat([by_lemma, topics], dim=1)).numpy())
 
 
 class _Centred:
@@ -114,11 +114,11 @@ def _substitutes(
     engine: Engine,
     contexts: Tensor,
     candidates: Tensor,
-    likeness: Tensor,
+    cosines: Tensor,
     on_progress: OnProgress | None,
 ) -> tuple[Tensor, Tensor]:
     """The best candidates for each context, and their probabilities among those."""
-    bias = _LIKENESS_WEIGHT * likeness
+    bias = _COSINE_WEIGHT * cosines
     if isinstance(engine, Context2VecEngine):
         table = engine.targets.vectors[candidates]
         bias += _PRIOR_WEIGHT * engine.prior[candidates]
@@ -152,7 +152,7 @@ def _by_lemma(model: Model, substitutes: Tensor, shares: Tensor) -> Tensor:
 
 
 def _bags(queries: list[Query], rarity: Tensor, own: list[int]) -> tuple[Tensor, Tensor, Tensor]:
-    """All the sentences' word ids in a row, each word's say, and where each sentence starts."""
+    """All the sentences' word ids in a row, each word's weight, and where each sentence starts."""
     lengths = torch.tensor([len(query.sentence) for query in queries])
     firsts = lengths.cumsum(dim=0) - lengths
     ids = torch.tensor([word for query in queries for word in query.sentence])

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from c2v.api import Model
 from c2v.explore.passages import Passages, Tokens, Use
-from c2v.inference.word_table import unit
+from c2v.explore.projection import units
 from c2v.progress import OnProgress
 from c2v.store import storage
 from c2v.text.tokeniser import is_word
@@ -23,11 +23,6 @@ _CACHED_INDEXES = 6
 _CACHE_FORMAT = 2  # raise it when what `contexts_of` returns changes
 
 Vectors = NDArray[np.float32]
-
-
-def units(vectors: Vectors) -> Vectors:
-    """Rows of length 1. A row of zeros stays as it is."""
-    return unit(torch.tensor(vectors, dtype=torch.float32)).numpy()
 
 
 def nearest(vectors: Vectors, query: Vectors, count: int) -> tuple[list[int], list[float]]:

@@ -11,8 +11,9 @@ from torch import Tensor
 
 from c2v.api import Model
 from c2v.errors import MAX_MAP_POINTS, C2VError, quoted
-from c2v.explore.index import Index, Vectors, contexts_of, nearest, units
+from c2v.explore.index import Index, Vectors, contexts_of, nearest
 from c2v.explore.passages import TYPED, Passages, Use
+from c2v.explore.projection import units
 from c2v.inference.engine import Query
 from c2v.inference.word_table import best, unit
 from c2v.progress import OnProgress

@@ -55,7 +55,7 @@ class Map:
         if not len(self.points):
             return np.zeros((len(vectors), self.points.shape[1]), np.float32)
         count = min(_PLACING_NEIGHBOURS, len(self.points))
-        rows, cosines = _top(_units(vectors), self.vectors, count)
+        rows, cosines = _top(units(vectors), self.vectors, count)
         # Neighbours that lie far from the nearest are let go, or it would land between clusters.
         apart = np.square(self.points[rows] - self.points[rows[:, :1]]).sum(axis=2)
         weights = np.exp(-4 * apart / (self.points.var(axis=0).sum() + 1e-12)) / (1.001 - cosines)
@@ -64,7 +64,7 @@ class Map:
 
     def kept(self, vectors: Array | None = None) -> float:
         """The share of each point's ten nearest neighbours that are among its ten on the map."""
-        rows = self.vectors if vectors is None else _units(vectors)
+        rows = self.vectors if vectors is None else units(vectors)
         count = min(_JUDGED_NEIGHBOURS, len(rows) - 1)
         shares = []
         for index in range(0, len(rows) if count > 0 else 0, 1 + len(rows) // _JUDGED_POINTS):
@@ -91,13 +91,13 @@ def project(
         raise C2VError("A map needs a matrix of finite numbers, with a row for each point.")
     if len(vectors) > MAX_MAP_POINTS:
         raise C2VError(f"A map holds at most {MAX_MAP_POINTS:,} points. Draw a sample of them.")
-    rows = _units(vectors)
+    rows = units(vectors)
     keys = [row.tobytes() for row in rows.round(5) + 0.0]  # adding 0 turns -0 into 0
     firsts: dict[bytes, int] = {}
     first_of = [firsts.setdefault(key, index) for index, key in enumerate(keys)]
     distinct, place = np.unique(np.array(first_of, np.int64), return_inverse=True)
     if layout.method == "pca" or len(distinct) < _MIN_UMAP_POINTS:
-        return Map(_pca(rows[distinct], layout.dimensions)[place], "pca", rows)
+        return Map(pca(rows[distinct], layout.dimensions)[place], "pca", rows)
     return Map((fit or fit_umap)(rows[distinct], layout)[place], "umap", rows)
 
 
@@ -118,7 +118,7 @@ def fit_umap(rows: Array, layout: Layout) -> Array:
             metric="cosine",
             min_dist=layout.min_distance,
             n_epochs=_EPOCHS,
-            init=(_pca(rows, layout.dimensions) + noise).astype(np.float32),
+            init=(pca(rows, layout.dimensions) + noise).astype(np.float32),
             random_state=layout.seed,
             precomputed_knn=(neighbours.astype(np.int32), np.maximum(1 - cosines, 0)),
         )
@@ -130,17 +130,21 @@ def warm_up() -> None:
     project(np.random.default_rng(0).random((40, 8), np.float32))
 
 
-def _pca(rows: Array, dimensions: int) -> Array:
+def pca(rows: Array, dimensions: int, fitted_on: Array | None = None) -> Array:
+    """The rows along the directions in which they, or a sample of them, differ most."""
+    from sklearn.decomposition import PCA
+
+    sample = rows if fitted_on is None else fitted_on
     points = np.zeros((len(rows), dimensions), np.float32)
-    if len(rows):
-        centred = rows - rows.mean(axis=0)
-        axes = np.linalg.eigh(centred.T @ centred)[1][:, ::-1][:, :dimensions]
-        points[:, : axes.shape[1]] = centred @ axes
+    if len(sample) > 1 and np.ptp(sample, axis=0).any():
+        count = min(dimensions, *sample.shape)
+        points[:, :count] = PCA(count, random_state=0).fit(sample).transform(rows)
     return points
 
 
-def _units(vectors: Array) -> Array:
-    lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
+def units(vectors: Array) -> Array:
+    """A vector or rows, scaled to length 1. Zeros stay as they are."""
+    lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
     return np.asarray(vectors / np.maximum(lengths, 1e-12), np.float32)
 
 

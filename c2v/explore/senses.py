@@ -6,9 +6,10 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from c2v.errors import MAX_UPLOAD_BYTES, C2VError, quoted
-from c2v.explore.index import Vectors, units
+from c2v.explore.index import Vectors
 from c2v.explore.passages import Use
 from c2v.explore.points import text_of
+from c2v.explore.projection import units
 from c2v.readers.files import read_text
 from c2v.readers.tables import as_written, key, read_table, write_csv
 

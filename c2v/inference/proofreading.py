@@ -48,7 +48,7 @@ THRESHOLDS = Thresholds()
 
 
 @dataclass(frozen=True)
-class Evidence:
+class Suspicion:
     """What is known against one word."""
 
     fit: Fit
@@ -97,12 +97,12 @@ def review(
 
 def examine(
     engine: Context2VecEngine, codec: TextCodec, text: str, on_progress: OnProgress | None = None
-) -> tuple[Results[Fit], list[Evidence]]:
+) -> tuple[Results[Fit], list[Suspicion]]:
     """Every token's fit, and the evidence against each word that may be judged."""
     tokenised = _tokenised(codec, text)
     alike = look_alikes(engine.vocab, (token.word for tokens in tokenised for token in tokens))
     all_fits: Results[Fit] = Results()
-    against: list[Evidence] = []
+    against: list[Suspicion] = []
     for first in range(0, len(tokenised), _SENTENCES_AT_ONCE):
         sentences = _read(engine, text, tokenised[first : first + _SENTENCES_AT_ONCE], None)
         all_fits.extend(fit for sentence in sentences for fit in sentence.fits)
@@ -112,7 +112,7 @@ def examine(
     return all_fits, against
 
 
-def flags(against: Sequence[Evidence], thresholds: Thresholds = THRESHOLDS) -> list[Flag]:
+def flags(against: Sequence[Suspicion], thresholds: Thresholds = THRESHOLDS) -> list[Flag]:
     """The words that look wrong: first those with an offer, and the strongest case first."""
     cases = [(flag, evidence) for evidence in against if (flag := _judge(evidence, thresholds))]
     cases.sort(key=lambda case: (case[0].offer is None, -case[0].margin))
@@ -148,7 +148,7 @@ def expected(
     }
 
 
-def _judge(evidence: Evidence, thresholds: Thresholds) -> Flag | None:
+def _judge(evidence: Suspicion, thresholds: Thresholds) -> Flag | None:
     fit = evidence.fit
     needed = thresholds.swap if fit.known else thresholds.spelling
     if evidence.rival and evidence.lead >= needed:
@@ -200,14 +200,14 @@ def _weigh(
     codec: TextCodec,
     sentences: list[_Sentence],
     alike: Mapping[str, list[LookAlike]],
-) -> list[Evidence]:
+) -> list[Suspicion]:
     """The evidence against each word of some sentences, but for names, numbers and punctuation."""
     judged = list(map(_judged_places, sentences))
     slots = [(s, place) for s, places in zip(sentences, judged, strict=True) for place in places]
     if not slots:
         return []
     contexts = engine.encode([sentence.ids for sentence in sentences], judged)
-    against: list[Evidence] = []
+    against: list[Suspicion] = []
     trials = {}  # by their index in `against`
     for (sentence, place), context in zip(slots, contexts, strict=True):
         fit = sentence.fits[place]
@@ -219,7 +219,7 @@ def _weigh(
             if fit.known and lead >= _LEAST_SLOT_LEAD:
                 trials[len(against)] = (Query(sentence.ids, place), rival)
         finished = not is_word(sentence.tokens[-1].word)
-        against.append(Evidence(fit, sentence.tokens[0].start, place, spelt, lead, finished))
+        against.append(Suspicion(fit, sentence.tokens[0].start, place, spelt, lead, finished))
     for index, gain in zip(trials, _neighbours_gains(engine, trials.values()), strict=True):
         lead = against[index].lead + _NEIGHBOURS_WEIGHT * gain
         against[index] = dataclasses.replace(against[index], lead=lead)

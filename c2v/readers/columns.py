@@ -7,11 +7,11 @@ from typing import Any
 
 from c2v.errors import C2VError, quoted
 from c2v.readers import layout
-from c2v.readers.document import Document, Kind
+from c2v.readers.document import Document, DocumentKind
 from c2v.readers.notices import listed, notify
 from c2v.readers.tables import key, read_table
 
-TABULAR = (Kind.TABLE, Kind.RECORDS)
+TABULAR = (DocumentKind.TABLE, DocumentKind.RECORDS)
 _USUAL_NAMES = ("text", "sentence")
 _SAMPLE_RECORDS = 500
 _MAX_HEADING_GAPS = 3  # a first row with more words than this is text, not a heading
@@ -90,7 +90,7 @@ def _last_key(field: str) -> str:
 
 
 def _records(document: Document, column: str | None) -> Iterator[Record]:
-    return _rows(document, column) if document.kind == Kind.TABLE else _json_lines(document)
+    return _rows(document, column) if document.kind == DocumentKind.TABLE else _json_lines(document)
 
 
 def _rows(document: Document, column: str | None) -> Iterator[Record]:

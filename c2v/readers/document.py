@@ -12,7 +12,7 @@ BLOCK = 2**17  # the characters of a large text that are handled at once
 _MAX_PARSED_BYTES = 100 * 2**20
 
 
-class Kind(StrEnum):
+class DocumentKind(StrEnum):
     """How a document's text is laid out."""
 
     PLAIN = auto()
@@ -27,7 +27,7 @@ class Document:
     """One text, which can be read once."""
 
     name: str
-    kind: Kind
+    kind: DocumentKind
     pieces: Iterator[str]  # of any length; line endings arrive as "\n"
     optional: bool = False  # one sheet of several, which need not hold what is wanted
 

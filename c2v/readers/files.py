@@ -18,7 +18,7 @@ from typing import IO, Any
 from c2v.errors import C2VError, quoted
 from c2v.readers import formats
 from c2v.readers.decoding import check_encoding, decoded
-from c2v.readers.document import Budget, Document, Kind, TooLarge
+from c2v.readers.document import Budget, Document, DocumentKind, TooLarge
 from c2v.readers.notices import listed, notify
 
 __all__ = [
@@ -33,12 +33,12 @@ __all__ = [
 ]
 
 _KINDS = {
-    ".txt": Kind.PLAIN,
-    ".md": Kind.MARKDOWN,
-    ".csv": Kind.TABLE,
-    ".tsv": Kind.TABLE,
-    ".jsonl": Kind.RECORDS,
-    ".ndjson": Kind.RECORDS,
+    ".txt": DocumentKind.PLAIN,
+    ".md": DocumentKind.MARKDOWN,
+    ".csv": DocumentKind.TABLE,
+    ".tsv": DocumentKind.TABLE,
+    ".jsonl": DocumentKind.RECORDS,
+    ".ndjson": DocumentKind.RECORDS,
 }
 # These often lie beside a text and hold none, as a scan or a file of settings does. So in a folder
 # or an archive, one that cannot be read is skipped.
@@ -188,7 +188,7 @@ class _Opener:
                 raise _empty(name)
             yield from sheets
         else:
-            yield _with_text(Document(name, Kind.PLAIN, formats.word(name, content)))
+            yield _with_text(Document(name, DocumentKind.PLAIN, formats.word(name, content)))
 
     def _document(self, name: str, stream: IO[bytes], size: int, signature: bytes) -> Document:
         for mark, refusal in _REFUSED.items():
@@ -197,16 +197,16 @@ class _Opener:
         suffix = _suffix(name)
         if suffix == ".pdf" or signature.startswith(b"%PDF-"):
             pages = formats.pdf(name, io.BytesIO(stream.read()), self.budget)
-            return Document(name, Kind.WRAPPED, pages)
+            return Document(name, DocumentKind.WRAPPED, pages)
         if suffix in (".docx", ".xlsx") and size:
             raise C2VError(f"{quoted(name)} is damaged, or not a {suffix} file. Save it again.")
         pieces = _guarded(name, decoded(name, stream, self.encoding))
         if suffix not in _CONVERTED:
-            return Document(name, _KINDS.get(suffix, Kind.PLAIN), pieces)
+            return Document(name, _KINDS.get(suffix, DocumentKind.PLAIN), pieces)
         self.budget.check_parsed_whole(size, name)
         if suffix == ".json":
-            return Document(name, Kind.RECORDS, formats.json_records(name, "".join(pieces)))
-        return Document(name, Kind.PLAIN, formats.subtitles(name, "".join(pieces)))
+            return Document(name, DocumentKind.RECORDS, formats.json_records(name, "".join(pieces)))
+        return Document(name, DocumentKind.PLAIN, formats.subtitles(name, "".join(pieces)))
 
 
 def _suffix(name: str) -> str:
@@ -249,7 +249,7 @@ def _with_text(document: Document) -> Document:
         start.append(piece)
         if piece.strip():
             return dataclasses.replace(document, pieces=itertools.chain(start, document.pieces))
-    if document.kind == Kind.WRAPPED:
+    if document.kind == DocumentKind.WRAPPED:
         raise C2VError(
             f"{quoted(document.name)} holds no text. If it is a scan, put it through OCR first."
         )

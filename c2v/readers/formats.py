@@ -14,7 +14,7 @@ from typing import IO, Any
 
 from c2v.errors import C2VError, quoted
 from c2v.readers import layout
-from c2v.readers.document import Budget, Document, Kind
+from c2v.readers.document import Budget, Document, DocumentKind
 
 # Word keeps a second copy of each text box, and of text that a tracked change has moved.
 _NOT_A_COPY = "[not(ancestor::w:txbxContent or ancestor::w:moveFrom)]"
@@ -67,7 +67,12 @@ def sheets(name: str, stream: IO[bytes], budget: Budget) -> list[Document]:
     tables = {title: table for title, table in tables.items() if table}
     several = len(tables) > 1
     return [
-        Document(f"{name}, sheet {title}" if several else name, Kind.TABLE, iter([table]), several)
+        Document(
+            f"{name}, sheet {title}" if several else name,
+            DocumentKind.TABLE,
+            iter([table]),
+            several,
+        )
         for title, table in tables.items()
     ]
 

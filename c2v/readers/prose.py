@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from c2v.readers import columns, gutenberg, layout, markdown
-from c2v.readers.document import BLOCK, Budget, Document, Kind
+from c2v.readers.document import BLOCK, Budget, Document, DocumentKind
 from c2v.readers.files import documents
 from c2v.readers.layout import is_hard_wrapped as is_hard_wrapped
 from c2v.text import hyphens
@@ -26,9 +26,9 @@ def blocks_of(document: Document, column: str | None = None) -> Iterator[str]:
     if document.kind in columns.TABULAR:
         return _regroup(" ".join(cell.split()) + "\n" for cell in columns.texts(document, column))
     text = gutenberg.without_licence(_regroup(document.pieces))
-    if document.kind == Kind.MARKDOWN:
+    if document.kind == DocumentKind.MARKDOWN:
         return markdown.prose(text)
-    return _unwrap(text, document.kind == Kind.WRAPPED)
+    return _unwrap(text, document.kind == DocumentKind.WRAPPED)
 
 
 def _unwrap(text: Iterator[str], surely_wrapped: bool) -> Iterator[str]:

@@ -8,7 +8,7 @@ import regex
 
 from c2v.errors import MAX_BLANKS, MAX_CHARACTERS, MAX_SENTENCE_TOKENS, C2VError, quoted
 from c2v.text import chinese, hyphens, markup
-from c2v.text.markup import Kind, Mark
+from c2v.text.markup import Mark, MarkKind
 from c2v.text.markup import escape as escape
 from c2v.text.markup import unescape as unescape
 from c2v.text.tokeniser import LATEST, Token, Tokeniser, capitalised
@@ -169,15 +169,15 @@ def _scan(typed: str, tokeniser: Tokeniser) -> Iterator[tuple[Token, tuple[str, 
         yield from ((token, ()) for token in tokens(done, start))
         done = end
         last = typed[end - 1]
-        if kind == Kind.KNOWN:
+        if kind == MarkKind.KNOWN:
             inside = tokeniser.tokenise(text[start + 1 : end - 1].strip("_"), cutting=cutting)
             yield Token("", start, end), tuple(token.word for token in inside)
         elif kind in markup.SLOTS:
             yield Token("", start, end), ()
-        elif kind == Kind.ESCAPED or (kind == Kind.STRAY and last == "]" and open_brackets):
+        elif kind == MarkKind.ESCAPED or (kind == MarkKind.STRAY and last == "]" and open_brackets):
             open_brackets = max(0, open_brackets + (last == "[") - (last == "]"))
             yield Token(tokeniser.words(last)[0], start, end), ()
-        elif kind == Kind.STRAY:
+        elif kind == MarkKind.STRAY:
             raise C2VError(
                 f"{quoted(typed)} has an unmatched {last} bracket. Write a blank as [], as in "
                 f"{EXAMPLE}, and a plain bracket as \\{last}."
@@ -188,8 +188,8 @@ def _scan(typed: str, tokeniser: Tokeniser) -> Iterator[tuple[Token, tuple[str, 
 def _check_whole_word(typed: str, mark: Mark) -> None:
     """Refuse `walk___` and `[]ing`. But `does[]` is what is left of "doesn't", and may stand."""
     kind, start, end = mark
-    letter_before = kind == Kind.LINE and start > 0 and _PART_OF_WORD.match(typed, start - 1)
-    letter_after = kind in (Kind.LINE, Kind.BRACKETS) and _PART_OF_WORD.match(typed, end)
+    letter_before = kind == MarkKind.LINE and start > 0 and _PART_OF_WORD.match(typed, start - 1)
+    letter_after = kind in (MarkKind.LINE, MarkKind.BRACKETS) and _PART_OF_WORD.match(typed, end)
     if letter_before or letter_after:
         around = typed[max(0, start - _SHOWN_AROUND) : end + _SHOWN_AROUND]
         raise C2VError(

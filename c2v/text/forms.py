@@ -6,7 +6,7 @@ import threading
 from collections.abc import Iterable
 
 _LONGEST_COMPARED = 40  # characters
-_LEAST_LIKENESS = 0.75
+_LEAST_RATIO = 0.75
 _loading = threading.Lock()  # lemminflect reads its tables on first use
 
 
@@ -52,4 +52,4 @@ def is_comparative(word: str) -> bool:
 
 def near_spellings(word: str, known: Iterable[str], count: int = 3) -> list[str]:
     """The known words that this one could be a misspelling of."""
-    return difflib.get_close_matches(word[:_LONGEST_COMPARED], known, count, cutoff=_LEAST_LIKENESS)
+    return difflib.get_close_matches(word[:_LONGEST_COMPARED], known, count, cutoff=_LEAST_RATIO)

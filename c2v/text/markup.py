@@ -7,7 +7,7 @@ from typing import NamedTuple
 from c2v.text import chinese
 
 
-class Kind(StrEnum):
+class MarkKind(StrEnum):
     BRACKETS = auto()  # a blank such as [] or [MASK]
     LINE = auto()  # a blank such as ____ or ......, with any number and hint that it has
     KNOWN = auto()  # [bank]
@@ -17,12 +17,12 @@ class Kind(StrEnum):
 
 
 class Mark(NamedTuple):
-    kind: Kind
+    kind: MarkKind
     start: int
     end: int
 
 
-SLOTS = (Kind.BRACKETS, Kind.LINE, Kind.KNOWN)
+SLOTS = (MarkKind.BRACKETS, MarkKind.LINE, MarkKind.KNOWN)
 
 _EMPTY_WIDE_BRACKET = r"【(?=\s*+】)|［(?=\s*+］)"
 _ESCAPABLE = rf"(?:[\[\]\\_<＿]|{_EMPTY_WIDE_BRACKET})"
@@ -86,7 +86,7 @@ def marks(typed: str) -> list[Mark]:
         found = _matches(_DOUBTFUL, typed)
         found = [_before_full_stop(typed, m) for m in found if not _is_ellipsis(typed, m)]
     if _has_slot_besides_citations(typed, found):
-        found = [m._replace(kind=Kind.ASIDE) if _is_citation(typed, m) else m for m in found]
+        found = [m._replace(kind=MarkKind.ASIDE) if _is_citation(typed, m) else m for m in found]
     return sorted(found + _hints(typed, found), key=lambda mark: mark.start)
 
 
@@ -105,7 +105,7 @@ def unescape(typed: str) -> str:
 
 
 def _matches(syntax: re.Pattern[str], typed: str) -> list[Mark]:
-    return [Mark(Kind(str(match.lastgroup)), *match.span()) for match in syntax.finditer(typed)]
+    return [Mark(MarkKind(str(match.lastgroup)), *match.span()) for match in syntax.finditer(typed)]
 
 
 def _is_citation(typed: str, mark: Mark) -> bool:
@@ -134,5 +134,5 @@ def _before_full_stop(typed: str, mark: Mark) -> Mark:
 
 def _hints(typed: str, found: list[Mark]) -> list[Mark]:
     """Hints after `[]`. Any word can be made such a blank, so `(France)` is not taken for one."""
-    after = (_HINT_AFTER_BRACKETS.match(typed, m.end) for m in found if m.kind == Kind.BRACKETS)
-    return [Mark(Kind.ASIDE, *hint.span()) for hint in after if hint and hint[0].islower()]
+    after = (_HINT_AFTER_BRACKETS.match(typed, m.end) for m in found if m.kind == MarkKind.BRACKETS)
+    return [Mark(MarkKind.ASIDE, *hint.span()) for hint in after if hint and hint[0].islower()]

@@ -18,14 +18,14 @@ OnMessage = Callable[[dict[str, Any]], object]
 
 
 def mount(
-    module_file: str,
+    module_file: str | Path,
     key: str,
     data: Mapping[str, Any],
     on_click: Callable[[Any], object] | None = None,
     on_message: OnMessage | None = None,
     width: int | Literal["stretch"] = "stretch",
 ) -> None:
-    """Draw a module's component."""
+    """Draw a module's component. The files `shared.js` and `shared.css` beside it come first."""
     path = Path(module_file)
     if on_message:
         _receivers()[key] = on_message
@@ -64,4 +64,5 @@ def _receivers() -> dict[str, OnMessage]:
 
 @functools.cache
 def _source(path: Path) -> str | None:
-    return path.read_text(encoding="utf-8") if path.exists() else None
+    files = (file for file in (path.with_stem("shared"), path) if file.exists())
+    return "\n".join(file.read_text(encoding="utf-8") for file in files) or None

@@ -5,7 +5,7 @@ import pytest
 from benchmarks import proofreading as benchmark
 from c2v.inference import proofreading
 from c2v.inference.look_alikes import look_alikes
-from c2v.inference.proofreading import Evidence, Thresholds
+from c2v.inference.proofreading import Suspicion, Thresholds
 from c2v.results import Fit
 from c2v.vocab import Vocab
 
@@ -46,7 +46,7 @@ def test_a_word_broken_at_a_lines_end_is_one_word(bundled):
 def test_of_flags_close_together_the_one_with_an_offer_is_kept():
     def evidence(sentence, place, misfit, rival=None, lead=0.0):
         fit = Fit(f"{sentence}.{place}", 0, 0, misfit is not None, None, misfit)
-        return Evidence(fit, sentence, place, rival, lead)
+        return Suspicion(fit, sentence, place, rival, lead)
 
     against = [
         evidence(0, 0, 9.0),  # spoilt by the next

@@ -10,7 +10,8 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks import driver
-from c2v.ui.explore import background, layouts
+from c2v.ui import background
+from c2v.ui.explore import layouts
 
 expect.set_options(timeout=60_000)
 

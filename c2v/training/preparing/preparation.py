@@ -54,7 +54,7 @@ def write_corpus(
 ) -> None:
     """Read the sources into an empty folder. Raises if they cannot be trained on."""
     tokeniser = Tokeniser(old_vocab.tokeniser) if old_vocab else LATEST
-    reading = _Reading(folder / "blocks", tokeniser, on_progress)
+    reading = _FirstPass(folder / "blocks", tokeniser, on_progress)
     if exclude:
         reading.exclude(exclude, sources[0].encoding if sources else None)
     reading.read(sources, Budget(max_bytes))
@@ -77,7 +77,7 @@ class _Block(NamedTuple):
     weight: float
 
 
-class _Reading:
+class _FirstPass:
     """The first pass. It spills each block to one file, and keeps only counts in memory."""
 
     def __init__(
@@ -207,7 +207,7 @@ def _cut(lengths: NDArray[np.int64]) -> NDArray[np.int64]:
     return (np.repeat(lengths, pieces) + index) // np.repeat(pieces, pieces)
 
 
-def _grouped(reading: _Reading) -> Iterable[tuple[str, int, NDArray[np.int32]]]:
+def _grouped(reading: _FirstPass) -> Iterable[tuple[str, int, NDArray[np.int32]]]:
     """The sentences by part and length: those to validate on, then each block's to train on."""
     limit = reading.held_out.limit()
     if not any((block.signatures > limit).any() for block in reading.blocks()):
@@ -229,7 +229,7 @@ def _grouped(reading: _Reading) -> Iterable[tuple[str, int, NDArray[np.int32]]]:
             yield "train", length, ids[chosen[:, None] + np.arange(length)]
 
 
-def _write(folder: Path, reading: _Reading, vocab: Vocab) -> None:
+def _write(folder: Path, reading: _FirstPass, vocab: Vocab) -> None:
     """The second pass: write the ids in groups, and what is known about them."""
     words = reading.words
     dtype = np.dtype("<u2" if len(vocab) <= 2**16 else "<u4")

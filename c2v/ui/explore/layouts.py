@@ -10,11 +10,11 @@ from c2v.errors import C2VError
 from c2v.explore.points import PointSet
 from c2v.explore.projection import Layout, Map, project
 from c2v.explore.umap_process import UmapProcess
-from c2v.ui import inputs, show
+from c2v.ui import background, inputs, show
 from c2v.ui.memo import Memo
 
 _WAIT_SECONDS = 0.5  # a small, warm UMAP takes less, and then no PCA flashes by
-_TICK_SECONDS = 0.5
+_WAITING = ":material/hourglass_top: This is PCA. UMAP will replace it when it is ready."
 _ROOMY = Layout(neighbours=40, min_distance=0.7)
 _CLOSE = Layout(min_distance=0.3)
 _umap = UmapProcess()
@@ -67,7 +67,7 @@ def flatten(point_set: PointSet, layout: Layout) -> Flattened:
 def status(flattened: Flattened) -> None:
     """Say why the map is PCA, if UMAP was asked for, and redraw the page when that is ready."""
     if flattened.awaited:
-        _swap_when_done(flattened.awaited)
+        background.redraw_after(flattened.awaited, lambda: st.caption(_WAITING))
     elif flattened.fault:
         st.warning(show.plain(flattened.fault))
 
@@ -86,10 +86,3 @@ def _fit(point_set: PointSet, layout: Layout) -> Future[Map]:
             last.cancel()  # it leaves the queue, and others who want it ask again
         concurrent.futures.wait([fit], _WAIT_SECONDS if _umap.is_warm else 0)
     return fit
-
-
-@st.fragment(run_every=_TICK_SECONDS)
-def _swap_when_done(fit: Future[Map]) -> None:
-    if fit.done():
-        st.rerun()
-    st.caption(":material/hourglass_top: This is PCA. UMAP will replace it when it is ready.")

@@ -52,6 +52,7 @@ class Link {
     this.chart = chart;
     chart.on("plotly_react", () => this.update());
     chart.on("plotly_relayout", (changes) => this.remember(changes));
+    chart.on("plotly_relayouting", (changes) => this.isSolid() && this.remember(changes));
     chart.on("plotly_hover", ({ points }) => (this.hovered = points[0].customdata));
     chart.on("plotly_unhover", () => (this.hovered = undefined));
     chart.on("plotly_selected", (event) => event?.lassoPoints && this.lassoed(event.points));
@@ -92,9 +93,9 @@ class Link {
       changes[name] = chart.data.map((trace) => (trace.meta === "labels" ? values : undefined));
     }
     const isPlain = !bright.size && this.groups().every((trace) => !Array.isArray(trace.marker.color));
-    // A scene's layout can lag behind its camera, to which Plotly offers no public way.
-    const camera = chart._fullLayout?.scene?._scene?.getCamera();
-    if (!isPlain) await Plotly.update(chart, changes, camera ? { "scene.camera": camera } : {});
+    // A scene's layout can lag behind its camera, so the remembered one goes with the paint.
+    const isTurned = this.isSolid() && last.view?.points === data.points;
+    if (!isPlain) await Plotly.update(chart, changes, isTurned ? structuredClone(last.view.layout) : {});
     chart.dataset.bright = bright.size;
   }
 

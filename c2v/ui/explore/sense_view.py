@@ -10,8 +10,8 @@ from c2v.explore import cards, points
 from c2v.explore.cards import SenseCard
 from c2v.explore.clustering import MAX_CLUSTERS
 from c2v.explore.points import PointSet
-from c2v.ui import box, chosen, inputs, show
-from c2v.ui.explore import background, label_store, map_view, texts
+from c2v.ui import background, box, chosen, inputs, show
+from c2v.ui.explore import label_store, map_view, texts
 from c2v.ui.explore.colouring import Colouring, Group, coloured, grouped
 from c2v.ui.explore.labelling import Labelling
 from c2v.ui.memo import Memo
@@ -24,7 +24,7 @@ _point_sets: Memo[PointSet] = Memo(16)
 _senses: Memo[tuple[list[SenseCard], PointSet]] = Memo(16)
 
 
-def draw(model: Model, kind: texts.Kind, by_baseline: bool) -> None:
+def draw(model: Model, kind: texts.TextChoice, by_baseline: bool) -> None:
     """Draw the senses of a typed word in a text."""
     typed, inflected, count = _controls()
     with st.container(gap="xsmall"):  # so that notes and progress bars move nothing below
@@ -87,7 +87,7 @@ def _controls() -> tuple[str, bool, int | None]:
     return word, inflected, None if count == _AUTOMATIC else int(count)
 
 
-def _uses(model: Model, kind: texts.Kind, typed: str, inflected: bool) -> PointSet | None:
+def _uses(model: Model, kind: texts.TextChoice, typed: str, inflected: bool) -> PointSet | None:
     """Return the word's uses, or None if they can only be in a text that is still being read."""
     passages = texts.passages(model, kind)
     word = typed.strip() if typed.strip() in passages.lexicon else points.one_word(model, typed)

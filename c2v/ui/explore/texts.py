@@ -12,9 +12,8 @@ from c2v.explore.index import Index
 from c2v.explore.passages import MAX_TOKENS, Passages, paragraphs_of
 from c2v.readers import samples
 from c2v.readers.files import Budget, unpack
-from c2v.ui import inputs, show, uploads
-from c2v.ui.explore import background
-from c2v.ui.explore.background import Job
+from c2v.ui import background, inputs, show, uploads
+from c2v.ui.background import Job
 from c2v.ui.memo import Memo
 
 _EVERYDAY_CREDIT = "The everyday sentences are model-written and model-labelled."
@@ -24,55 +23,55 @@ _own: Memo[Passages] = Memo(3)
 _indexes: Memo[Index] = Memo(3)
 
 
-class Kind(StrEnum):
+class TextChoice(StrEnum):
     BOTH = "Speeches and everyday"
     EVERYDAY = "Everyday sentences"
     SPEECHES = "Speeches"
     OWN = "Your own"
 
 
-def choice() -> Kind:
+def choice() -> TextChoice:
     """Draw the box that chooses the text."""
     kind = inputs.one_of(
         "Text",
-        [kind.value for kind in Kind],
+        [kind.value for kind in TextChoice],
         "corpus",
         width=240,
         icon=":material/menu_book:",
         label_visibility="collapsed",
     )
-    return Kind(kind)
+    return TextChoice(kind)
 
 
-def credit(kind: Kind) -> None:
+def credit(kind: TextChoice) -> None:
     """Say where a built-in text comes from."""
-    credits = {Kind.EVERYDAY: _EVERYDAY_CREDIT, Kind.SPEECHES: samples.SPEECHES_CREDIT}
-    if kind != Kind.OWN:
+    credits = {TextChoice.EVERYDAY: _EVERYDAY_CREDIT, TextChoice.SPEECHES: samples.SPEECHES_CREDIT}
+    if kind != TextChoice.OWN:
         st.caption(credits.get(kind) or " ".join(credits.values()))
 
 
-def passages(model: Model, kind: Kind) -> Passages:
+def passages(model: Model, kind: TextChoice) -> Passages:
     """Return the text in the model's tokens. For the visitor's own, draw the boxes that take it."""
-    if kind == Kind.OWN:
+    if kind == TextChoice.OWN:
         return _own_text(model)
     if "the" not in model:
-        st.info(f"This text is English, which the model did not learn. Choose “{Kind.OWN}”.")
+        st.info(f"This text is English, which the model did not learn. Choose “{TextChoice.OWN}”.")
     version = model.codec.tokeniser.version
-    if kind == Kind.EVERYDAY:
+    if kind == TextChoice.EVERYDAY:
         return everyday.everyday(version)
     read = background.result(
         _speeches,
         (kind, version),
         "Reading the speeches. These are the everyday sentences.",
-        lambda update: everyday.speeches(version, update, with_everyday=kind == Kind.BOTH),
+        lambda update: everyday.speeches(version, update, with_everyday=kind == TextChoice.BOTH),
     )
     return read or everyday.everyday(version)
 
 
-def index(model: Model, kind: Kind) -> Index:
+def index(model: Model, kind: TextChoice) -> Index:
     """Return the contexts of the text."""
     text = passages(model, kind)
-    if kind in (Kind.BOTH, Kind.SPEECHES) and not background.awaited():
+    if kind in (TextChoice.BOTH, TextChoice.SPEECHES) and not background.awaited():
         built = background.result(
             _speech_indexes,
             (model.engine.fingerprint, text.digest),

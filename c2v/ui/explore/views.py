@@ -23,7 +23,7 @@ _FAULTS_NAMED = 5
 _point_sets: Memo[PointSet] = Memo(24)
 
 
-def around(model: Model, kind: texts.Kind, by_baseline: bool) -> None:
+def around(model: Model, kind: texts.TextChoice, by_baseline: bool) -> None:
     """Draw typed sentences among their nearest words and their nearest real contexts."""
     example = AROUND
     if own := own_examples.in_place_of(AROUND, model):

@@ -24,7 +24,7 @@ _LARGEST_FACTOR = 100_000  # that is written out
 _NOTED_COSINE = 0.01
 
 
-class Kind(StrEnum):
+class PieceKind(StrEnum):
     WORD = "word"
     UNKNOWN = "unknown"
     ANSWER = "answer"
@@ -42,15 +42,15 @@ class Piece(NamedTuple):
     start: int
     end: int
     text: str
-    kind: Kind
+    kind: PieceKind
     lane: Lane
 
 
 _TIPS = {
-    Kind.WORD: "Make this word the blank",
-    Kind.UNKNOWN: "The model does not know this word",
-    Kind.ANSWER: "Keep this answer",
-    Kind.BLANK: "",
+    PieceKind.WORD: "Make this word the blank",
+    PieceKind.UNKNOWN: "The model does not know this word",
+    PieceKind.ANSWER: "Keep this answer",
+    PieceKind.BLANK: "",
 }
 
 
@@ -89,7 +89,7 @@ def draw(question: Question, key: str, large: bool = False) -> None:
         if event["typed"] != question.typed:  # it came late, from the drawing of another text
             return
         for start, end, _, kind, _ in pieces:
-            if start == event["start"] and kind == Kind.ANSWER:
+            if start == event["start"] and kind == PieceKind.ANSWER:
                 question.write(question.kept(0))
             elif start == event["start"]:
                 question.write(edits.blanked(question.model, text, question.best(), start, end))
@@ -139,11 +139,11 @@ def _pieces(question: Question, text: Text) -> Iterator[Piece]:
         filled = [token.start for token in tokens if token.start in answers]
         for _, start, end in tokens:
             if start in answers:
-                yield Piece(*answers[start], Kind.ANSWER, Lane.NEITHER)
+                yield Piece(*answers[start], PieceKind.ANSWER, Lane.NEITHER)
             elif start in empty:
-                yield Piece(start, end, inputs.BLANK, Kind.BLANK, Lane.NEITHER)
+                yield Piece(start, end, inputs.BLANK, PieceKind.BLANK, Lane.NEITHER)
             else:
-                kind = Kind.WORD if text.shown(start, end) in model else Kind.UNKNOWN
+                kind = PieceKind.WORD if text.shown(start, end) in model else PieceKind.UNKNOWN
                 lane = _lane(start, filled) if Method.PROBABILITY in model.methods else Lane.NEITHER
                 # An answer can take in a letter before it, as when "wo___" becomes "will not".
                 own = min([end, *(answers[blank].start for blank in filled if blank > start)])

@@ -1,6 +1,5 @@
 """Drawing one of the page's pictures, and the few sentences that go with it."""
 
-import functools
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
@@ -9,7 +8,7 @@ import streamlit as st
 
 from c2v.api import Model
 from c2v.inference.engine import Query
-from c2v.ui import charts, show
+from c2v.ui import charts, components
 
 _FOLDER = Path(__file__).with_name("pictures")
 
@@ -18,17 +17,7 @@ def draw(
     name: str, data: Mapping[str, Any], on_click: Callable[[Any], object] | None = None
 ) -> None:
     """Show the picture of this name. `on_click` gets what its script sends as "clicked"."""
-    key = f"_how_{name}_picture"
-
-    @show.errors(stop=False)
-    def clicked() -> None:
-        if on_click and (value := st.session_state[key].get("clicked")):
-            on_click(value)
-
-    component = st.components.v2.component(
-        f"c2v_how_{name}", html="<figure></figure>", css=_code(name, "css"), js=_code(name, "js")
-    )
-    component(key=key, data=data, on_clicked_change=clicked)
+    components.mount(_FOLDER / name, f"_how_{name}_picture", data, on_click)
 
 
 def ranking(
@@ -56,9 +45,3 @@ def formula(latex: list[str], legend: str, source: str) -> None:
             st.latex(line)
         st.markdown(legend)
         st.markdown(source)
-
-
-@functools.cache
-def _code(name: str, kind: str) -> str:
-    files = (_FOLDER / f"{stem}.{kind}" for stem in ("shared", name))
-    return "\n".join(file.read_text(encoding="utf-8") for file in files)

@@ -16,7 +16,7 @@ from c2v.ui import chosen, shell, show
 from c2v.ui.memo import Memo
 from c2v.ui.train import actions, curves, starting, text_choice, watching
 from c2v.ui.train.actions import Shown
-from c2v.ui.train.text_choice import Reading
+from c2v.ui.train.text_choice import PreparedText
 
 _PRESET = "tiny"
 _outcomes: Memo[Outcome] = Memo(32)
@@ -80,7 +80,7 @@ def _form(under_way: Sequence[Experiment]) -> None:
     expected_time.markdown(starting.expected_time(reading.corpus, reading.settings, device, runs=2))
 
 
-def _start(kind: str, reading: Reading, device: str) -> dict[str, str]:
+def _start(kind: str, reading: PreparedText, device: str) -> dict[str, str]:
     pair = experiments.create(
         kind,
         reading.text.sources(),

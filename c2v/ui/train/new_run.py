@@ -13,7 +13,7 @@ from c2v.store import names
 from c2v.training.running import jobs, planning
 from c2v.ui import box, charts, chosen, inputs, shell, show
 from c2v.ui.train import settings_form, starting, text_choice
-from c2v.ui.train.text_choice import Reading
+from c2v.ui.train.text_choice import PreparedText
 from c2v.vocab import FIRST_WORD, Vocab
 
 _NOTHING = "(nothing)"
@@ -76,7 +76,7 @@ def _start_name() -> str:
     return name
 
 
-def _start_button(reading: Reading, start_name: str, device: str) -> None:
+def _start_button(reading: PreparedText, start_name: str, device: str) -> None:
     numbered = (f"my-model-{number}" for number in itertools.count(1))
     suggested = next(name for name in numbered if not names.is_taken(name))
     with st.container(horizontal=True, vertical_alignment="bottom"):

@@ -34,7 +34,7 @@ class Text(NamedTuple):
         return [Source(Path(name)) for name, _ in self.files or [(_SAMPLE, b"")]]
 
 
-class Reading(NamedTuple):
+class PreparedText(NamedTuple):
     """A text that has been read for a run with these settings."""
 
     text: Text
@@ -64,7 +64,7 @@ def _file_name(uploaded: str) -> str:
     return f"_{safe}" if safe.startswith(".") else safe
 
 
-def read(text: Text, settings: Settings, start: Checkpoint | None) -> Reading:
+def read(text: Text, settings: Settings, start: Checkpoint | None) -> PreparedText:
     """Tokenise the text, unless this visitor has just done so and the cache still has it whole."""
     key = (hash(tuple(text.files)), text.column, text.encoding)
     vocabulary = (settings.max_vocab, settings.min_count, start and start.checksum)
@@ -74,7 +74,7 @@ def read(text: Text, settings: Settings, start: Checkpoint | None) -> Reading:
         with st.spinner("Reading the text", show_time=True):
             corpus = _prepare(text, settings, start)
         st.session_state["_corpus"] = ((key, vocabulary), corpus)
-    return Reading(text, settings, start, corpus)
+    return PreparedText(text, settings, start, corpus)
 
 
 def _prepare(text: Text, settings: Settings, start: Checkpoint | None) -> Corpus:

@@ -64,14 +64,15 @@ def place(page, row):
 
 
 def camera(page):
-    """The place from which a 3-D scene is seen."""
-    eye = chart(page, "chart._fullLayout.scene._scene.getCamera().eye")
-    return eye["x"], eye["y"], eye["z"]
-
-
-def wait_for_camera(page):
-    """After each drawing Plotly sets the camera upright for half a second, and drops any drag."""
-    wait_for_chart(page, "chart._fullLayout.scene._scene.camera.view.lastT() < performance.now()")
+    """The place from which a 3-D scene is seen, which Plotly reports when a drag ends."""
+    return chart(
+        page,
+        """new Promise(resolve => {
+            const take = ({eye}) => resolve([eye.x, eye.y, eye.z]);
+            chart.once('plotly_relayout', changes => take(changes['scene.camera']));
+            chart.querySelector('canvas').dispatchEvent(new MouseEvent('mouseup'));
+        })""",
+    )
 
 
 def expect_bright(page, count):
@@ -324,12 +325,12 @@ def test_link_to_the_baseline_in_3d_gets_its_umap_and_keeps_its_rotation(
     wait_for_chart(page, f"chart.data[0].x[0] != {drawn[0]}")
     settle(page)
     expect(page.locator(CHART)).to_have_count(1)
-    wait_for_camera(page)
-    start = camera(page)
-    drag(page, (0.1, 0.9), (0.2, 0.8))
-    settle(page)
-    turned = camera(page)
-    # How far a drag turns depends on the frame rate, so any one coordinate may end where it began.
+    start = turned = camera(page)
+    for _ in range(20):  # just after a drawing, Plotly drops a drag
+        if math.dist(turned, start) <= 0.3:
+            drag(page, (0.1, 0.9), (0.2, 0.8))
+            settle(page)
+            turned = camera(page)
     assert math.dist(turned, start) > 0.3
     page.locator(".card button").click()
     expect_bright(page, len(point_set.items))

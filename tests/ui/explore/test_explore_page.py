@@ -12,7 +12,8 @@ from c2v import explore
 from c2v.explore import everyday
 from c2v.explore.passages import Use
 from c2v.readers import samples
-from c2v.ui.explore import background, map_figure, sense_view, texts
+from c2v.ui import background
+from c2v.ui.explore import map_figure, sense_view, texts
 from c2v.ui.explore.colouring import Colouring, grouped
 from c2v.ui.explore.label_store import LabelStore, Origin
 from c2v.ui.memo import Memo

@@ -64,11 +64,12 @@ def follow() -> None:
     if awaited():
         job = st.session_state["_awaited"]
         job.start()
-        _progress(job)
+        redraw_after(job.outcome, lambda: st.progress(job.share, job.label))
 
 
 @st.fragment(run_every=_TICK_SECONDS)
-def _progress(job: Job[Any]) -> None:
-    if job.outcome.done():
+def redraw_after(work: Future[Any], meanwhile: Callable[[], object]) -> None:
+    """Draw something until some work is done, and then the whole page again."""
+    if work.done():
         st.rerun()
-    st.progress(job.share, job.label)
+    meanwhile()
