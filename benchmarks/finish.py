@@ -1,4 +1,4 @@
-"""Make a model ready to be bundled: drop misspellings, whiten, round to int8, fit the re-ranking.
+"""Make a model ready to be bundled: drop misspellings, whiten, and fit the re-ranking.
 
 Usage: python -m benchmarks.finish MODEL NEW_FOLDER
 """
@@ -14,7 +14,6 @@ from torch import Tensor
 import c2v
 from benchmarks import ranking
 from c2v import checkpoint
-from c2v.inference import int8
 from c2v.model import MLP, Context2Vec
 from c2v.vocab import FIRST_WORD, Vocab
 
@@ -53,8 +52,6 @@ def main(name: str, folder: Path) -> None:
     for table in saved.net.tables():
         table.weight.data = table.weight[rows]
     whiten(saved.net, torch.from_numpy(vocab.counts))
-    for matrix in int8.matrices(saved.net):
-        matrix.copy_(int8.rounded(matrix))
     vectors, targets = checkpoint.load_baseline(saved.folder, saved.vocab)
     checkpoint.save_baseline(folder, vectors.floats()[rows], targets.floats()[rows], vocab)
     parts = (folder, saved.net, vocab, saved.settings, saved.origin | {"whitening": WHITENING})

@@ -24,7 +24,6 @@ from typing import NamedTuple
 import c2v
 from benchmarks import report
 from c2v.inference import proofreading
-from c2v.inference.context2vec import Context2VecEngine
 from c2v.inference.proofreading import Suspicion, Thresholds
 from c2v.readers import samples
 from c2v.text import forms
@@ -70,7 +69,7 @@ def speeches(model: "c2v.Model", tuning: bool) -> list[Case]:
     rng.shuffle(sentences)
     ordinary = re.findall(r"(?<= )[a-z]{3,}(?= )", text)
     spoilers: list[Callable[[str], Sequence[str]]] = [
-        lambda word: [typo for typo in typos(word) if typo not in model.engine.vocab.ids],
+        lambda word: [typo for typo in typos(word) if typo not in model.vocab.ids],
         lambda word: [typo for typo in typos(word) if typo in in_speeches],
         lambda word: sorted((forms.family(word) & in_speeches) - {word}),
         lambda word: [other for other in rng.sample(ordinary, 5) if other != word],
@@ -102,13 +101,12 @@ def typos(word: str) -> list[str]:
 
 
 def examine(model: "c2v.Model", cases: list[Case]) -> Examined:
-    assert isinstance(model.engine, Context2VecEngine)
     planted = [f"{case.before}{case.wrong}{case.after}\n\n" for case in cases]
     clean = [f"{case.before}{case.right}{case.after}\n\n" for case in cases]
     line_starts = itertools.accumulate(map(len, planted), initial=0)
     starts = [start + len(case.before) for start, case in zip(line_starts, cases, strict=False)]
-    _, against_planted = proofreading.examine(model.engine, model.codec, "".join(planted))
-    _, against_clean = proofreading.examine(model.engine, model.codec, "".join(clean))
+    _, against_planted = proofreading.examine(model.network, model.codec, "".join(planted))
+    _, against_clean = proofreading.examine(model.network, model.codec, "".join(clean))
     return Examined(cases, starts, against_planted, against_clean)
 
 

@@ -13,8 +13,6 @@ from torch import Tensor
 
 import c2v
 from c2v.evaluation import everyday
-from c2v.inference.baseline import BaselineEngine
-from c2v.inference.context2vec import Context2VecEngine
 from c2v.inference.reranking import Reranker, Weights
 from c2v.inference.word_table import best
 
@@ -25,19 +23,16 @@ _SHRINKAGE = 0.05  # keeps a weight finite where few blanks speak for it
 
 def signs(model: c2v.Model) -> tuple[Tensor, Tensor]:
     """The signs of each blank's best words, (blanks, words, signs), and which words are right."""
-    engine, topics = model.engine, model.baseline().engine
-    assert isinstance(engine, Context2VecEngine) and isinstance(topics, BaselineEngine)
-    reranker = Reranker(engine, topics, _FIRST_GUESS)
+    engine = model.network
+    reranker = Reranker(engine, model.word_average(), _FIRST_GUESS)
     all_signs, all_right = [], []
     for sentence, answers in everyday.blanks("tune"):
         query = model.codec.query(sentence)
-        reading = engine.read(query)
-        plain = engine.log_probabilities(reading.context)[0]
-        words = best(reranker.first_pass(query, reading, prior=1), _FITTED_WORDS)
-        repeats = reranker.repeats(query, plain)
-        repeated = torch.tensor([float(word in repeats) for word in words])
-        evidence = reranker.evidence(query, reading, words)
-        all_signs.append(torch.stack([plain[words], engine.prior[words], repeated, *evidence], 1))
+        plain = engine.slot_scores([query])[0]
+        words = best(reranker.first_pass(query, prior=1), _FITTED_WORDS)
+        repeated = torch.tensor([float(word in reranker.repeats(query)) for word in words])
+        others = reranker.signs(query, [model.vocab.words[word] for word in words])
+        all_signs.append(torch.stack([plain[words], engine.prior[words], repeated, *others], 1))
         all_right.append([engine.vocab.words[word] in answers for word in words])
     return torch.stack(all_signs).double(), torch.tensor(all_right)
 

@@ -7,20 +7,20 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
-from itertools import chain
 
 import transformers
 
 import c2v
-from benchmarks import distilbert, report
+from benchmarks import report
 from c2v.explore.passages import Passages
 from c2v.readers import samples
 
 SENTENCE = "After dinner she poured the [] into a glass and sat down."
+PEER = "distilbert/distilbert-base-uncased"
 
 
-def filling(model: c2v.Model, peer: distilbert.Peer) -> None:
-    pipeline = transformers.pipeline("fill-mask", peer.model, tokenizer=peer.tokeniser, top_k=10)
+def filling(model: c2v.Model) -> None:
+    pipeline = transformers.pipeline("fill-mask", PEER, top_k=10)
     masked = SENTENCE.replace("[]", "[MASK]")
     reranked, plain, theirs = report.median_seconds(
         lambda: model.fill(SENTENCE),
@@ -36,11 +36,10 @@ def filling(model: c2v.Model, peer: distilbert.Peer) -> None:
     report.figure("plain fill, times as fast", theirs / plain, at_least=25)
 
 
-def proofreading(model: c2v.Model, peer: distilbert.Peer, sentences: list[str]) -> None:
+def proofreading(model: c2v.Model, peer: c2v.Model, sentences: list[str]) -> None:
     def mask_each_word() -> None:
-        split = [[peer.pieces(word) for word in sentence.split()] for sentence in sentences]
-        slots = [([*chain(*s[:k])], [*chain(*s[k + 1 :])]) for s in split for k in range(len(s))]
-        peer.logs(peer.states(slots))
+        split = [peer.codec.words(sentence) for sentence in sentences]
+        peer.engine.fits(split, [range(len(words)) for words in split])
 
     (ours,) = report.median_seconds(lambda: model.proofread(" ".join(sentences)))
     start = time.perf_counter()
@@ -66,7 +65,7 @@ def heavy_requests(model: c2v.Model, prose: str) -> None:
             return
         raise SystemExit("64 blanks in eight long sentences were not refused.")
 
-    words = list(model.engine.vocab.ids)[:10_000]
+    words = list(model.vocab.ids)[:10_000]
     long = [word for word in prose.split() if word.isalpha()][:800] + ["and"] * 192
     time_of("10,000 candidates by cosine", lambda: model.score(SENTENCE, words, "cosine"), 1)
     time_of("10,000 candidates in 12 words", lambda: model.score(SENTENCE, words), 3)
@@ -77,12 +76,12 @@ def heavy_requests(model: c2v.Model, prose: str) -> None:
 
 
 def main() -> None:
-    model, peer = c2v.load(), distilbert.Peer()
+    model, peer = c2v.load(), c2v.load(f"hf:{PEER}")
     page: list[str] = []
     for sentence in Passages.read(min(samples.speeches().glob("1961*"))).sentences:
         if len(" ".join(page).split()) < 1000:
             page.append(sentence)
-    filling(model, peer)
+    filling(model)
     proofreading(model, peer, page)
     heavy_requests(model, " ".join(page))
     command = [sys.executable, "-m", "c2v", "--help"]

@@ -12,13 +12,20 @@ from c2v.errors import C2VError
 
 if TYPE_CHECKING:
     from c2v.api import Model, load
-    from c2v.training.launch import train
+    from c2v.evaluation.tasks import evaluate
+    from c2v.training.launch import history, train
 
-__all__ = ["C2VError", "Model", "load", "train"]
+__all__ = ["C2VError", "Model", "evaluate", "history", "load", "train"]
 __version__ = "0.1.0"
 
 # Imported on first use, so that `c2v --help` need not wait for PyTorch.
-_HOMES = {"Model": "api", "load": "api", "train": "training.launch"}
+_HOMES = {
+    "Model": "api",
+    "load": "api",
+    "train": "training.launch",
+    "history": "training.launch",
+    "evaluate": "evaluation.tasks",
+}
 
 
 def __getattr__(name: str) -> Any:

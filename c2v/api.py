@@ -1,4 +1,4 @@
-"""`Model`: a trained model that takes text and gives records. It wraps an engine on word ids.
+"""`Model`: a model that takes text and gives records. It wraps an engine, which takes tokens.
 
 Nothing here changes a weight or keeps a result, so threads can share a model.
 """
@@ -11,19 +11,24 @@ from collections.abc import Iterable
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from torch import Tensor
 
 from c2v import checkpoint
 from c2v.checkpoint import Checkpoint
 from c2v.errors import MAX_CANDIDATES, C2VError
 from c2v.inference import candidates as ranking
-from c2v.inference import proofreading, sentence_scores
-from c2v.inference.baseline import BaselineEngine, BaselineTables
+from c2v.inference import pretrained, proofreading
+from c2v.inference.baseline import AverageEncoder, BaselineEngine, BaselineTables
+from c2v.inference.candidates import Standings
 from c2v.inference.codec import TextCodec
 from c2v.inference.context2vec import Context2VecEngine
-from c2v.inference.engine import Engine, Query
+from c2v.inference.cosine import CosineEngine
+from c2v.inference.encoder import Encoder, Query
+from c2v.inference.engine import Engine, Phrase
 from c2v.inference.filling import Filler, Gapped
+from c2v.inference.masked import MaskedEngine
+from c2v.inference.padded import PaddedNetwork
 from c2v.inference.reranking import Reranker, Weights
+from c2v.inference.search import Judge
 from c2v.inference.word_table import best
 from c2v.progress import OnProgress
 from c2v.results import Candidate, Difference, Filling, Fit, Influence, Neighbour, Results
@@ -33,40 +38,87 @@ from c2v.text import forms
 from c2v.text.blanks import Text
 from c2v.text.tokeniser import is_word
 
+HUGGING_FACE = "hf:"
+NO_WORD = "(none)"  # a candidate for a list that cannot hold an empty one
 _MAX_JOINT_FILLINGS = 500
 _SPARE_SUBSTITUTES = 50  # looked at in case punctuation is among the best
-_CONTEXTS_SCORED_AT_ONCE = 128
 _LEAST_DIFFERENCE = 1e-9  # less is rounding
 
 
 def load(name_or_folder: str | os.PathLike[str] | None = None) -> "Model":
-    """The bundled model, or the one with this name, or the one in this folder."""
+    """The bundled model, or the one with this name, or the one in this folder.
+
+    "hf:" before a Hugging Face name or a folder gives a masked language model, such as BERT.
+    """
+    if isinstance(name_or_folder, str) and name_or_folder.startswith(HUGGING_FACE):
+        source = pretrained.located(name_or_folder.removeprefix(HUGGING_FACE))
+        return Model(os.path.basename(source), MaskedEngine(source))
     name, folder = names.find(name_or_folder)
     saved = checkpoint.load(folder)
-    return Model(name, saved, Context2VecEngine(saved))
+    return Model(name, Context2VecEngine(saved), saved)
 
 
 class Model:
-    """A trained context2vec, from `c2v.load` or `c2v.train`, or its `baseline`.
+    """A trained context2vec, its `baseline`, or a masked language model. `c2v.load` gives one.
 
-    `checkpoint`, `engine` and `codec` are open to the rest of c2v, and may change in a release.
+    What a model cannot do, it refuses in a sentence. `engine`, `codec` and the properties are open
+    to the rest of c2v, and may change in a release.
     """
 
-    def __init__(self, name: str, saved: Checkpoint, engine: Engine) -> None:
+    def __init__(self, name: str, engine: Engine, saved: Checkpoint | None = None) -> None:
         self.name = name
         self.methods = tuple(method.value for method in engine.methods)
-        self.checkpoint = saved
+        self.size = engine.size  # its number of weights
+        self.fingerprint = engine.fingerprint
+        self.vocab = engine.vocab
         self.engine = engine
-        self.codec = TextCodec(saved.vocab)
-        # Whether `fill` has weights to re-rank its answers by.
-        self.reranks = saved.ranking is not None and Method.PROBABILITY in engine.methods
+        self.codec = TextCodec(engine.vocab)
+        self._saved = saved
+        self.has_baseline = saved is not None
+        self.reads_in_order = self.has_baseline and engine.calibrated  # with two LSTMs
+        self.reranks = self.reads_in_order and self.checkpoint.ranking is not None
 
     def __repr__(self) -> str:
-        return f"<c2v.Model {self.name!r}: {len(self.engine.vocab.ids):,} words>"
+        return f"<c2v.Model {self.name!r}: {len(self.vocab.ids):,} words>"
 
     def __contains__(self, word: str) -> bool:
         """Whether the model knows a word, or every word of a phrase."""
-        return ranking.is_known(tuple(self.codec.ids(word)))
+        words = self.codec.words(word)
+        return bool(words) and all(map(self.vocab.knows, words))
+
+    @property
+    def encoder(self) -> Encoder:
+        """What gives its vectors."""
+        if self.engine.encoder is None:
+            raise C2VError(f"{self.name} has no vectors. Choose a context2vec model.")
+        return self.engine.encoder
+
+    @property
+    def checkpoint(self) -> Checkpoint:
+        """The files of the context2vec that it is, or is the baseline of."""
+        if self._saved is None:
+            raise self._only_context2vec()
+        return self._saved
+
+    @property
+    def network(self) -> Context2VecEngine:
+        """The engine, for work that needs the LSTMs themselves."""
+        if not isinstance(self.engine, Context2VecEngine):
+            raise self._only_context2vec()
+        return self.engine
+
+    def engine_for(self, method: str) -> Engine:
+        """The engine whose scores are those of a method. One that the model lacks is refused."""
+        engine = self.engine
+        if self._method(method) == Method.COSINE and engine.calibrated:
+            return CosineEngine(self.vocab, self.fingerprint, self.size, self.encoder)
+        return engine
+
+    def nearest_method(self, method: str) -> str:
+        """This method, or if the model lacks it, the simplest that it has."""
+        return (
+            self.methods[-1] if method in tuple(Method) and method not in self.methods else method
+        )
 
     def fill(
         self,
@@ -80,27 +132,36 @@ class Model:
     ) -> Results[Filling]:
         """The best fillings of the blanks. A `prior` nearer 0 favours telling words over common.
 
-        Without `rerank`, words are ranked by the slot's own score alone, as in the paper.
+        Without `rerank`, words are ranked by the slot's own score alone.
         """
         parsed = self._parse(text)
         slots = parsed.blanks()
         joint = len(slots) > 1 or method == Method.SENTENCE
         _check_top_k(top_k, _MAX_JOINT_FILLINGS if joint else None)
-        # The baseline has one method, and uses it in place of any that it lacks.
-        lacking = method in tuple(Method) and method not in self.methods
-        chosen = self._method(None if lacking else method)
+        chosen = self._method(self.nearest_method(method))
         if not (isinstance(prior, numbers.Real) and 0 <= prior <= 1):
             raise C2VError(f"prior is {prior!r}. Give a number from 0 (telling) to 1 (common).")
-        reranker = self._reranker if rerank and chosen != Method.COSINE else None
-        sentences = []
-        for sentence in dict.fromkeys(slot.sentence for slot in slots):
-            words, places = parsed.read(sentence, slots)
-            sentences.append(Gapped(self.engine.vocab.encode(words), places))
-        filler = Filler(self.engine, chosen, float(prior), reranker)
-        fillings: Results[Filling] = Results()
-        for ids, score, probability in filler.guesses(sentences, top_k, on_progress):
-            answer = tuple(self.engine.vocab.words[word] for word in ids)
-            fillings.append(Filling(answer, self.codec.filled(parsed, answer), probability, score))
+        sentences = [
+            Gapped(*self.codec.read(parsed, sentence, slots))
+            for sentence in dict.fromkeys(slot.sentence for slot in slots)
+        ]
+        by_cosine = chosen == Method.COSINE
+        judge = Judge(
+            self.engine, float(prior), self._reranker if rerank and not by_cosine else None
+        )
+        filler = Filler(
+            Judge(self.engine_for(chosen)) if by_cosine else judge,
+            judge if self.engine.calibrated else None,
+            whole_sentences=chosen == Method.SENTENCE,
+        )
+        fillings = Results(
+            Filling(words, self.codec.filled(parsed, words), probability, score)
+            for words, score, probability in filler.guesses(sentences, top_k, on_progress)
+        )
+        if not by_cosine and chosen != method:
+            fillings.note = f"{self.name} has no {method}, so these are ranked by {chosen}."
+        elif not by_cosine and prior != 1 and not self.engine.prior.any():
+            fillings.note = f"{self.name} has no word counts, so it cannot favour telling words."
         return fillings
 
     def score(
@@ -114,20 +175,12 @@ class Model:
         """Every candidate for the one slot, best first. The default method is the most accurate."""
         chosen = self._method(method)
         phrases = self._phrases(candidates)
-        query = self._query(text)
-        if chosen == Method.COSINE:
-            context = self.engine.context(query)
-            cosines = self.engine.targets.cosines(context)[0]
-            return ranking.ranked(self.engine, context, phrases, cosines)
-        network = self._network()
-        reading = network.read(query)
-        logs = network.log_probabilities(reading.context)[0]
-        scores = None
+        slot = Standings(self.engine, self._query(text), (phrase for _, phrase in phrases))
         if chosen == Method.SENTENCE:
-            known = dict.fromkeys(ids for _, ids in phrases if ranking.is_known(ids))
-            short = [ids for ids in known if len(ids) <= ranking.MAX_PHRASE_TOKENS]
-            scores = sentence_scores.score(network, reading, logs, short, on_progress)
-        return ranking.ranked(network, reading.context, phrases, logs.exp(), scores)
+            return slot.ranked_in_sentence(phrases, on_progress)
+        if chosen == Method.COSINE and slot.cosines is not None:
+            return slot.ranked(phrases, slot.cosines)
+        return slot.ranked(phrases, slot.scores.exp())
 
     def substitutes(
         self, text: str, candidates: Iterable[str] | None = None, top_k: int = 10
@@ -138,48 +191,56 @@ class Model:
         replaced = parsed.only_slot().words
         if not replaced:
             raise C2VError('Put the word to replace in the brackets, as in "a [bright] child".')
-        vocab = self.engine.vocab
         query = self.codec.query_of(parsed)
-        context = self.engine.context(query)
-        scores = self.engine.substitute_scores(context, vocab.encode(replaced))[0]
+        phrases = self._phrases(() if candidates is None else candidates)
+        slot = Standings(self.engine, query, (phrase for _, phrase in phrases))
+        scores = ranking.substitute_scores(self.engine, slot.scores, replaced, slot.longer)
         if candidates is None:
-            barred = {form for word in replaced for form in forms.family(word)}
-            barred |= {vocab.words[word] for word in self.engine.barred(query.sentence)}
-            top = best(scores, top_k + len(barred) + _SPARE_SUBSTITUTES)
-            words = (vocab.words[word] for word in top)
-            candidates = [word for word in words if is_word(word) and word not in barred][:top_k]
-        return ranking.ranked(self.engine, context, self._phrases(candidates), scores)
+            offered = scores.clone()
+            self.engine.mask(offered, query.words)
+            same = {form for word in replaced for form in forms.family(word)}
+            top = best(offered, top_k + len(same) + _SPARE_SUBSTITUTES)
+            words = (self.vocab.words[word] for word in top)
+            others = [word for word in words if is_word(word) and word.lower() not in same]
+            phrases = [(word, (word,)) for word in others[:top_k]]
+        return slot.ranked(phrases, scores)
 
     def embed(
         self, texts: str | Iterable[str], *, on_progress: OnProgress | None = None
     ) -> NDArray[np.float32]:
         """The context vector of the one slot in each text, a row for each."""
         queries = list(map(self.codec.query, [texts] if isinstance(texts, str) else texts))
-        return self.engine.contexts(queries, on_progress).numpy()
+        return self.encoder.contexts(queries, on_progress).numpy()
+
+    def word_vectors(self, words: str | Iterable[str]) -> NDArray[np.float32]:
+        """The vector of each word, a row for each. An unknown word is refused."""
+        known = list(map(self.codec.word, [words] if isinstance(words, str) else words))
+        return self.encoder.word_vectors(known).numpy()
 
     def similar(self, word: str, top_k: int = 10) -> Results[Neighbour]:
         """The nearest other words in the target table."""
         _check_top_k(top_k)
-        index = self.codec.word_id(word)
-        cosines = self.engine.likeness([index])[0]
-        cosines[index] = -torch.inf
-        words = self.engine.vocab.words
+        own = [self.codec.word(word)]
+        cosines = self.encoder.targets.cosines(self.encoder.meaning(own))[0]
+        cosines[self.vocab.encode(own)] = -torch.inf
+        words = self.vocab.words
         return Results(Neighbour(words[i], float(cosines[i])) for i in best(cosines, top_k))
 
     def proofread(self, text: str, *, on_progress: OnProgress | None = None) -> Results[Fit]:
         """How well each token of a plain text fits its sentence, in the text's order."""
-        return proofreading.fits(self._network(), self.codec, text, on_progress)
+        return proofreading.fits(self.network, self.codec, text, on_progress)
 
     def explain(self, text: str, word: str, method: str = "probability") -> Results[Influence]:
         """How much a word's score in the one slot owes to each other word of the sentence."""
         parsed = self._parse(text)
-        answer = self.codec.word_id(word)
+        answer = self.codec.word(word)
         tokens = parsed.sentences[parsed.only_slot().sentence]
-        ids, slot = self.codec.query_of(parsed)
-        others = [place for place in range(len(ids)) if place != slot]
-        without = [Query([*ids[:p], *ids[p + 1 :]], slot - (p < slot)) for p in others]
-        contexts = self.engine.contexts([Query(ids, slot), *without])
-        whole, *rest = self._scores_of(answer, contexts, self._method(method)).tolist()
+        words, slot = self.codec.query_of(parsed)
+        filled = [*words[:slot], answer, *words[slot + 1 :]]
+        others = [place for place in range(len(words)) if place != slot]
+        sentences = [filled, *([*filled[:p], *filled[p + 1 :]] for p in others)]
+        slots = [[slot], *([slot - (p < slot)] for p in others)]
+        whole, *rest = map(float, self.engine_for(method).fits(sentences, slots))
         influences: Results[Influence] = Results()
         for place, score in zip(others, rest, strict=True):
             _, start, end = tokens[place]
@@ -189,42 +250,52 @@ class Model:
     def compare(self, first: str, second: str, top_k: int = 10) -> Results[Difference]:
         """The `top_k` words that most prefer the first slot, then those that prefer the second."""
         _check_top_k(top_k)
-        network = self._network()
-        contexts = network.contexts([self._query(first), self._query(second)])
-        logs = network.log_probabilities(contexts)
+        engine = self.engine_for(Method.PROBABILITY.value)
+        logs = engine.slot_scores([self._query(first), self._query(second)])
         one, other = logs.exp()
         # Each word's part in the divergence, signed: it must be likely in one, and not in both.
         lean = ((one - other) * (logs[0] - logs[1]).abs()).nan_to_num(0)
         for_first = best(lean.where(lean > _LEAST_DIFFERENCE, -torch.inf), top_k)
         for_second = best((-lean).where(-lean > _LEAST_DIFFERENCE, -torch.inf), top_k)
         return Results(
-            Difference(network.vocab.words[i], float(one[i]), float(other[i]))
+            Difference(self.vocab.words[i], float(one[i]), float(other[i]))
             for i in for_first + for_second[::-1]
         )
 
     def baseline(self, window: int | None = None, weighted: bool = True) -> "Model":
         """AWE: the mean word vector within `window` of the slot, or over the whole sentence.
 
-        `weighted` gives rare words more say. It scores by cosine alone.
+        `weighted` gives rare words more weight. It scores by cosine alone.
         """
         if window is not None and not (isinstance(window, numbers.Integral) and window > 0):
             raise C2VError(f"window is {window!r}. Give a whole number above 0, or None.")
-        engine = BaselineEngine(self.checkpoint, self._baseline_tables, window, weighted)
+        tables = self._baseline_tables
+        # The checksum does not cover CBOW's tables, so a sum of them tells those apart.
+        origin = f"{self.checkpoint.checksum} {float(tables.targets.norms.sum())}"
+        size = sum(table.vectors.numel() for table in tables)
+        encoder = AverageEncoder(self.vocab, tables, window, weighted)
+        engine = BaselineEngine(self.vocab, f"{origin} {window} {weighted}", size, encoder)
         reach = f"window {window}" if window else "sentence"
         name = f"AWE ({reach}, {'weighted' if weighted else 'plain'})"
-        return Model(name, self.checkpoint, engine)
+        return Model(name, engine, self.checkpoint)
+
+    def torch(self) -> PaddedNetwork:
+        """A plain PyTorch module with its own copy of the weights, to study or to train."""
+        return PaddedNetwork(self.network.encoder.net, self.codec, self.engine.prior)
+
+    def word_average(self) -> AverageEncoder:
+        """The baseline's encoder over whole sentences, which knows their topics."""
+        return AverageEncoder(self.vocab, self._baseline_tables)
 
     @functools.cached_property
     def _baseline_tables(self) -> BaselineTables:
-        return BaselineTables.load(self.checkpoint, stand_in=self.engine.targets)
+        return BaselineTables.load(self.checkpoint, stand_in=self.encoder.targets)
 
     @functools.cached_property
     def _reranker(self) -> Reranker | None:
         if not self.reranks:
             return None
-        weights = Weights.parse(self.checkpoint.ranking)
-        topics = BaselineEngine(self.checkpoint, self._baseline_tables, window=None, weighted=True)
-        return Reranker(self._network(), topics, weights)
+        return Reranker(self.network, self.word_average(), Weights.parse(self.checkpoint.ranking))
 
     def _parse(self, text: str) -> Text:
         """A typed text, unless the model knows too few of its words to answer."""
@@ -237,28 +308,18 @@ class Model:
 
     def _method(self, method: str | None) -> Method:
         if method is not None and method not in self.methods:
-            raise self._no_method(method)
+            listing = ", ".join(self.methods)
+            raise C2VError(f"{self.name} has no method {str(method)!r}. Choose from: {listing}.")
         return Method(method or self.methods[0])
 
-    def _network(self) -> Context2VecEngine:
-        """The engine, for the work that needs probabilities. The baseline is refused."""
-        if not isinstance(self.engine, Context2VecEngine):
-            raise self._no_method(Method.PROBABILITY.value)
-        return self.engine
+    def _only_context2vec(self) -> C2VError:
+        return C2VError(
+            f"{self.name} cannot do this. Choose a context2vec model, such as {names.BUNDLED}."
+        )
 
-    def _no_method(self, method: str) -> C2VError:
-        listing = ", ".join(self.methods)
-        return C2VError(f"{self.name} has no method {method!r}. Choose from: {listing}.")
-
-    def _phrases(self, candidates: Iterable[str]) -> list[tuple[str, sentence_scores.Phrase]]:
-        return [(text, tuple(self.codec.ids(text))) for text in ranking.listed(candidates)]
-
-    def _scores_of(self, word: int, contexts: Tensor, method: Method) -> Tensor:
-        """One word's cosine or log-probability in each context."""
-        by_cosine = method == Method.COSINE
-        scores = self.engine.targets.cosines if by_cosine else self._network().log_probabilities
-        parts = contexts.split(_CONTEXTS_SCORED_AT_ONCE)
-        return torch.cat([scores(part)[:, word] for part in parts])
+    def _phrases(self, candidates: Iterable[str]) -> list[tuple[str, Phrase]]:
+        typed = ranking.listed(candidates)
+        return [(text, () if text == NO_WORD else self.codec.words(text)) for text in typed]
 
 
 def _check_top_k(top_k: int, limit: int | None = None) -> None:

@@ -16,8 +16,6 @@ from c2v.backend import fast_lstm
 from c2v.settings import Activation, Combiner, Settings
 from c2v.vocab import END, START
 
-LstmState = tuple[Tensor, Tensor]  # the outputs and the cells: (layers, batch, hidden) each
-
 
 class Side(nn.Module):
     """A word table and an LSTM that read a sentence from one end."""
@@ -36,13 +34,8 @@ class Side(nn.Module):
         behind = torch.cat([torch.full_like(ids[:1], first), ids[:-1]])
         if self.training and ids.is_cpu:
             return fast_lstm.states(self.table, self.lstm, behind, places)
-        states, _ = self.read(behind)
+        states, _ = self.lstm(self.table(behind))
         return states if places is None else states.flatten(0, 1)[places]
-
-    def read(self, ids: Tensor, state: LstmState | None = None) -> tuple[Tensor, LstmState]:
-        """The state after each word, and what the LSTM needs to read on from the last."""
-        states, last = self.lstm(self.table(ids), state)
-        return states, last
 
 
 class MLP(nn.Module):

@@ -1,6 +1,7 @@
 """How long work reports its progress: to a callback, or on a bar in a terminal or a notebook."""
 
 import contextlib
+import sys
 from collections.abc import Callable, Iterator
 
 from tqdm import tqdm
@@ -8,11 +9,21 @@ from tqdm import tqdm
 OnProgress = Callable[[float], object]  # takes the share of the work that is done
 
 
+def part(on_progress: OnProgress | None, start: float, end: float) -> OnProgress:
+    """A callback for the part of some work that lies between two shares of the whole."""
+    return lambda share: on_progress and on_progress(start + share * (end - start))
+
+
 @contextlib.contextmanager
 def bar(
-    label: str, unit: str, shown: bool, total: int | None = None
+    label: str, unit: str, shown: bool | None, total: int | None = None
 ) -> Iterator[Callable[[int], object]]:
-    """Yield a function that takes the amount done so far."""
+    """Yield a function that takes the amount done so far.
+
+    If `shown` is None, the bar is shown in a terminal or a notebook, and not in a log.
+    """
+    if shown is None:
+        shown = "ipykernel" in sys.modules or bool(sys.stderr and sys.stderr.isatty())
     with tqdm(
         desc=label, total=total, unit=f" {unit}", unit_scale=True, disable=not shown
     ) as meter:

@@ -62,6 +62,13 @@ class Fit:
     misfit: float | None  # in nats: how much less likely the word is here than in text at large
 
 
+@dataclass(frozen=True)
+class Losses:
+    tokens: int  # read so far
+    training_loss: float | None
+    validation_loss: float | None
+
+
 class Results(list[Row]):
     """A list of records."""
 

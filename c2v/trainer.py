@@ -15,7 +15,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy, linear
 
-from c2v.backend import devices
+from c2v.backend import batching, devices
 from c2v.backend.batches import Batch, Groups, batches, step_tokens
 from c2v.backend.distributed import WorkerGroup
 from c2v.backend.fast_lstm import ROW_MULTIPLE
@@ -28,7 +28,6 @@ from c2v.vocab import FIRST_WORD, PAD, Vocab
 
 WARM_UP_STEPS = 30
 DECAY_SHARE = 0.7  # the rates fall to 0 over this last share of the run
-_LOGITS_AT_ONCE = 2**22
 
 
 class TrainingText(Protocol):
@@ -167,10 +166,10 @@ def held_out_sums(net: Context2Vec, prior: Tensor, groups: list[np.ndarray]) -> 
         contexts = torch.cat([net.eval()(ids).flatten(0, 1) for ids in batches])
     net.train()
     words = torch.cat([ids.flatten() for ids in batches])
-    size = _LOGITS_AT_ONCE // len(prior) + 1
     known = words >= FIRST_WORD
-    for some, right in zip(contexts[known].split(size), words[known].split(size), strict=True):
-        logits = linear(some, net.target.weight) + prior
-        sums[0] += cross_entropy(logits, right, reduction="sum")
-        sums[1] += len(right)
+    contexts, words = contexts[known], words[known]
+    for some in batching.batches(len(words), len(prior)):
+        logits = linear(contexts[some], net.target.weight) + prior
+        sums[0] += cross_entropy(logits, words[some], reduction="sum")
+    sums[1] = len(words)
     return sums

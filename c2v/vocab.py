@@ -1,5 +1,8 @@
 """Words, their ids and their counts, and what training derives from the counts."""
 
+import bisect
+import functools
+import os
 from collections.abc import Iterable, Mapping
 
 import numpy as np
@@ -20,6 +23,8 @@ _NAME_WEIGHT = 0.25  # a use of a name or a number, against one of a plain word
 
 class Vocab:
     """The four special tokens, with count 0, then the words, as one tokeniser cut them."""
+
+    is_cased = False  # if it is, words keep the capitals that they are typed with
 
     def __init__(
         self,
@@ -85,6 +90,23 @@ class Vocab:
     def __len__(self) -> int:
         """Rows in a word table: the words and the special tokens."""
         return len(self.words)
+
+    def knows(self, word: str) -> bool:
+        return word in self.ids
+
+    def rare_rhymes(self, word: str, count: int) -> list[str]:
+        """The rare words that share most of a word's ending, which often shows its form."""
+        backwards = word[::-1]
+        place = bisect.bisect(self._rare_backwards, backwards)
+        near = self._rare_backwards[max(0, place - count) : place + count]
+        near.sort(key=lambda other: -len(os.path.commonprefix([backwards, other])))  # noqa: RUF071
+        return [other[::-1] for other in near[:count]]
+
+    @functools.cached_property
+    def _rare_backwards(self) -> list[str]:
+        counts = self.word_counts()
+        commonest_first = sorted(counts, key=counts.__getitem__, reverse=True)
+        return sorted(word[::-1] for word in commonest_first[len(counts) // 4 :])
 
     def encode(self, words: Iterable[str]) -> list[int]:
         return [self.ids.get(word, UNKNOWN) for word in words]

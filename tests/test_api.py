@@ -15,11 +15,11 @@ CASE = "red green [] cat."
 
 
 def test_probabilities_are_the_softmax_of_the_product_plus_the_scaled_prior(tiny):
-    counts = tiny.engine.vocab.counts[4:]
+    counts = tiny.vocab.counts[4:]
     products = tiny.checkpoint.net.target.weight[4:].numpy() @ tiny.embed(CASE)[0]
     for prior in (1, 0.5, 0):
         weights = np.exp(products + prior * 0.75 * np.log(counts))
-        expected = dict(zip(tiny.engine.vocab.ids, weights / weights.sum(), strict=True))
+        expected = dict(zip(tiny.vocab.ids, weights / weights.sum(), strict=True))
         found = {f.words[0]: f.probability for f in tiny.fill(CASE, 1000, prior=prior)}
         assert found == pytest.approx(expected, rel=1e-3)
 
@@ -143,16 +143,16 @@ def test_proofreading_finds_the_wrong_word_where_it_was_typed(bundled):
 
 def test_baseline_is_the_mean_of_unit_vectors_and_blind_to_order(tiny):
     plain, (vectors, targets) = tiny.baseline(weighted=False), tiny._baseline_tables
-    red, green, cat = vectors.units(tiny.engine.vocab.encode(["red", "green", "cat"])).numpy()
+    red, green, cat = vectors.units(tiny.vocab.encode(["red", "green", "cat"])).numpy()
     np.testing.assert_allclose(plain.embed("red zzz green []")[0], (red + green) / 2, atol=1e-6)
     np.testing.assert_allclose(*plain.embed(["red green [] cat", "cat [] green red"]), atol=1e-6)
     near = tiny.baseline(window=1, weighted=False).embed("red green [] cat")[0]
     np.testing.assert_allclose(near, (green + cat) / 2, atol=1e-6)
-    counts = tiny.engine.vocab.word_counts()
+    counts = tiny.vocab.word_counts()
     a, b = (math.log(sum(counts.values()) / counts[word]) for word in ("red", "cat"))
     weighted = tiny.baseline().embed("red [] cat")[0]
     np.testing.assert_allclose(weighted, (a * red + b * cat) / (a + b), atol=1e-6)
-    (dog,) = targets.units(tiny.engine.vocab.encode(["dog"])).numpy()
+    (dog,) = targets.units(tiny.vocab.encode(["dog"])).numpy()
     assert plain.score("red []", ["dog"])[0].cosine == pytest.approx(red @ dog, abs=1e-5)
     assert not np.allclose(vectors.vectors, targets.vectors)
 

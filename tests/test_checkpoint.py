@@ -84,7 +84,7 @@ def loads_whole_or_is_refused(tiny, files):
         loaded = checkpoint.load(Path("model"), lambda path: files[path.name])
     except C2VError:
         return
-    assert loaded.vocab.format() == tiny.engine.vocab.format()
+    assert loaded.vocab.format() == tiny.vocab.format()
     torch.testing.assert_close(loaded.net.state_dict(), tiny.checkpoint.net.state_dict())
 
 

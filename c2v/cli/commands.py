@@ -125,13 +125,10 @@ def similar(options: Namespace) -> Output:
 
 
 def evaluate(options: Namespace) -> Output:
-    from c2v.evaluation import tasks
-
     model = c2v.load(options.model)
     if options.baseline or options.window is not None or options.plain:
         model = model.baseline(options.window, not options.plain)
-    folder = None if options.folder is None else Path(options.folder)
-    figures = Output.of(tasks.evaluate(model, folder, options.tasks, options.part, progress=True))
+    figures = Output.of(c2v.evaluate(model, options.folder, options.tasks, options.part, True))
     return Output(figures.value, figures.text, problems=figures.notes)  # tasks with faulty files
 
 

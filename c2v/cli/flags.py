@@ -9,6 +9,7 @@ from c2v.cli.output import ENCODING_HELP
 from c2v.readers.answer_keys import KeyKind
 from c2v.settings import Method
 
+MODEL_HELP = "a model's name or folder, or hf:NAME for BERT and its kin (default: the bundled one)"
 METHODS = tuple(method.value for method in Method)
 KEY_KINDS = tuple(kind.value for kind in KeyKind)
 TASKS = ("completion", "ls07", "coinco", "senses", "simlex", "everyday", "today", "toeic", "cloth")
@@ -29,7 +30,7 @@ def parser() -> argparse.ArgumentParser:
         )
         sub.add_argument("--json", action="store_true", help="print one JSON value")
         if model:
-            sub.add_argument("--model", help="a model's name or folder (default: the bundled one)")
+            sub.add_argument("--model", help=MODEL_HELP)
         return sub.add_argument
 
     lines = "read a text from each line of this file (default without TEXT: stdin)"
@@ -42,9 +43,14 @@ def parser() -> argparse.ArgumentParser:
     )
     add("--file", help=lines)
     add("--top-k", type=int, default=10, metavar="K", help="how many answers (default: 10)")
-    add("--method", choices=METHODS, default="probability", help="default: probability")
+    add(
+        "--method",
+        choices=METHODS,
+        default="probability",
+        help="default: probability; the paper ranks by cosine",
+    )
     add("--prior", type=float, default=1.0, help="from 0, telling words, to 1, common (default)")
-    add("--plain", action="store_true", help="rank as the paper does, without re-ranking")
+    add("--plain", action="store_true", help="rank by the blank's own score, with no re-ranking")
     add("--encoding", help=ENCODING_HELP)
 
     add = command("score", "Rank candidates for a blank.", '"I ate []." pizza "ice cream"')

@@ -56,7 +56,7 @@ def train(options: Namespace) -> Output:
     facts = {
         "name": run.name,
         "folder": str(run.model),
-        "vocab_size": len(model.engine.vocab.ids),
+        "vocab_size": len(model.vocab.ids),
         "tokens": status.tokens,
         "seconds": status.seconds,
         "tokens_per_second": status.tokens_per_second,

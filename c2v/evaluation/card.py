@@ -41,6 +41,7 @@ _ROWS = {
     "Everyday blanks, top five": _Row("everyday", "test", ("top five",)),
     "TOEIC": _Row("toeic", "test", _BY_DEFAULT),
     "TOEIC, single words": _Row("toeic", "test, single words", _BY_DEFAULT),
+    "TOEIC, with a phrase among the choices": _Row("toeic", "test, phrases", _BY_DEFAULT),
     "CLOTH": _Row("cloth", "all", _BY_DEFAULT),
     "Sentence completion, default method": _Row("completion", "test", _BY_DEFAULT),
     "Sentence completion, by cosine": _Row("completion", "test", _BY_COSINE, 64.0),

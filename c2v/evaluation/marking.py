@@ -14,7 +14,7 @@ class Marked:
     row: int
     sentence: str
     choices: list[str]
-    best: str | None  # None if the model could score no choice
+    best: str | None  # None if the model knows no choice
     answer: str | None
     correct: bool | None
     ranking: str  # the choices that were scored, best first
@@ -39,7 +39,7 @@ def mark(
             problems.append(Problem(row, str(error)))
             continue
         scored = [candidate.word for candidate in ranked if candidate.score is not None]
-        best = scored[0] if scored else None
+        best = scored[0] if scored and any(candidate.known for candidate in ranked) else None
         unknown = ", ".join(candidate.word for candidate in ranked if not candidate.known)
         correct = None if answer is None else words_of(best or "") == words_of(answer)
         ranking = " > ".join(scored)

@@ -3,7 +3,11 @@
 No item is dropped for an unknown word.
 """
 
+import os
+import random
+import re
 import statistics
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -13,12 +17,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from c2v.api import Model
+from c2v.api import Model, load
+from c2v.backend.batching import batches
 from c2v.errors import C2VError, quoted
 from c2v.evaluation import datasets, everyday, marking, measures
-from c2v.inference.engine import Query
+from c2v.inference.candidates import substitute_scores
+from c2v.inference.encoder import Query
 from c2v.inference.word_table import unit
 from c2v.progress import OnProgress, bar
+from c2v.progress import part as part_of
 from c2v.readers.quiz import Question
 from c2v.results import Results
 from c2v.text import forms
@@ -26,7 +33,7 @@ from c2v.text import forms
 _TUNING_QUESTIONS = 520
 _TOEIC_TUNING_QUESTIONS = 1500
 _PARTS_OF_SPEECH = {"n": "NOUN", "v": "VERB", "a": "ADJ", "j": "ADJ", "r": "ADV"}
-_ITEMS_AT_ONCE = 128
+_BASELINE_WINDOW = 5  # which did best on the tuning parts
 
 
 @dataclass(frozen=True)
@@ -37,6 +44,8 @@ class Figure:
     value: float  # out of 100
     items: int
     unknown: int  # items in which the model lacks a word that is to be ranked right, or the target
+    floor: float  # what is scored without reading the sentence
+    baseline: float  # what the average of word vectors scores
 
 
 class Measurement(NamedTuple):
@@ -47,6 +56,7 @@ class Measurement(NamedTuple):
     share: float  # out of 1
     items: int
     unknown: int
+    floor: float
 
 
 class Task(NamedTuple):
@@ -57,32 +67,49 @@ class Task(NamedTuple):
 
 def evaluate(
     model: Model,
-    folder: Path | None = None,
-    tasks: Sequence[str] | None = None,
+    folder: str | os.PathLike[str] | None = None,
+    tasks: str | Sequence[str] | None = None,
     part: str = "test",
-    progress: bool = False,
+    progress: bool | None = None,
 ) -> Results[Figure]:
     """Run the named tasks, or all whose files are somewhere in the folder, and c2v's blanks.
 
+    Beside each figure stand its floor and the baseline's: the model's own, or else the bundled one.
     A task whose files are faulty spoils no other: its error goes into the result's `note`.
     """
+    names = [tasks] if isinstance(tasks, str) else tasks
+    if part not in ("test", "tune") or not set(names or ()) <= _TASKS.keys():
+        raise C2VError(f"The parts are test and tune, and the tasks are {', '.join(_TASKS)}.")
+    files = _files(None if folder is None else Path(folder).expanduser(), names, part)
+    baseline = (model if model.has_baseline else load()).baseline(_BASELINE_WINDOW)
     figures: Results[Figure] = Results()
     problems = []
-    for task, path in _files(folder, tasks, part).items():
+    for task, path in files.items():
+        run = _TASKS[task].run
         try:
             with bar(task, "%", progress, total=100) as show:
-                found = list(
-                    _TASKS[task].run(model, path, part, lambda done: show(int(100 * done)))
-                )
+                found = list(run(model, path, part, lambda done: show(int(90 * done))))
+                theirs = list(run(baseline, path, part, lambda done: show(90 + int(10 * done))))
         except C2VError as error:
             problems.append(f"{task} was not run: {error}")
             continue
-        for own_part, measure, share, items, unknown in found:
-            figures.append(Figure(task, own_part, measure, round(100 * share, 2), items, unknown))
+        baselines = {_quantity(one): _out_of_100(one.share) for one in theirs}
+        for one in found:
+            facts = (one.part, one.measure, _out_of_100(one.share), one.items, one.unknown)
+            figures.append(Figure(task, *facts, _out_of_100(one.floor), baselines[_quantity(one)]))
     figures.note = " ".join(problems)
     if not figures:
         raise C2VError(figures.note)
     return figures
+
+
+def _quantity(measurement: Measurement) -> tuple[str, str]:
+    """What is measured, whatever the method."""
+    return measurement.part, re.sub(", plain| by .*", "", measurement.measure)
+
+
+def _out_of_100(share: float) -> float:
+    return round(100 * share, 2)
 
 
 def _files(folder: Path | None, tasks: Sequence[str] | None, part: str) -> dict[str, Path]:
@@ -116,18 +143,21 @@ def _everyday(
 ) -> Iterator[Measurement]:
     items = everyday.blanks(part, [path])
     unknown = sum(not any(answer in model for answer in item.answers) for item in items)
+    commonest = Counter(answer for item in items for answer in item.answers).most_common()
+    floors = everyday.shares_right(items, lambda sentence: [word for word, _ in commonest])
     rankings = {"": True, ", plain": False} if model.reranks else {"": False}
     for done, (label, rerank) in enumerate(rankings.items(), 1):
 
         def best_words(sentence: str, rerank: bool = rerank) -> list[str]:
             try:
-                return [f.words[0] for f in model.fill(sentence, everyday.TOP, rerank=rerank)]
+                fillings = model.fill(sentence, everyday.TOP, rerank=rerank)
+                return [filling.words[0].lower() for filling in fillings]
             except C2VError:  # a model of another language cannot read it
                 return []
 
         first, among_top = everyday.shares_right(items, best_words)
-        yield Measurement(part, f"first answer{label}", first, len(items), unknown)
-        yield Measurement(part, f"top five{label}", among_top, len(items), unknown)
+        yield Measurement(part, f"first answer{label}", first, len(items), unknown, floors[0])
+        yield Measurement(part, f"top five{label}", among_top, len(items), unknown, floors[1])
         on_progress(done / len(rankings))
 
 
@@ -143,7 +173,8 @@ def toeic_parts(path: Path, part: str) -> dict[str, list[Question]]:
     halves = questions[:_TOEIC_TUNING_QUESTIONS], questions[_TOEIC_TUNING_QUESTIONS:]
     asked = _some(halves[part == "test"], path)
     single = [q for q in asked if all(len(choice.split()) == 1 for choice in q.choices)]
-    return {part: asked, f"{part}, single words": single}
+    phrases = [question for question in asked if question not in single]
+    return {part: asked, f"{part}, single words": single, f"{part}, phrases": phrases}
 
 
 def cloth_parts(path: Path, part: str) -> dict[str, list[Question]]:
@@ -166,18 +197,17 @@ def _quiz(
         except C2VError as error:
             raise C2VError(f"{quoted(path.name)}, item {question.row}: {error}") from error
     methods = list(dict.fromkeys([*other_methods, model.methods[0]]))
+    methods = [method for method in methods if method in model.methods]
     for done, method in enumerate(methods):
-
-        def report(share: float, done: int = done) -> None:
-            on_progress((done + share) / len(methods))
-
+        report = part_of(on_progress, done / len(methods), (done + 1) / len(methods))
         # A question that the model refuses, for knowing too few of its words, counts as wrong.
         marked, _ = marking.mark(model, questions, method, report)
         right = {answered.row for answered in marked if answered.correct}
         for name, asked in parts.items():
             share = sum(question.row in right for question in asked) / len(asked)
             unknown = sum((question.answer or "") not in model for question in asked)
-            yield Measurement(name, f"accuracy by {method}", share, len(asked), unknown)
+            chance = statistics.fmean(1 / len(question.choices) for question in asked)
+            yield Measurement(name, f"accuracy by {method}", share, len(asked), unknown, chance)
     on_progress(1)
 
 
@@ -185,40 +215,32 @@ def _substitution(
     model: Model, path: Path, part: str, on_progress: OnProgress
 ) -> Iterator[Measurement]:
     items = _some(datasets.substitution(path, model.codec.tokeniser), path)
-    by_cosine, as_substitutes, unknown = [], [], 0
-    for first in range(0, len(items), _ITEMS_AT_ONCE):
-        batch = items[first : first + _ITEMS_AT_ONCE]
-        slots = [
-            Query(model.engine.vocab.encode(item.context.words), item.context.slot)
-            for item in batch
-        ]
-        for item, (ids, slot), context in zip(
-            batch, slots, model.engine.contexts(slots), strict=True
-        ):
+    method = model.nearest_method("cosine")
+    judge = model.engine_for(method)
+    shuffler = random.Random(0)
+    from_context, as_substitutes, by_chance, unknown = [], [], [], 0
+    for batch in batches(len(items), len(model.vocab), on_progress):
+        queries = [Query(*item.context) for item in items[batch]]
+        slot_scores = model.engine.slot_scores(queries)
+        judged = slot_scores if judge is model.engine else judge.slot_scores(queries)
+        for item, scores, own in zip(items[batch], slot_scores, judged, strict=True):
             spellings = {word: _known_forms(model, word, item) for word in item.candidates}
-            cosines = model.engine.targets.cosines(context[None])[0].numpy()
-            scores = model.engine.substitute_scores(context[None], [ids[slot]])[0].numpy()
-            by_cosine.append(measures.gap(ranking(spellings, cosines), item.gold))
-            as_substitutes.append(measures.gap(ranking(spellings, scores), item.gold))
+            replaced = [item.context.words[item.context.slot]]
+            scores = substitute_scores(model.engine, scores, replaced)
+            from_context.append(measures.gap(ranking(spellings, own.numpy()), item.gold))
+            as_substitutes.append(measures.gap(ranking(spellings, scores.numpy()), item.gold))
+            shuffled = shuffler.sample(item.candidates, len(item.candidates))
+            by_chance.append(measures.gap(shuffled, item.gold))
             unknown += not all(spellings.get(word) for word in item.gold)
-        on_progress(len(by_cosine) / len(items))
     part = "dev" if "_dev" in path.name else part
-    yield Measurement(part, "GAP by cosine", statistics.fmean(by_cosine), len(items), unknown)
-    yield Measurement(
-        part, "GAP as substitutes", statistics.fmean(as_substitutes), len(items), unknown
-    )
-
-
-def inflected(word: str, item: datasets.Substitution) -> frozenset[str]:
-    return forms.inflections(word.lower(), _PARTS_OF_SPEECH.get(item.part_of_speech))
+    facts = len(items), unknown, statistics.fmean(by_chance)
+    yield Measurement(part, f"GAP by {method}", statistics.fmean(from_context), *facts)
+    yield Measurement(part, "GAP as substitutes", statistics.fmean(as_substitutes), *facts)
 
 
 def _known_forms(model: Model, word: str, item: datasets.Substitution) -> list[int]:
-    return [
-        model.engine.vocab.ids[form]
-        for form in inflected(word, item)
-        if form in model.engine.vocab.ids
-    ]
+    inflected = forms.inflections(word.lower(), _PARTS_OF_SPEECH.get(item.part_of_speech))
+    return [model.vocab.ids[form] for form in inflected if form in model.vocab.ids]
 
 
 def ranking(spellings: dict[str, list[int]], scores: NDArray[np.float32]) -> list[str]:
@@ -236,49 +258,37 @@ def _senses(model: Model, path: Path, part: str, on_progress: OnProgress) -> Ite
     )
 
     def vectors(some: list[datasets.SenseItem]) -> NDArray[np.float32]:
-        slots = [
-            Query(model.engine.vocab.encode(use.context.words), use.context.slot) for use in some
-        ]
-        return unit(model.engine.contexts(slots)).numpy()
+        return unit(model.encoder.contexts([Query(*use.context) for use in some])).numpy()
 
-    hits = sense_hits(uses, training if part == "test" else None, vectors, on_progress)
-    unknown = sum(use.context.words[use.context.slot] not in model for use in uses)
-    yield Measurement(part, "accuracy by nearest context", hits / len(uses), len(uses), unknown)
-
-
-def sense_hits(
-    uses: list[datasets.SenseItem],
-    training: list[datasets.SenseItem] | None,
-    vectors: Callable[[list[datasets.SenseItem]], NDArray[np.float32]],
-    on_progress: OnProgress = lambda share: None,
-) -> int:
-    """Word by word, against the training uses, or without any, by leaving one out."""
-    lemmas, hits = list(dict.fromkeys(use.lemma for use in uses)), 0
+    # Word by word, against the training uses, or without any, by leaving one out.
+    lemmas = list(dict.fromkeys(use.lemma for use in uses))
+    hits = by_commonest = 0
     for done, lemma in enumerate(lemmas, 1):
         own = [use for use in uses if use.lemma == lemma]
-        known = [use for use in training or [] if use.lemma == lemma]
-        labelled = None if training is None else vectors(known)
+        known = [use for use in training if use.lemma == lemma]
+        labelled = vectors(known) if part == "test" else None
         senses, known_senses = ([use.senses for use in some] for some in (own, known))
         hits += measures.nearest_sense_hits(vectors(own), senses, labelled, known_senses)
+        commonest = statistics.mode(labels[0] for labels in known_senses or senses)
+        by_commonest += sum(commonest in labels for labels in senses)
         on_progress(done / len(lemmas))
-    return hits
+    unknown = sum(use.context.words[use.context.slot] not in model for use in uses)
+    facts = len(uses), unknown, by_commonest / len(uses)
+    yield Measurement(part, "accuracy by nearest context", hits / len(uses), *facts)
 
 
 def _simlex(model: Model, path: Path, part: str, on_progress: OnProgress) -> Iterator[Measurement]:
     pairs = _some(datasets.similarity(path), path)
 
-    def cosine(*words: str) -> float | None:
-        ids = [
-            model.engine.vocab.ids.get(" ".join(model.codec.tokeniser.words(word)), 0)
-            for word in words
-        ]
-        one, other = model.engine.targets.units(ids)
-        return float(one @ other) if all(ids) else None
+    def cosine(*typed: str) -> float | None:
+        words = [" ".join(model.codec.words(word)) for word in typed]
+        one, other = unit(model.encoder.word_vectors(words))
+        return float(one @ other) if all(map(model.vocab.knows, words)) else None
 
     cosines = [cosine(one, other) for one, other, _ in pairs]
     on_progress(1)
     correlation = measures.spearman(cosines, [rating for _, _, rating in pairs])
-    yield Measurement("all", "Spearman", correlation, len(pairs), cosines.count(None))
+    yield Measurement("all", "Spearman", correlation, len(pairs), cosines.count(None), 0)
 
 
 def _some(items: list[datasets.Item], path: Path) -> list[datasets.Item]:

@@ -58,7 +58,7 @@ def induce(
     if uses.has_words or len(set(uses.groups)) != 1:
         raise C2VError("Senses are found among the uses of one word. Get them from uses_of.")
     word = points.one_word(model, uses.groups[0])
-    contexts = uses.contexts.get(model.engine.fingerprint)
+    contexts = uses.contexts.get(model.fingerprint)
     found = evidence.gather(model, word, items, on_progress, contexts)
     clusters = clustering.cluster(found.rows, count)
     lengths = np.array([len(use.before) + len(use.after) for use in items])
@@ -95,7 +95,7 @@ def cluster_names(
 
 
 def _names(model: Model, found: SenseEvidence, clusters: Clusters, count: int) -> list[list[str]]:
-    words = model.engine.vocab.words
+    words = model.vocab.words
     fits = torch.zeros(int(clusters.max()) + 1, len(words))
     for number, fit in enumerate(fits):
         members = torch.from_numpy(clusters == number)

@@ -18,17 +18,16 @@ import torch
 from torch import Tensor
 
 from c2v.api import Model
+from c2v.backend.batching import batches
 from c2v.explore import points
 from c2v.explore.index import Vectors
 from c2v.explore.passages import Use
-from c2v.inference.baseline import BaselineEngine
-from c2v.inference.context2vec import Context2VecEngine
-from c2v.inference.engine import Engine, Query
+from c2v.inference.encoder import Query
 from c2v.inference.word_table import WordTable, unit
 from c2v.progress import OnProgress
 from c2v.text import forms
 from c2v.text.tokeniser import is_word
-from c2v.vocab import FIRST_WORD
+from c2v.vocab import FIRST_WORD, Vocab
 
 # A substitute scores c·t, plus these times its prior and its cosine to the word.
 _PRIOR_WEIGHT = 0.3
@@ -41,7 +40,6 @@ _LEMMAS = 1_500  # of all the uses together
 _TOPIC_WEIGHT = 0.6  # of each of the two topic vectors, where the substitutes have 1
 _TOPIC_REACH = 10.0  # tokens, over which a word's weight falls by a factor of e
 _LEAST_RELATEDNESS = 0.05
-_USES_AT_ONCE = 256
 
 
 @dataclass(frozen=True)
@@ -62,9 +60,8 @@ def gather(
 
     Pass the uses' contexts if this model has read them already, which is most of the work.
     """
-    vocab = model.engine.vocab
-    cbow = model.baseline().engine
-    assert isinstance(cbow, BaselineEngine)
+    vocab = model.vocab
+    cbow = model.word_average()
     own = [vocab.ids[form] for form in sorted(points.forms_of(word)) if form in vocab.ids]
     common = points.is_common(model).nonzero()[:, 0]
     inputs = _Centred(cbow.inputs, common)
@@ -76,12 +73,12 @@ def gather(
     cosines = inputs.of(candidates) @ meaning
     queries = [points.query_of(model, use) for use in uses]
     if known_contexts is None:
-        contexts = model.engine.contexts(queries, on_progress)
+        contexts = model.encoder.contexts(queries, on_progress)
     else:
         contexts = torch.from_numpy(known_contexts)
-    substitutes, shares = _substitutes(model.engine, contexts, candidates, cosines, on_progress)
+    substitutes, shares = _substitutes(model, contexts, candidates, cosines, on_progress)
 
-    ids, weights, firsts = _bags(queries, cbow.word_weights, own)
+    ids, weights, firsts = _bags(vocab, queries, cbow.word_weights, own)
     known, entries = ids.unique(return_inverse=True)
     relatedness = (inputs.of(known) @ meaning).clamp(min=0) + _LEAST_RELATEDNESS
     topic = _sums(targets.of(known), entries, weights, firsts)
@@ -105,13 +102,13 @@ class _Centred:
 
 def _candidates(model: Model, common: Tensor, own: list[int]) -> Tensor:
     """The common words, without punctuation and the word's own forms."""
-    words = model.engine.vocab.words
+    words = model.vocab.words
     ids = [index for index in common.tolist() if index not in own and is_word(words[index])]
     return torch.tensor(ids or [FIRST_WORD])
 
 
 def _substitutes(
-    engine: Engine,
+    model: Model,
     contexts: Tensor,
     candidates: Tensor,
     cosines: Tensor,
@@ -119,29 +116,26 @@ def _substitutes(
 ) -> tuple[Tensor, Tensor]:
     """The best candidates for each context, and their probabilities among those."""
     bias = _COSINE_WEIGHT * cosines
-    if isinstance(engine, Context2VecEngine):
-        table = engine.targets.vectors[candidates]
-        bias += _PRIOR_WEIGHT * engine.prior[candidates]
+    if model.engine.calibrated:
+        table = model.encoder.targets.vectors[candidates]
+        bias += _PRIOR_WEIGHT * model.engine.prior[candidates]
     else:
-        table = _COSINE_SCALE * engine.targets.units(candidates)
+        table = _COSINE_SCALE * model.encoder.targets.units(candidates)
         contexts = unit(contexts)
     count = min(_SUBSTITUTES, len(candidates))
     substitutes = torch.empty(len(contexts), count, dtype=torch.int64)
     shares = torch.empty(len(contexts), count)
-    for first in range(0, len(contexts), _USES_AT_ONCE):
-        batch = slice(first, first + _USES_AT_ONCE)
+    for batch in batches(len(contexts), len(candidates), on_progress):
         scores = torch.addmm(bias, contexts[batch], table.T)
         best, places = scores.topk(count)
         substitutes[batch] = candidates[places]
         shares[batch] = (best / _TEMPERATURE).softmax(dim=1)
-        if on_progress:
-            on_progress(min(1.0, batch.stop / len(contexts)))
     return substitutes, shares
 
 
 def _by_lemma(model: Model, substitutes: Tensor, shares: Tensor) -> Tensor:
     """Each use's probability of the lemmas that are likeliest over all: (uses, lemmas)."""
-    words = model.engine.vocab.words
+    words = model.vocab.words
     distinct, entries = substitutes.unique(return_inverse=True)
     lemmas = [forms.lemma(words[index]) for index in distinct.tolist()]
     lemma_of = torch.from_numpy(np.unique(lemmas, return_inverse=True)[1])[entries]
@@ -151,11 +145,13 @@ def _by_lemma(model: Model, substitutes: Tensor, shares: Tensor) -> Tensor:
     return torch.zeros(len(shares), _LEMMAS + 1).scatter_add_(1, columns, shares)[:, :-1]
 
 
-def _bags(queries: list[Query], rarity: Tensor, own: list[int]) -> tuple[Tensor, Tensor, Tensor]:
+def _bags(
+    vocab: Vocab, queries: list[Query], rarity: Tensor, own: list[int]
+) -> tuple[Tensor, Tensor, Tensor]:
     """All the sentences' word ids in a row, each word's weight, and where each sentence starts."""
-    lengths = torch.tensor([len(query.sentence) for query in queries])
+    lengths = torch.tensor([len(query.words) for query in queries])
     firsts = lengths.cumsum(dim=0) - lengths
-    ids = torch.tensor([word for query in queries for word in query.sentence])
+    ids = torch.tensor(vocab.encode(word for query in queries for word in query.words))
     slots = firsts + torch.tensor([query.place for query in queries])
     distances = (torch.arange(len(ids)) - slots.repeat_interleave(lengths)).abs()
     is_other = (distances > 0) & ~torch.isin(ids, torch.tensor(own, dtype=torch.int64))

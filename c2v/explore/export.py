@@ -37,8 +37,8 @@ def write_word_vectors(model: Model, path: Path, form: str | None = None) -> dic
             f"one of {', '.join(_PACKERS)}."
         )
     form = form or ("word2vec-binary" if kind == ".bin" else "word2vec-text")
-    counts = model.engine.vocab.word_counts()
-    vectors = model.engine.targets.vectors[FIRST_WORD:].numpy()
+    counts = model.vocab.word_counts()
+    vectors = model.encoder.targets.vectors[FIRST_WORD:].numpy()
     with storage.atomic(path) as scratch:
         if form == "projector":
             rows = [{"word": word, "count": count} for word, count in counts.items()]

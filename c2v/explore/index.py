@@ -10,6 +10,7 @@ import torch
 from numpy.typing import NDArray
 
 from c2v.api import Model
+from c2v.backend.batching import batches
 from c2v.explore.passages import Passages, Tokens, Use
 from c2v.explore.projection import units
 from c2v.progress import OnProgress
@@ -17,7 +18,6 @@ from c2v.store import storage
 from c2v.text.tokeniser import is_word
 
 MAX_CONTEXTS = 200_000
-_SENTENCES_AT_ONCE = 256
 _WORTH_CACHING = 5_000  # fewer contexts take less time to compute than to notice
 _CACHED_INDEXES = 6
 _CACHE_FORMAT = 2  # raise it when what `contexts_of` returns changes
@@ -39,7 +39,7 @@ def contexts_of(
     on_progress: OnProgress | None = None,
 ) -> Vectors:
     """The contexts of some of a text's tokens, which must be in order. Large sets stay on disk."""
-    origin = f"{_CACHE_FORMAT} {model.engine.fingerprint} {passages.digest}"
+    origin = f"{_CACHE_FORMAT} {model.fingerprint} {passages.digest}"
     key = hashlib.sha256(origin.encode() + tokens.tobytes())
     path = storage.home() / "cache" / "contexts" / f"{key.hexdigest()[:24]}.npy"
     with contextlib.suppress(OSError, ValueError, EOFError):
@@ -61,22 +61,19 @@ def contexts_of(
 def _encode(
     model: Model, passages: Passages, tokens: Tokens, on_progress: OnProgress | None
 ) -> Vectors:
+    sentences = []
+    slots = []
     pairs = zip(passages.sentence_of(tokens).tolist(), tokens.tolist(), strict=True)
-    by_sentence = itertools.groupby(pairs, key=lambda pair: pair[0])
-    vectors = np.empty((len(tokens), model.engine.size), np.float32)
+    for sentence, group in itertools.groupby(pairs, key=lambda pair: pair[0]):
+        first, last = passages.firsts[sentence : sentence + 2].tolist()
+        sentences.append(passages.words[first:last])
+        slots.append([token - first for _, token in group])
+    vectors = np.empty((len(tokens), model.encoder.size), np.float32)
     done = 0
-    while done < len(tokens):
-        sentences = []
-        slots = []
-        for sentence, group in itertools.islice(by_sentence, _SENTENCES_AT_ONCE):
-            first, last = passages.firsts[sentence : sentence + 2].tolist()
-            sentences.append(model.engine.vocab.encode(passages.words[first:last]))
-            slots.append([token - first for _, token in group])
-        batch = model.engine.encode(sentences, slots).numpy()
-        vectors[done : done + len(batch)] = batch
-        done += len(batch)
-        if on_progress:
-            on_progress(done / len(tokens))
+    for batch in batches(len(sentences), 64 * model.encoder.size, on_progress):
+        found = model.encoder.encode(sentences[batch], slots[batch]).numpy()
+        vectors[done : done + len(found)] = found
+        done += len(found)
     return vectors
 
 

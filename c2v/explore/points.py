@@ -14,14 +14,19 @@ from c2v.errors import MAX_MAP_POINTS, C2VError, quoted
 from c2v.explore.index import Index, Vectors, contexts_of, nearest
 from c2v.explore.passages import TYPED, Passages, Use
 from c2v.explore.projection import units
-from c2v.inference.engine import Query
-from c2v.inference.word_table import best, unit
+from c2v.inference.encoder import Query
+from c2v.inference.word_table import WordTable, best, unit
 from c2v.progress import OnProgress
+from c2v.settings import Method
 from c2v.text import forms
 from c2v.text.tokeniser import is_word
+from c2v.vocab import FIRST_WORD
 
 COMMON_WORDS = 15_000  # cosine ignores frequency, and would fill a map with words that few know
 _ANCHORS = 8  # the words that stand for a context on a map that also holds words
+# Those are likely words, with less credit for being common, and a flatter distribution.
+_TYPICAL_PRIOR = 0.5
+_TYPICAL_TEMPERATURE = 2.0
 _SHORTEST_STEM = 4  # letters, so that `as` and `his` are no plurals
 _SPARE_WORDS = 30  # looked at in case punctuation is among the nearest
 
@@ -64,17 +69,16 @@ def sources(point_set: PointSet) -> list[str]:
 
 
 def query_of(model: Model, use: Use) -> Query:
-    """A use as word ids. Only a typed one can hold several sentences, or be past a limit."""
+    """A use as tokens. Only a typed one can hold several sentences, or be past a limit."""
     if use.source == TYPED:
         return model.codec.query(use.marked)
-    before = model.codec.ids(use.before)
-    word = model.engine.vocab.encode([use.word.lower()])
-    return Query([*before, *word, *model.codec.ids(use.after)], len(before))
+    before = model.codec.words(use.before)
+    return Query([*before, use.word.lower(), *model.codec.words(use.after)], len(before))
 
 
 def contexts(model: Model, uses: Sequence[Use]) -> Tensor:
     """The context vector of each use: (uses, size)."""
-    return model.engine.contexts([query_of(model, use) for use in uses])
+    return model.encoder.contexts([query_of(model, use) for use in uses])
 
 
 def embedded(model: Model, items: Sequence[Item], among_words: bool) -> tuple[Vectors, Vectors]:
@@ -83,19 +87,29 @@ def embedded(model: Model, items: Sequence[Item], among_words: bool) -> tuple[Ve
     Contexts resemble each other more than any word, and would form an island of their own. So among
     words, a context is drawn at the mean of the words that fit it best.
     """
-    engine = model.engine
+    targets = _shared_table(model)
     is_use = torch.tensor([isinstance(item, Use) for item in items], dtype=torch.bool)
     of_uses = contexts(model, [item for item in items if isinstance(item, Use)])
-    words = engine.vocab.encode(item for item in items if isinstance(item, str))
-    vectors = torch.empty(len(items), engine.size)
+    words = model.vocab.encode(item for item in items if isinstance(item, str))
+    vectors = torch.empty(len(items), model.encoder.size)
     vectors[is_use] = unit(of_uses)
-    vectors[~is_use] = engine.targets.units(words)
+    vectors[~is_use] = targets.units(words)
     features = vectors.clone()
     if among_words and len(of_uses):
-        scores, anchors = engine.affinities(of_uses).topk(min(_ANCHORS, len(engine.vocab.ids)))
+        scores = targets.cosines(of_uses)
+        if model.engine.calibrated:
+            logits = targets.products(of_uses) + _TYPICAL_PRIOR * model.engine.prior
+            scores[:, FIRST_WORD:] = logits[:, FIRST_WORD:] / _TYPICAL_TEMPERATURE
+        scores, anchors = scores.topk(min(_ANCHORS, len(model.vocab.ids)))
         weights = scores.softmax(dim=1)[..., None]  # (uses, anchors, 1)
-        features[is_use] = unit((weights * engine.targets.units(anchors)).sum(dim=1))
+        features[is_use] = unit((weights * targets.units(anchors)).sum(dim=1))
     return vectors.numpy(), features.numpy()
+
+
+def _shared_table(model: Model) -> WordTable:
+    """The words' vectors. A model whose contexts lie in another space is refused."""
+    model.engine_for(Method.COSINE)
+    return model.encoder.targets
 
 
 def redrawn(point_set: PointSet, model: Model) -> PointSet:
@@ -112,15 +126,15 @@ def _point_set(model: Model, group_of: dict[Item, str], among_words: bool) -> Po
 
 def is_common(model: Model) -> Tensor:
     """For each word of the vocabulary, whether it is among the `COMMON_WORDS`."""
-    counts = model.engine.vocab.counts
+    counts = model.vocab.counts
     return torch.from_numpy(counts >= max(1, np.sort(counts)[-COMMON_WORDS:][0]))
 
 
 def nearest_words(model: Model, context: Vectors, count: int) -> list[tuple[str, float]]:
     """The common words with the highest cosine to a context, and those cosines."""
-    cosines = model.engine.targets.cosines(torch.from_numpy(context)[None])[0]
+    cosines = _shared_table(model).cosines(torch.from_numpy(context)[None])[0]
     cosines[~is_common(model)] = -torch.inf
-    words = model.engine.vocab.words
+    words = model.vocab.words
     near = (index for index in best(cosines, count + _SPARE_WORDS) if is_word(words[index]))
     return [(words[index], float(cosines[index])) for index in near][:count]
 
@@ -150,8 +164,7 @@ def neighbourhood(model: Model, words: Sequence[str], count: int = 30) -> PointS
     if not words:
         raise C2VError('There is no word. Type one or more, as in "bank, river".')
     _check_size(len(words) * (1 + count))
-    known = model.engine.vocab.words
-    group_of: dict[Item, str] = {known[model.codec.word_id(word)]: word for word in words}
+    group_of: dict[Item, str] = {model.codec.word(word): word for word in words}
     for word in words:
         for neighbour in model.similar(word, count):
             group_of.setdefault(neighbour.word, word)
@@ -164,7 +177,7 @@ def one_word(model: Model, typed: str) -> str:
     if len(words) == 1:
         return words[0]
     whole = typed.strip()
-    if whole in model.engine.vocab.ids:  # Chinese may be cut otherwise alone than in a sentence
+    if whole in model.vocab.ids:  # Chinese may be cut otherwise alone than in a sentence
         return whole
     raise C2VError(f'{quoted(typed)} is not one word. Type one, such as "bank".')
 
@@ -201,7 +214,7 @@ def uses_of(
     found = contexts_of(model, passages, tokens, on_progress)
     vectors = units(found)
     items: list[Item] = [*passages.uses(tokens)]
-    read = {model.engine.fingerprint: found}
+    read = {model.fingerprint: found}
     return PointSet(items, vectors, vectors, [word] * len(items), len(every), read)
 
 

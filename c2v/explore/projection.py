@@ -14,6 +14,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from c2v.backend.batching import batches
 from c2v.errors import MAX_MAP_POINTS, C2VError
 
 Array = NDArray[np.float32]
@@ -23,7 +24,6 @@ _EPOCHS = 170
 _JUDGED_POINTS = 500
 _JUDGED_NEIGHBOURS = 10
 _PLACING_NEIGHBOURS = 5
-_ROWS_AT_ONCE = 512
 _fitting = threading.Lock()
 
 
@@ -154,11 +154,10 @@ def _top(
     """Each query's nearest rows and their cosines, nearest first."""
     indices = np.empty((len(queries), count), np.int64)
     values = np.empty((len(queries), count), np.float32)
-    for first in range(0, len(queries), _ROWS_AT_ONCE):
-        batch = slice(first, first + _ROWS_AT_ONCE)
+    for batch in batches(len(queries), len(rows)):
         cosines = queries[batch] @ rows.T
         if own_first:  # even for a row of zeros
-            np.fill_diagonal(cosines[:, first:], 2)
+            np.fill_diagonal(cosines[:, batch], 2)
         top = np.argpartition(cosines, -count)[:, -count:]
         top = np.take_along_axis(top, np.argsort(-np.take_along_axis(cosines, top, 1)), 1)
         indices[batch] = top

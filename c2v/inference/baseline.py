@@ -12,10 +12,10 @@ from torch import Tensor
 
 from c2v import checkpoint
 from c2v.checkpoint import Checkpoint
-from c2v.inference.engine import Engine, Ids
+from c2v.inference.cosine import CosineEngine
+from c2v.inference.encoder import Encoder, Places, Words
 from c2v.inference.word_table import WordTable
-from c2v.settings import Method
-from c2v.vocab import FIRST_WORD
+from c2v.vocab import FIRST_WORD, Vocab
 
 
 class BaselineTables(NamedTuple):
@@ -31,27 +31,25 @@ class BaselineTables(NamedTuple):
         return cls(WordTable(inputs), WordTable(targets))
 
 
-class BaselineEngine(Engine):
-    methods = (Method.COSINE,)
-
+class AverageEncoder(Encoder):
     def __init__(
-        self, saved: Checkpoint, tables: BaselineTables, window: int | None, weighted: bool
+        self, vocab: Vocab, tables: BaselineTables, window: int | None = None, weighted: bool = True
     ) -> None:
-        # The checksum does not cover CBOW's tables, so a sum of them tells those apart.
-        fingerprint = f"{saved.checksum} {window} {weighted} {float(tables.targets.norms.sum())}"
-        super().__init__(saved.vocab, tables.targets, fingerprint)
+        self.vocab = vocab
+        self.targets = tables.targets
+        self.size = tables.targets.vectors.shape[1]
         self.inputs = tables.inputs
         self.window = window
-        counts = saved.vocab.counts
+        counts = vocab.counts
         weights = np.log(counts.sum() / np.maximum(counts, 1)) if weighted else np.ones(len(counts))
         weights[:FIRST_WORD] = 0
         self.word_weights = torch.from_numpy(weights).float()
 
-    def encode(self, sentences: Sequence[Ids], places: Sequence[Ids]) -> Tensor:
+    def encode(self, sentences: Sequence[Words], places: Sequence[Places]) -> Tensor:
         rows = []
         for sentence, wanted in zip(sentences, places, strict=True):
             # Summed in the order of the ids, so that not even the rounding feels the words' order.
-            ids, positions = torch.tensor(sentence, dtype=torch.int64).sort(stable=True)
+            ids, positions = torch.tensor(self.vocab.encode(sentence)).sort(stable=True)
             distances = (torch.tensor(wanted)[:, None] - positions).abs()
             in_window = (distances > 0) & (distances <= (self.window or len(ids)))
             weights = self.word_weights[ids] * in_window  # (slots, length)
@@ -59,15 +57,10 @@ class BaselineEngine(Engine):
             rows.append(weights @ self.inputs.units(ids) / totals)
         return torch.cat(rows)
 
-    def probabilities(self, contexts: Tensor) -> None:
-        return None
 
-    def affinities(self, contexts: Tensor) -> Tensor:
-        return self.targets.cosines(contexts)
-
-    def substitute_scores(self, contexts: Tensor, replaced: Ids) -> Tensor:
-        return self.targets.cosines(contexts) + self.likeness(replaced)
-
-    def barred(self, sentence: Ids) -> set[int]:
+class BaselineEngine(CosineEngine):
+    def mask(self, scores: Tensor, words: Words) -> None:
         """An average lies nearest to the words that went into it, which answer nothing."""
-        return set(sentence)
+        own = list(set(self.vocab.encode(filter(self.vocab.knows, words))))
+        if len(own) < len(self.vocab.ids):
+            scores[own] = -torch.inf

@@ -1,10 +1,13 @@
 """Ranking the user's own candidates for a slot. None is dropped, and none makes the rest fail."""
 
 import dataclasses
+import math
+from collections import ChainMap
 from collections.abc import Iterable
 
 import torch
 from torch import Tensor
+from torch.nn.functional import pad
 
 from c2v.errors import (
     MAX_CANDIDATE_CHARACTERS,
@@ -13,12 +16,16 @@ from c2v.errors import (
     C2VError,
     quoted,
 )
-from c2v.inference.engine import Engine
-from c2v.inference.sentence_scores import Phrase, SentenceScores
+from c2v.inference import sentence_scores
+from c2v.inference.encoder import Query, Words
+from c2v.inference.engine import Engine, Phrase, Trial
+from c2v.inference.word_table import unit
+from c2v.progress import OnProgress
 from c2v.results import Candidate, Results
-from c2v.vocab import UNKNOWN
+from c2v.settings import Method
 
 MAX_PHRASE_TOKENS = 50
+_SUBSTITUTE_PRIOR = 0.3  # the weight of word frequency in a substitute's score
 
 
 def listed(candidates: Iterable[str]) -> list[str]:
@@ -42,47 +49,102 @@ def listed(candidates: Iterable[str]) -> list[str]:
     return typed
 
 
-def is_known(phrase: Phrase) -> bool:
-    return bool(phrase) and UNKNOWN not in phrase
+def substitute_scores(
+    engine: Engine, scores: Tensor, replaced: Words, longer: Words = ()
+) -> Tensor:
+    """A slot's scores, with less credit for frequency and more for keeping the replaced meaning.
 
-
-def ranked(
-    engine: Engine,
-    context: Tensor,
-    candidates: list[tuple[str, Phrase]],
-    word_scores: Tensor,
-    sentences: SentenceScores | None = None,
-) -> Results[Candidate]:
-    """A record for each candidate, best first: by `sentences` if given, else by `word_scores`."""
-    words = [phrase[0] for _, phrase in candidates if is_known(phrase) and len(phrase) == 1]
-    singles = _single_words(engine, context, words, word_scores)
-    rows = []
-    for text, phrase in candidates:
-        unscored = Candidate(text, is_known(phrase), None, None, None, None)
-        row = dataclasses.replace(singles.get(phrase, unscored), word=text)
-        if sentences is not None:
-            score = sentences.read.get(phrase, sentences.estimated.get(phrase))
-            row = dataclasses.replace(row, score=score, estimated=phrase in sentences.estimated)
-        rows.append(row)
-    results = Results(sorted(rows, key=lambda row: (row.score is None, -(row.score or 0))))
-    if sentences is not None and sentences.estimated:
-        results.note = (
-            f"The {len(sentences.read):,} likeliest candidates were read in the whole sentence. "
-            f"The other {len(sentences.estimated):,} follow, estimated from the blank alone."
+    `scores` are of the vocabulary, and then of the `longer` words.
+    """
+    scores = scores + (_SUBSTITUTE_PRIOR - 1) * pad(engine.prior, (0, len(longer)))
+    if encoder := engine.encoder:
+        meaning = encoder.meaning(replaced)
+        of_longer = unit(encoder.word_vectors(longer)) @ meaning[0]
+        scores += engine.meaning_weight * torch.cat(
+            [encoder.targets.cosines(meaning)[0], of_longer]
         )
-    return results
+    return scores
 
 
-def _single_words(
-    engine: Engine, context: Tensor, words: list[int], word_scores: Tensor
-) -> dict[Phrase, Candidate]:
-    """How each of some words stands in the slot."""
-    scores = word_scores[words]
-    # Only words that score at least as well as the worst of these can come before any of them.
-    rivals = word_scores[word_scores >= scores.min()] if words else scores
-    ranks = 1 + torch.searchsorted((-rivals).sort().values, -scores)
-    cosines = engine.targets.cosines(context)[0, words]
-    table = engine.probabilities(context)
-    probabilities = [None] * len(words) if table is None else table[0, words].tolist()
-    columns = zip(scores.tolist(), cosines.tolist(), probabilities, ranks.tolist(), strict=True)
-    return {(word,): Candidate("", True, *row) for word, row in zip(words, columns, strict=True)}
+class Standings:
+    """How single words stand in one slot: the whole vocabulary, and any longer candidates.
+
+    A longer word is one that an engine can score, but only in several pieces.
+    """
+
+    def __init__(self, engine: Engine, query: Query, phrases: Iterable[Phrase] = ()) -> None:
+        vocab = engine.vocab
+        self.engine = engine
+        self.query = query
+        words = dict.fromkeys(phrase[0] for phrase in phrases if len(phrase) == 1)
+        self.longer = [word for word in words if word not in vocab.ids and vocab.knows(word)]
+        if len(self.longer) > engine.max_slots:
+            raise C2VError(
+                f"{len(self.longer):,} of the candidates are words of several pieces, and this "
+                f"model's limit is {engine.max_slots:,}. Score them in several parts."
+            )
+        trial = Trial(query.words, [query.place], [(word,) for word in self.longer])
+        (fits,) = engine.in_place([trial], reach=0)
+        self.scores = torch.cat([engine.slot_scores([query])[0], fits.own])
+        longer_rows = {word: row for row, word in enumerate(self.longer, len(vocab))}
+        self.rows = ChainMap(longer_rows, vocab.ids)
+        self.cosines = None
+        if engine.encoder and Method.COSINE in engine.methods:
+            self.cosines = engine.encoder.targets.cosines(engine.encoder.contexts([query]))[0]
+
+    def ranked(self, candidates: list[tuple[str, Phrase]], by: Tensor) -> Results[Candidate]:
+        """A record for each candidate, best first. `by` has a score for each single word."""
+        singles = self._single_words([phrase for _, phrase in candidates], by)
+        rows = []
+        for text, phrase in candidates:
+            known = all(map(self.engine.vocab.knows, phrase))
+            unscored = Candidate(text, known, None, None, None, None)
+            rows.append(dataclasses.replace(singles.get(phrase, unscored), word=text))
+        return _best_first(rows)
+
+    def ranked_in_sentence(
+        self, candidates: list[tuple[str, Phrase]], on_progress: OnProgress | None
+    ) -> Results[Candidate]:
+        """The same, by the sentence score."""
+        phrase_of = dict(candidates)
+        logs = self.scores.tolist()
+        # One slot cannot judge a phrase, so its likeliest word stands for it.
+        guesses = {
+            phrase: max(
+                (logs[self.rows[w]] for w in phrase if w in self.rows), default=-math.log(len(logs))
+            )
+            for phrase in phrase_of.values()
+            if len(phrase) <= MAX_PHRASE_TOKENS
+        }
+        read, estimated = sentence_scores.score(self.engine, self.query, guesses, on_progress)
+        scores = read | estimated
+        rows = self.ranked(candidates, self.scores)
+        for index, row in enumerate(rows):
+            own = phrase_of[row.word]
+            rows[index] = dataclasses.replace(
+                row, score=scores.get(own), estimated=own in estimated
+            )
+        results = _best_first(rows)
+        if estimated:
+            results.note = (
+                f"The {len(read):,} likeliest candidates were read in the whole sentence. "
+                f"The other {len(estimated):,} follow, estimated from the blank alone."
+            )
+        return results
+
+    def _single_words(self, phrases: list[Phrase], by: Tensor) -> dict[Phrase, Candidate]:
+        singles = [phrase for phrase in phrases if len(phrase) == 1 and phrase[0] in self.rows]
+        rows = [self.rows[word] for (word,) in singles]
+        scores = by[rows]
+        # Only words that score at least as well as the worst of these can come before any of them.
+        rivals = by[by >= scores.min()] if rows else scores
+        ranks = 1 + torch.searchsorted((-rivals).sort().values, -scores)
+        nothing = [None] * len(rows)
+        cosines = nothing if self.cosines is None else self.cosines[rows].tolist()
+        chances = self.scores[rows].exp().tolist() if self.engine.calibrated else nothing
+        columns = zip(scores.tolist(), cosines, chances, ranks.tolist(), strict=True)
+        return {own: Candidate("", True, *row) for own, row in zip(singles, columns, strict=True)}
+
+
+def _best_first(rows: Iterable[Candidate]) -> Results[Candidate]:
+    return Results(sorted(rows, key=lambda row: (row.score is None, -(row.score or 0))))

@@ -1,15 +1,17 @@
-"""Text to word ids and back, for one model: by its own tokeniser, and with its own words."""
+"""Text to tokens and back, for one model: by its own tokeniser, and with its own words."""
 
+import dataclasses
 import functools
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from c2v.errors import C2VError, quoted
-from c2v.inference.engine import Query
+from c2v.inference.encoder import Query
 from c2v.readers.prose import is_hard_wrapped
 from c2v.text import blanks, forms, hyphens, scripts, writing
-from c2v.text.blanks import Edit, Text
+from c2v.text.blanks import Edit, Slot, Text
 from c2v.text.tokeniser import Token, Tokeniser
+from c2v.text.tokens import lowered
 from c2v.vocab import FIRST_WORD, Vocab
 
 _LINE = re.compile(r"[^\n]+")
@@ -25,21 +27,26 @@ class TextCodec:
         self.vocab = vocab
         self.tokeniser = Tokeniser(vocab.tokeniser, vocab.ids)
 
-    def ids(self, text: str) -> list[int]:
-        """The id of each token of a plain word or phrase."""
-        return self.vocab.encode(self._words(text))
+    def words(self, text: str) -> tuple[str, ...]:
+        """The tokens of a phrase. A word of the vocabulary is one, however it is cut on its own."""
+        whole = text if self.vocab.is_cased else text.lower()
+        if whole in self.vocab.ids:
+            return (whole,)
+        return tuple(self._as_read(token, text).word for token in self.tokeniser.tokenise(text))
 
-    def word_id(self, word: str) -> int:
-        """The id of one known word. Anything else is refused."""
-        blanks.check_text(word)
-        words = self._words(word)
+    def word(self, typed: str) -> str:
+        """One known word, as the model spells it. Anything else is refused."""
+        blanks.check_text(typed)
+        words = self.words(typed)
         if len(words) != 1:
-            raise C2VError(f'{quoted(word)} is {len(words)} tokens. Give one word, such as "bank".')
-        if words[0] not in self.vocab.ids:
+            raise C2VError(
+                f'{quoted(typed)} is {len(words)} tokens. Give one word, such as "bank".'
+            )
+        if not self.vocab.knows(words[0]):
             near = map(self.spelt, forms.near_spellings(words[0], self.vocab.ids))
             instead = ", ".join(near) or "a commoner word"
-            raise C2VError(f"The model does not know {quoted(word)}. Try {instead}.")
-        return self.vocab.ids[words[0]]
+            raise C2VError(f"The model does not know {quoted(typed)}. Try {instead}.")
+        return words[0]
 
     def parse(self, typed: str, need_slot: bool = True) -> Text:
         """The sentences and slots of a typed text."""
@@ -52,8 +59,14 @@ class TextCodec:
     def query_of(self, text: Text) -> Query:
         """The same, for a text that is already parsed."""
         slot = text.only_slot()
-        words, places = text.read(slot.sentence, [slot])
-        return Query(self.vocab.encode(words), places[0])
+        words, places = self.read(text, slot.sentence, [slot])
+        return Query(words, places[0])
+
+    def read(self, text: Text, sentence: int, slots: list[Slot]) -> tuple[list[str], list[int]]:
+        """A sentence's words as the model reads them, with "" in these slots, and their places."""
+        sentences = list(text.sentences)
+        sentences[sentence] = [self._as_read(token, text.typed) for token in sentences[sentence]]
+        return dataclasses.replace(text, sentences=sentences).read(sentence, slots)
 
     def sentences(self, prose: str) -> Iterator[list[Token]]:
         """The sentences of plain text, in which brackets are only brackets."""
@@ -70,7 +83,7 @@ class TextCodec:
     def check_words(self, tokens: Iterable[str]) -> None:
         """Refuse tokens of which the model knows almost none. Punctuation and numbers are aside."""
         words = [token for token in tokens if any(map(str.isalpha, token))]
-        unknown = [word for word in words if word not in self.vocab.ids]
+        unknown = [word for word in words if not self.vocab.knows(word)]
         known = len(words) - len(unknown)
         may_be_names = sum(scripts.script_of(word) in self._scripts for word in unknown)
         if len(unknown) - min(may_be_names, _NAMES_FORGIVEN) > _UNKNOWN_FOR_EACH_KNOWN * known:
@@ -101,9 +114,11 @@ class TextCodec:
         """The text as a person would write it with these words in its blanks."""
         return text.edited(self.insertions(text, words))
 
-    def _words(self, text: str) -> list[str]:
-        """The words of a phrase. A word of the vocabulary is one, however it is cut on its own."""
-        return [text.lower()] if text.lower() in self.vocab.ids else self.tokeniser.words(text)
+    def _as_read(self, token: Token, text: str) -> Token:
+        """A token, with the capitals that it has in the text if the model reads those."""
+        typed = text[token.start : token.end]
+        is_kept = self.vocab.is_cased and lowered(typed) == token.word
+        return token._replace(word=typed) if is_kept else token
 
     @functools.cached_property
     def _common_words(self) -> list[str]:

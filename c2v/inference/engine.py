@@ -1,92 +1,146 @@
-"""The engine: what a model can say about word ids. `Model` wraps one with text.
+"""The engine: what a model can say about the words of a sentence. `Model` wraps one with text.
 
-context2vec and its baseline are the two kinds. Both turn a slot into a context vector, and compare
-that with a table of target words. Nothing here changes a weight or keeps a result, so threads can
-share an engine.
+An engine implements two things: every word's score in a slot, and the fit of the words that stand
+in a sentence. `in_place`, which judges candidates, is built on the second, once for all engines.
+Nothing here changes a weight or keeps a result, so threads can share an engine.
 """
 
+import itertools
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import NamedTuple
 
 import torch
 from torch import Tensor
 
-from c2v.inference.word_table import WordTable, unit
-from c2v.progress import OnProgress
+from c2v.backend.batching import batches
+from c2v.inference.encoder import Encoder, Places, Query, Words
+from c2v.progress import OnProgress, part
 from c2v.settings import Method
-from c2v.vocab import FIRST_WORD, UNKNOWN, Vocab
+from c2v.vocab import Vocab
 
-Ids = Sequence[int]
+Phrase = tuple[str, ...]  # () is "no word here"
 
-_CONTEXTS_AT_ONCE = 2048
+VIEW = 30  # words further than this from a blank are not read for its candidates
 
 
-class Query(NamedTuple):
-    """A sentence, and the place in it whose context is wanted."""
+class Trial(NamedTuple):
+    """A sentence, and some ways to fill it.
 
-    sentence: Ids
-    place: int
+    A candidate's words go into the blanks in turn, and the last blank takes all that are left.
+    """
+
+    words: Words
+    blanks: Places
+    candidates: Sequence[Phrase]
+
+
+class Scores(NamedTuple):
+    """Sums of fits, with one value for each candidate of a trial."""
+
+    own: Tensor  # of the candidate's own words
+    neighbours: Tensor  # of the known words within reach, with the candidate in place
 
 
 class Engine(ABC):
     methods: tuple[Method, ...]  # the scores that it can give, the most accurate first
+    reach = 0  # the words on each side that judge a candidate
+    rough_reach = 0  # the same, where many candidates must be judged quickly
+    max_slots = 2_500  # that it can score in about two seconds
+    meaning_weight = 1.0  # in a substitute's score, of its cosine to the replaced word
 
-    def __init__(self, vocab: Vocab, targets: WordTable, fingerprint: str) -> None:
-        self.vocab = vocab
-        self.targets = targets
-        self.size = targets.vectors.shape[1]  # of a context, and of a target word
+    def __init__(self, vocab: Vocab, fingerprint: str, size: int, encoder: Encoder | None) -> None:
+        self.vocab = vocab  # the words that it can answer with
         self.fingerprint = fingerprint  # equal only for equal answers, so it can key a cache
+        self.size = size  # its number of weights
+        self.encoder = encoder  # if it has vectors
+        self.prior = torch.zeros(len(vocab))  # the part of a word's score that its frequency gives
+
+    @property
+    def calibrated(self) -> bool:
+        """Whether its scores are log-probabilities. If not, they are cosines."""
+        return Method.PROBABILITY in self.methods
 
     @abstractmethod
-    def encode(self, sentences: Sequence[Ids], places: Sequence[Ids]) -> Tensor:
-        """A context for each of the places in each sentence, in that order: (slots, size)."""
+    def slot_scores(self, queries: Sequence[Query]) -> Tensor:
+        """The score of every word of `vocab` in each slot: (queries, words)."""
 
     @abstractmethod
-    def probabilities(self, contexts: Tensor) -> Tensor | None:
-        """P(word | context) as (contexts, words), or None if this engine has no probabilities."""
+    def batch_fits(
+        self, sentences: Sequence[Words], places: Sequence[Places], rough: bool
+    ) -> Tensor:
+        """`fits` for a few sentences, all in one row. If `rough`, speed comes before accuracy."""
 
-    @abstractmethod
-    def affinities(self, contexts: Tensor) -> Tensor:
-        """(contexts, words), whose softmax spreads over the words that are typical of a context."""
+    def mask(self, scores: Tensor, words: Words) -> None:  # noqa: B027
+        """Set to −∞ the scores of any words that are no answer in this sentence."""
 
-    @abstractmethod
-    def substitute_scores(self, contexts: Tensor, replaced: Ids) -> Tensor:
-        """How well each word fits, and keeps the meaning of those replaced: (contexts, words)."""
+    def fits(
+        self,
+        sentences: Sequence[Words],
+        places: Sequence[Places],
+        rough: bool = False,
+        on_progress: OnProgress | None = None,
+    ) -> list[Tensor]:
+        """For each sentence, the score of the word that stands in each of its places."""
+        counts = list(map(len, places))
+        found = [torch.empty(0)]
+        width = sum(counts) // max(1, len(counts))
+        for batch in batches(len(counts), width, on_progress, limit=self.max_slots // 3):
+            if any(counts[batch]):
+                found.append(self.batch_fits(sentences[batch], places[batch], rough))
+        return list(torch.cat(found).split(counts)) if counts else []
 
-    def barred(self, sentence: Ids) -> set[int]:
-        """The words that must not be offered as answers in this sentence."""
-        return set()
+    def in_place(
+        self,
+        trials: Sequence[Trial],
+        reach: int,
+        *,
+        rough: bool = False,
+        own: bool = True,
+        ignored: Container[str] = (),
+        on_progress: OnProgress | None = None,
+    ) -> list[Scores]:
+        """How well each trial's sentence reads with each of its candidates in place.
 
-    def bar(self, scores: Tensor, sentence: Ids) -> None:
-        """Put the barred words out of the running, unless that would leave none."""
-        barred = [word for word in self.barred(sentence) if word >= FIRST_WORD]
-        if len(barred) < len(self.vocab.ids):
-            scores[barred] = -torch.inf
+        The neighbours' fits may be `rough`, and the `ignored` words do not count as neighbours.
+        Without `own`, the candidates' own words are not scored, which saves time.
+        """
+        sentences, own_places, near_places = [], [], []
+        for words, blanks, candidates in map(in_view, trials):
+            near = [
+                place
+                for place in _within(reach, blanks, len(words))
+                if place not in blanks
+                and words[place] not in ignored
+                and self.vocab.knows(words[place])
+            ]
+            *firsts, last = blanks
+            for phrase in candidates:
+                sentence = list(words)
+                for blank, word in zip(firsts, phrase, strict=False):
+                    sentence[blank] = word
+                rest = phrase[len(firsts) :]
+                sentence[last : last + 1] = rest
+                sentences.append(sentence)
+                own_places.append([*firsts, *range(last, last + len(rest))] if own else [])
+                near_places.append([p if p < last else p + len(rest) - 1 for p in near])
+        own_fits = self.fits(sentences, own_places, False, part(on_progress, 0, 0.2))
+        near_fits = self.fits(sentences, near_places, rough, part(on_progress, 0.2, 1))
+        sums = torch.tensor([[fit.sum() for fit in fits] for fits in (own_fits, near_fits)])
+        ends = list(itertools.accumulate(len(trial.candidates) for trial in trials))
+        return [Scores(*some) for some in sums.tensor_split(ends, dim=1)[:-1]]
 
-    def context(self, query: Query) -> Tensor:
-        """The context of one slot: (1, size)."""
-        return self.encode([query.sentence], [[query.place]])
-
-    def contexts(self, queries: Sequence[Query], on_progress: OnProgress | None = None) -> Tensor:
-        """The contexts of any number of slots: (queries, size)."""
-        contexts = torch.empty(len(queries), self.size)
-        for first in range(0, len(queries), _CONTEXTS_AT_ONCE):
-            batch = queries[first : first + _CONTEXTS_AT_ONCE]
-            last = first + len(batch)
-            sentences = [query.sentence for query in batch]
-            contexts[first:last] = self.encode(sentences, [[query.place] for query in batch])
-            if on_progress:
-                on_progress(last / len(queries))
-        return contexts
-
-    def likeness(self, replaced: Ids) -> Tensor:
-        """Each word's cosine to the known ones among some words: (1, words). All 0 without any."""
-        known = [word for word in replaced if word != UNKNOWN]
-        meaning = self.targets.units(known).sum(dim=0, keepdim=True)
-        return self.targets.cosines(unit(meaning))
+    def known_places(self, words: Words) -> list[int]:
+        return [place for place, word in enumerate(words) if self.vocab.knows(word)]
 
 
-def known_places(sentence: Ids) -> list[int]:
-    """The places that hold a word of the vocabulary."""
-    return [place for place, word in enumerate(sentence) if word >= FIRST_WORD]
+def in_view(trial: Trial) -> Trial:
+    """The trial without the words that lie beyond the `VIEW` of every blank."""
+    kept = _within(VIEW, trial.blanks, len(trial.words))
+    blanks = [kept.index(blank) for blank in trial.blanks]
+    return Trial([trial.words[place] for place in kept], blanks, trial.candidates)
+
+
+def _within(reach: int, blanks: Places, length: int) -> list[int]:
+    spans = (range(max(0, blank - reach), min(length, blank + reach + 1)) for blank in blanks)
+    return sorted(set().union(*spans))

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from c2v.backend.batching import batches
 from c2v.text import forms
 from c2v.vocab import FIRST_WORD, Vocab
 
 _MAX_EDITS = 2
 _LETTERS_PER_EDIT = 2  # so that short words are not all alike
-_WORDS_AT_ONCE = 256
 
 
 class LookAlike(NamedTuple):
@@ -25,8 +25,8 @@ def look_alikes(vocab: Vocab, words: Iterable[str]) -> dict[str, list[LookAlike]
     distinct = list(dict.fromkeys(words))
     known = vocab.words[FIRST_WORD:]
     found = {}
-    for first in range(0, len(distinct), _WORDS_AT_ONCE):
-        batch = distinct[first : first + _WORDS_AT_ONCE]
+    for some in batches(len(distinct), len(known)):
+        batch = distinct[some]
         table = process.cdist(
             batch, known, scorer=distance.OSA.distance, score_cutoff=_MAX_EDITS, dtype=np.uint8
         )

@@ -8,32 +8,32 @@ stand close together only the strongest is kept.
 
 import dataclasses
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from torch import Tensor
 
+from c2v.backend.batching import batches
 from c2v.errors import C2VError
 from c2v.inference.codec import TextCodec
 from c2v.inference.context2vec import Context2VecEngine
-from c2v.inference.engine import Ids, Query, known_places
+from c2v.inference.encoder import Query
+from c2v.inference.engine import Trial
 from c2v.inference.look_alikes import LookAlike, look_alikes
 from c2v.inference.word_table import best
 from c2v.progress import OnProgress
 from c2v.results import Fit, Results
 from c2v.text import blanks, hyphens
 from c2v.text.tokeniser import Token, is_word
-from c2v.vocab import FIRST_WORD, UNKNOWN
+from c2v.vocab import FIRST_WORD
 
 # Nats that count against a look-alike: another form of the word, one edit away, and two.
 _COSTS = (-1.5, 0.0, 4.5)
 _LEAST_SLOT_LEAD = 2.5  # nats; with less, a look-alike is not tried in its sentence
 _REACH = 3  # the words on each side whose fit a slip spoils
 _NEIGHBOURS_WEIGHT = 0.5  # of their fit, beside the slot's own
-_READ_AROUND = 12  # words on each side, when a look-alike is tried
 _LEAST_KNOWN = 0.5  # the share of a text's words
-_SENTENCES_AT_ONCE = 16
 
 
 class Thresholds(NamedTuple):
@@ -75,7 +75,7 @@ class Review(NamedTuple):
 
 class _Sentence(NamedTuple):
     tokens: list[Token]
-    ids: list[int]
+    words: list[str]
     fits: list[Fit]
 
 
@@ -103,12 +103,10 @@ def examine(
     alike = look_alikes(engine.vocab, (token.word for tokens in tokenised for token in tokens))
     all_fits: Results[Fit] = Results()
     against: list[Suspicion] = []
-    for first in range(0, len(tokenised), _SENTENCES_AT_ONCE):
-        sentences = _read(engine, text, tokenised[first : first + _SENTENCES_AT_ONCE], None)
+    for batch in batches(len(tokenised), 1, on_progress, limit=16):
+        sentences = _read(engine, text, tokenised[batch], None)
         all_fits.extend(fit for sentence in sentences for fit in sentence.fits)
         against += _weigh(engine, codec, sentences, alike)
-        if on_progress:
-            on_progress((first + len(sentences)) / len(tokenised))
     return all_fits, against
 
 
@@ -139,8 +137,7 @@ def expected(
     """The likeliest words in one token's place, with their probabilities."""
     tokens = next(tokens for tokens in codec.sentences(text) if tokens[-1].end >= fit.end)
     place = [token.start for token in tokens].index(fit.start)
-    ids = engine.vocab.encode(token.word for token in tokens)
-    chances = engine.probabilities(engine.context(Query(ids, place)))[0]
+    chances = engine.slot_scores([Query([token.word for token in tokens], place)])[0].exp()
     words = [word for word in best(chances, top_k) if word >= FIRST_WORD]
     following = tokens[place + 1].word if place + 1 < len(tokens) else ""
     return {
@@ -175,12 +172,13 @@ def _read(
     on_progress: OnProgress | None,
 ) -> list[_Sentence]:
     """Each sentence with the fit of its tokens, from one pass over it."""
-    encoded = [engine.vocab.encode(token.word for token in tokens) for tokens in tokenised]
-    slots = list(map(known_places, encoded))
-    all_logs = engine.fits(encoded, slots, on_progress)
+    all_words = [[token.word for token in tokens] for tokens in tokenised]
+    slots = list(map(engine.known_places, all_words))
+    all_logs = engine.fits(all_words, slots, on_progress=on_progress)
     total = int(engine.vocab.counts.sum())
     sentences = []
-    for tokens, ids, places, logs in zip(tokenised, encoded, slots, all_logs, strict=True):
+    for tokens, words, places, logs in zip(tokenised, all_words, slots, all_logs, strict=True):
+        ids = engine.vocab.encode(words)
         found = [
             Fit(hyphens.unbroken(text[start:end]), start, end, False, None, None)
             for _, start, end in tokens
@@ -191,7 +189,7 @@ def _read(
             found[place] = dataclasses.replace(
                 found[place], known=True, probability=math.exp(log), misfit=misfit
             )
-        sentences.append(_Sentence(tokens, ids, found))
+        sentences.append(_Sentence(tokens, words, found))
     return sentences
 
 
@@ -206,7 +204,7 @@ def _weigh(
     slots = [(s, place) for s, places in zip(sentences, judged, strict=True) for place in places]
     if not slots:
         return []
-    contexts = engine.encode([sentence.ids for sentence in sentences], judged)
+    contexts = engine.encoder.encode([sentence.words for sentence in sentences], judged)
     against: list[Suspicion] = []
     trials = {}  # by their index in `against`
     for (sentence, place), context in zip(slots, contexts, strict=True):
@@ -214,31 +212,35 @@ def _weigh(
         spelt = None
         lead = 0.0
         if rivals := alike[sentence.tokens[place].word]:
-            rival, lead = _best_rival(engine, context, sentence.ids[place], rivals)
-            spelt = _in_case_of(fit.word, codec.spelt(engine.vocab.words[rival]))
+            written = sentence.words[place]
+            rival, lead = _best_rival(engine, context, written, rivals)
+            spelt = _in_case_of(fit.word, codec.spelt(rival))
             if fit.known and lead >= _LEAST_SLOT_LEAD:
-                trials[len(against)] = (Query(sentence.ids, place), rival)
+                trials[len(against)] = Trial(sentence.words, [place], [(written,), (rival,)])
         finished = not is_word(sentence.tokens[-1].word)
         against.append(Suspicion(fit, sentence.tokens[0].start, place, spelt, lead, finished))
-    for index, gain in zip(trials, _neighbours_gains(engine, trials.values()), strict=True):
-        lead = against[index].lead + _NEIGHBOURS_WEIGHT * gain
+    tried = engine.in_place(list(trials.values()), _REACH, own=False)
+    for index, scores in zip(trials, tried, strict=True):
+        as_written, with_rival = scores.neighbours.tolist()
+        lead = against[index].lead + _NEIGHBOURS_WEIGHT * (with_rival - as_written)
         against[index] = dataclasses.replace(against[index], lead=lead)
     return against
 
 
 def _best_rival(
-    engine: Context2VecEngine, context: Tensor, written: int, rivals: list[LookAlike]
-) -> tuple[int, float]:
+    engine: Context2VecEngine, context: Tensor, written: str, rivals: list[LookAlike]
+) -> tuple[str, float]:
     """The look-alike that suits a slot best, and its lead there."""
     # The softmax's denominator is the same for all, so logits are enough to compare them.
-    words = [written, *(rival.word for rival in rivals)]
-    own, *logits = (engine.targets.vectors[words] @ context + engine.prior[words]).tolist()
+    ids = [*engine.vocab.encode([written]), *(rival.word for rival in rivals)]
+    own, *logits = engine.logits(context[None], ids).tolist()
     scores = [logit - _COSTS[rival.edits] for logit, rival in zip(logits, rivals, strict=True)]
     score, rival = max(zip(scores, rivals, strict=True))
-    if written != UNKNOWN:
-        return rival.word, score - own
+    word = engine.vocab.words[rival.word]
+    if engine.vocab.knows(written):
+        return word, score - own
     log = float(engine.log_probabilities(context[None])[0, rival.word])
-    return rival.word, log - _COSTS[rival.edits]
+    return word, log - _COSTS[rival.edits]
 
 
 def _judged_places(sentence: _Sentence) -> list[int]:
@@ -249,23 +251,6 @@ def _judged_places(sentence: _Sentence) -> list[int]:
         places = places[:1] + [place for place in places[1:] if not fits[place].word[0].isupper()]
     # The model expects punctuation at the end, so a heading's last word would always fit badly.
     return [place for place in places if place < len(fits) - 1 or not fits[place].known]
-
-
-def _neighbours_gains(
-    engine: Context2VecEngine, trials: Iterable[tuple[Query, int]]
-) -> list[float]:
-    """For each slot and word, how much better the nearby words fit once the word stands there."""
-    sentences: list[Ids] = []
-    places: list[Ids] = []
-    for (sentence, place), word in trials:
-        left = sentence[max(0, place - _READ_AROUND) : place]
-        right = sentence[place + 1 : place + 1 + _READ_AROUND]
-        as_written = [*left, sentence[place], *right]
-        near = [p for p in known_places(as_written) if 0 < abs(p - len(left)) <= _REACH]
-        sentences += [as_written, [*left, word, *right]]
-        places += [near, near]
-    totals = [float(logs.sum()) for logs in engine.fits(sentences, places)]
-    return [new - old for old, new in zip(totals[::2], totals[1::2], strict=True)]
 
 
 def _in_case_of(written: str, word: str) -> str:

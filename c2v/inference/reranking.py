@@ -10,7 +10,6 @@ such as a model of the user's own text, keeps the plain ranking.
 """
 
 import dataclasses
-import math
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -18,18 +17,14 @@ import torch
 from torch import Tensor
 
 from c2v.errors import C2VError
-from c2v.inference.baseline import BaselineEngine
 from c2v.inference.context2vec import Context2VecEngine
-from c2v.inference.engine import Ids, Query, known_places
-from c2v.inference.reading import Reading
-from c2v.inference.word_table import best
-from c2v.text import forms
+from c2v.inference.encoder import Encoder, Query
+from c2v.inference.engine import Trial
+from c2v.inference.word_table import best, unit
 
 SHORTLIST = 8  # answers that are read in the sentence
 _FUNCTION_WORDS = 150  # the commonest words repeat freely, and tell little about a blank
-_REACH = 12  # words further from the blank are not read again
-_IDIOM_LINKS = ("to", "by", "after", "in", "for", "upon")
-_LIKELY_IDIOM = math.log(0.25)  # a less likely repeat is lowered even where it would be an idiom
+_FREQUENCY_BONUS = 0.25  # chosen by recovering pairs of words in the everyday blanks' tuning part
 
 
 @dataclass(frozen=True)
@@ -51,12 +46,7 @@ class Weights:
         raise C2VError("The ranking in the model's config.json is damaged. Get a fresh copy.")
 
 
-def _can_double(word: str, link: str) -> bool:
-    """Whether English says a word twice around this link: "day by day", "colder and colder"."""
-    return link in _IDIOM_LINKS or (link == "and" and forms.is_comparative(word))
-
-
-class Evidence(NamedTuple):
+class Signs(NamedTuple):
     """What is known of each word of a shortlist, beyond its probability."""
 
     sentence: Tensor
@@ -64,72 +54,55 @@ class Evidence(NamedTuple):
 
 
 class Reranker:
-    def __init__(self, engine: Context2VecEngine, topics: BaselineEngine, weights: Weights) -> None:
+    def __init__(self, engine: Context2VecEngine, topics: Encoder, weights: Weights) -> None:
         self.engine = engine
+        self.vocab = engine.vocab
         self.topics = topics
         self.weights = weights
-        self.function_words = set(engine.commonest[:_FUNCTION_WORDS].tolist())
+        self.function_words = {self.vocab.words[i] for i in engine.commonest[:_FUNCTION_WORDS]}
 
     def log_probabilities(self, query: Query, prior: float) -> Tensor:
         """A distribution over the vocabulary for one blank: (words,)."""
-        reading = self.engine.read(query)
-        logs = self.first_pass(query, reading, prior)
+        logs = self.first_pass(query, prior)
         shortlist = best(logs, SHORTLIST)
-        evidence = self.evidence(query, reading, shortlist)
+        signs = self.signs(query, [self.vocab.words[word] for word in shortlist])
         scores = logs[shortlist]
-        scores += self.weights.sentence * evidence.sentence + self.weights.topic * evidence.topic
+        scores += self.weights.sentence * signs.sentence + self.weights.topic * signs.topic
         # The shortlist shares out again what it had, so that all words still add up to 1.
         logs[shortlist] = scores.log_softmax(dim=0) + logs[shortlist].logsumexp(dim=0)
         return logs
 
-    def first_pass(self, query: Query, reading: Reading, prior: float) -> Tensor:
+    def first_pass(self, query: Query, prior: float) -> Tensor:
         """The slot's log-probabilities, with frequency weighed and repeats lowered."""
-        plain = self.engine.log_probabilities(reading.context)[0]
-        scores = plain.add(self.engine.prior, alpha=prior * self.weights.prior - 1)
-        scores[self.repeats(query, plain)] -= self.weights.repeat
+        scores = self.engine.slot_scores([query])[0]
+        scores.add_(self.engine.prior, alpha=prior * self.weights.prior - 1)
+        self.lower_repeats(scores, query)
         return scores.log_softmax(dim=0)
 
-    def repeats(self, query: Query, plain: Tensor) -> list[int]:
-        """The words of the sentence to lower in a slot that has these log-probabilities."""
-        idioms = {word for word in self._idiom_words(query) if plain[word] > _LIKELY_IDIOM}
-        return list(set(query.sentence) - self.function_words - idioms)
+    def repeats(self, query: Query) -> list[int]:
+        """The ids of the words that would be a repeat in this slot."""
+        return self.vocab.encode(set(query.words) - self.function_words)
 
-    def repeat_count(self, sentence: Ids, blanks: Ids) -> int:
-        """How many of a filled sentence's blanks repeat a word, other than in an idiom."""
-        return sum(
-            sentence.count(sentence[blank]) > 1
-            for blank in blanks
-            if sentence[blank] not in self.function_words
-            and sentence[blank] not in self._idiom_words(Query(sentence, blank))
+    def lower_repeats(self, scores: Tensor, query: Query) -> None:
+        scores[self.repeats(query)] -= self.weights.repeat
+
+    def signs(self, query: Query, shortlist: list[str]) -> Signs:
+        average = self.topics.contexts([query])[0]
+        topic = unit(self.topics.word_vectors(shortlist)) @ unit(average)
+        trial = Trial(query.words, [query.place], [(word,) for word in shortlist])
+        (fits,) = self.engine.in_place(
+            [trial], self.engine.rough_reach, rough=True, own=False, ignored=self.function_words
         )
+        return Signs(fits.neighbours, topic)
 
-    def _idiom_words(self, query: Query) -> set[int]:
-        """The words that would make an idiom in the slot, by repeating one two places away."""
-        sentence, blank = query
-        vocab = self.engine.vocab
-        found = set()
-        for step in (-1, 1):
-            if 0 <= blank + 2 * step < len(sentence):
-                link = vocab.words[sentence[blank + step]]
-                twin = vocab.words[sentence[blank + 2 * step]]
-                is_name = twin in vocab.spellings  # no one flies "from Rome to Rome"
-                if not is_name and _can_double(twin, link):
-                    found.add(sentence[blank + 2 * step])
-        return found
-
-    def evidence(self, query: Query, reading: Reading, shortlist: list[int]) -> Evidence:
-        average = self.topics.context(query)[0]
-        topic = self.topics.targets.units(shortlist) @ average / average.norm().clamp(min=1e-12)
-        sentence, blank = query
-        places = [
-            place
-            for place in known_places(sentence)
-            if 0 < abs(place - blank) <= _REACH and sentence[place] not in self.function_words
+    def together(self, trial: Trial, prior: float) -> Tensor:
+        """What to add to the sentence score of each filling of several blanks."""
+        # That score counts each link between two words twice, but each word's frequency once, so
+        # it favours rare words that predict each other.
+        counts = self.vocab.counts[list(map(self.vocab.encode, trial.candidates))]
+        frequencies = torch.from_numpy(counts / self.vocab.counts.sum()).log().sum(dim=1)
+        repeats = [
+            sum([*trial.words, *own].count(w) > 1 for w in own if w not in self.function_words)
+            for own in trial.candidates
         ]
-        if not places:
-            return Evidence(torch.zeros_like(topic), topic)
-        phrases = [[word] for word in shortlist]
-        contexts = reading.contexts_with(phrases, [place - blank for place in places])
-        words = torch.tensor([sentence[place] for place in places]).repeat(len(shortlist))
-        fits = self.engine.rough_fits(contexts.flatten(0, 1), words)
-        return Evidence(fits.view(len(shortlist), -1).sum(dim=1), topic)
+        return _FREQUENCY_BONUS * prior * frequencies - self.weights.repeat * torch.tensor(repeats)

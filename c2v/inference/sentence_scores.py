@@ -1,29 +1,24 @@
-"""The sentence score of candidates: every known slot's log-probability, summed, with one in place.
+"""The sentence score of candidates: how well a sentence reads with each in place.
 
-- A phrase's own tokens count as one slot, by their mean, so that length costs nothing.
-- Words further than `_REACH` from the slot hardly feel it, and are scored once for all candidates.
-- Each scored slot costs a product with the whole target table. So of a long list, only the best
-  by the slot's own score are read in the sentence, and the others' scores are estimated.
+- It adds up the log-probabilities of the candidate's words and of those within the engine's reach.
+  So "no word" needs no rule of its own: it has only neighbours.
+- An unknown word scores as the best of a few rare words that end like it.
+- Scoring a slot is costly. So of a long list, only the best by the slot's own score are read in
+  the sentence, and the others' scores are estimated.
 """
 
-import itertools
-from collections.abc import Sequence
+from collections.abc import Mapping
 from typing import NamedTuple
 
-import torch
-from torch import Tensor
-
-from c2v.inference.context2vec import Context2VecEngine
-from c2v.inference.engine import known_places
-from c2v.inference.reading import Reading
+from c2v.inference.encoder import Query
+from c2v.inference.engine import Engine, Phrase, Trial
 from c2v.progress import OnProgress
-from c2v.vocab import FIRST_WORD, UNKNOWN
+from c2v.vocab import Vocab
 
-Phrase = tuple[int, ...]
-
-_REACH = 30
-_MAX_SLOTS = 2_500  # scored in one request: under two seconds for the bundled model
-_SLOTS_AT_ONCE = 512
+# Nats for each word of a phrase after its first, since its words help to predict each other.
+# On TOEIC's tuning half, any cost from 0 to 1 does about as well.
+PHRASE_COST = 1.0
+_STAND_INS = 8
 
 
 class SentenceScores(NamedTuple):
@@ -32,52 +27,39 @@ class SentenceScores(NamedTuple):
 
 
 def score(
-    engine: Context2VecEngine,
-    reading: Reading,
-    slot_logs: Tensor,
-    phrases: Sequence[Phrase],
+    engine: Engine,
+    query: Query,
+    guesses: Mapping[Phrase, float],
     on_progress: OnProgress | None = None,
 ) -> SentenceScores:
-    """The scores of distinct phrases of known words. `slot_logs` has each word's in the slot."""
-    if not phrases:
-        return SentenceScores({}, {})
-    logs = slot_logs.tolist()
-    # One slot cannot judge a phrase, so its likeliest word stands for it.
-    slot_scores = {phrase: max(logs[word] for word in phrase) for phrase in phrases}
-    in_order = sorted(phrases, key=slot_scores.__getitem__, reverse=True)
-    near = min(len(reading.before), _REACH) + min(len(reading.after), _REACH)
-    costs = itertools.accumulate(near + len(phrase) for phrase in in_order)
-    count = sum(cost <= _MAX_SLOTS for cost in costs)
+    """The scores of some phrases. `guesses` has a rough log-probability for each."""
+    in_order = sorted(guesses, key=guesses.__getitem__, reverse=True)
+    near = min(query.place, engine.reach) + min(len(query.words) - query.place - 1, engine.reach)
+    trials: list[Trial] = []
+    slots = 0
+    for phrase in in_order:
+        if slots >= engine.max_slots:
+            break
+        versions = _known_versions(engine.vocab, phrase)
+        trials.append(Trial(query.words, [query.place], versions))
+        slots += len(versions) * (near + len(phrase))
 
-    far = _far_score(engine, reading)
-    read: dict[Phrase, float] = {}
-    for length, group in itertools.groupby(sorted(in_order[:count], key=len), key=len):
-        while batch := list(itertools.islice(group, 1 + _SLOTS_AT_ONCE // (near + length))):
-            read.update(
-                zip(batch, (far + _near_scores(engine, reading, batch)).tolist(), strict=True)
-            )
-            if on_progress:
-                on_progress(len(read) / count)
+    all_fits = engine.in_place(trials, engine.reach, on_progress=on_progress)
+    read = {
+        phrase: float((fits.own + fits.neighbours).max()) - PHRASE_COST * len(phrase[1:])
+        for phrase, fits in zip(in_order, all_fits, strict=False)
+    }
     # The others are taken to suit the rest of the sentence no better than the worst that was read.
-    rest = min(total - slot_scores[phrase] for phrase, total in read.items())
-    return SentenceScores(read, {phrase: rest + slot_scores[phrase] for phrase in in_order[count:]})
+    rest = min((total - guesses[phrase] for phrase, total in read.items()), default=0)
+    return SentenceScores(read, {own: rest + guesses[own] for own in in_order[len(read) :]})
 
 
-def _near_scores(engine: Context2VecEngine, reading: Reading, phrases: list[Phrase]) -> Tensor:
-    """For phrases of one length, the score of their own tokens and of the words within reach."""
-    before = reading.before[-_REACH:]
-    after = reading.after[:_REACH]
-    words = torch.tensor([[*before, *phrase, *after] for phrase in phrases])
-    length = len(phrases[0])
-    contexts = reading.contexts_with(phrases, range(-len(before), length + len(after)))
-    fits = engine.word_fits(contexts.flatten(0, 1), words.flatten()).view(words.shape)
-    weights = (words[0] >= FIRST_WORD).double()
-    weights[len(before) : len(before) + length] = 1 / length
-    return fits.double() @ weights
-
-
-def _far_score(engine: Context2VecEngine, reading: Reading) -> float:
-    sentence = [*reading.before, UNKNOWN, *reading.after]
-    slot = len(reading.before)
-    far = [place for place in known_places(sentence) if abs(place - slot) > _REACH]
-    return float(engine.fits([sentence], [far])[0].sum()) if far else 0.0
+def _known_versions(vocab: Vocab, phrase: Phrase) -> list[Phrase]:
+    """The phrase itself, or several with stand-ins for its unknown words."""
+    if all(map(vocab.knows, phrase)):
+        return [phrase]
+    options = (
+        [word] * _STAND_INS if vocab.knows(word) else vocab.rare_rhymes(word, _STAND_INS)
+        for word in phrase
+    )
+    return list(zip(*options, strict=False))

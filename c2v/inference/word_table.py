@@ -1,11 +1,15 @@
 """The words' side of the shared space: a table of vectors, and its products with contexts."""
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 
+from c2v.backend.kernels import kernel
 from c2v.checkpoint import Quantised
-from c2v.inference.int8 import Int8Matrix
 from c2v.vocab import FIRST_WORD
+
+_GROUP = 8  # columns that are summed together: more would not stay in a CPU's registers
 
 
 class WordTable:
@@ -13,14 +17,16 @@ class WordTable:
         """Pass `vectors` if the table is already there as floats."""
         self.vectors = table.floats() if vectors is None else vectors
         self.norms = self.vectors.norm(dim=1).clamp(min=1e-12)
-        self._int8 = Int8Matrix(table.rows.numpy(), table.scales.numpy())
+        self._columns = table.rows.T.contiguous().numpy()
+        self._scales = table.scales
 
     def products(self, contexts: Tensor) -> Tensor:
         """c·t for every word: (contexts, size) to (contexts, words)."""
-        if len(contexts) > 1:
+        if len(contexts) != 1:
             return contexts @ self.vectors.T
         # One context is bound by reading the table, and the int8 rows are a quarter of the bytes.
-        return torch.from_numpy(self._int8.times(contexts.numpy()))
+        products = _products(self._columns, contexts[0].contiguous().numpy())
+        return (torch.from_numpy(products) * self._scales)[None]
 
     def cosines(self, contexts: Tensor) -> Tensor:
         """The cosine of each context to every word, with −∞ for the special tokens."""
@@ -31,6 +37,24 @@ class WordTable:
     def units(self, ids: Tensor | list[int]) -> Tensor:
         """Some words' vectors, scaled to length 1."""
         return unit(self.vectors[ids])
+
+
+@kernel
+def _products(columns: NDArray[np.int8], vector: NDArray[np.float32]) -> NDArray[np.float32]:
+    """The sum of the columns, each times its part of the vector: twice as fast as row by row."""
+    size, rows = columns.shape
+    products = np.zeros(rows, np.float32)
+    grouped = size - size % _GROUP
+    for first in range(0, grouped, _GROUP):
+        for row in range(rows):
+            total = products[row]
+            for k in range(_GROUP):
+                total += np.float32(columns[first + k, row]) * vector[first + k]
+            products[row] = total
+    for column in range(grouped, size):
+        for row in range(rows):
+            products[row] += np.float32(columns[column, row]) * vector[column]
+    return products
 
 
 def unit(vectors: Tensor) -> Tensor:

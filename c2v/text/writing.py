@@ -158,6 +158,11 @@ def _insertion(typed: str, slot: Slot, word: str, earlier: list[str], previous: 
     return Edit(start, end, before + word + after)
 
 
+def touches(before: str, word: str) -> bool:
+    """Whether a token is written without a space after the one before it."""
+    return word in _NO_SPACE_BEFORE or before in _NO_SPACE_AFTER
+
+
 def _opens(word: str, quoting: bool) -> bool:
     return word in _NO_SPACE_AFTER or (word == _QUOTE and quoting)
 

@@ -15,14 +15,16 @@ from c2v.backend import devices, distributed
 from c2v.backend.distributed import WorkerGroup
 from c2v.checkpoint import Checkpoint
 from c2v.errors import C2VError, quoted
+from c2v.inference import pretrained
 from c2v.progress import bar
 from c2v.readers.files import PROSE_SUFFIXES, files_under
 from c2v.readers.notices import notify
+from c2v.results import Losses, Results
 from c2v.settings import Settings
 from c2v.store import names
 from c2v.training.preparing.corpus import Corpus, is_intact, prepare
 from c2v.training.preparing.preparation import Source
-from c2v.training.running import planning, pretrained, resuming
+from c2v.training.running import planning, resuming
 from c2v.training.running.execution import execute
 from c2v.training.running.runs import Run
 from c2v.training.running.teacher import MaskedModel
@@ -48,7 +50,7 @@ def train(
     exclude: PathLike | None = None,
     workers: int | None = None,
     device: str = "auto",
-    progress: bool = False,
+    progress: bool | None = None,
     encoding: str | None = None,
     teacher: PathLike | None = None,
     **settings: Any,
@@ -61,6 +63,7 @@ def train(
     new words' vectors from, and `teacher` one whose guesses for each slot become soft targets.
     `weights` maps patterns of file names to how often an epoch reads them. The sentences of the
     file `exclude` are left out. `encoding` is that of any files that are not Unicode.
+    A progress bar is shown in a terminal or a notebook, unless `progress` says otherwise.
 
     Ctrl-C saves the run before it raises. Under torchrun, only rank 0 returns: the others exit.
     """
@@ -140,6 +143,22 @@ def train(
     if not finished:
         raise KeyboardInterrupt(f'To go on: c2v train --name "{run.name}" --resume')
     return load(run.name)
+
+
+def history(model: Model) -> Results[Losses]:
+    """The losses of the run that trained a model, at each point of its curves."""
+    folder = model.checkpoint.folder
+    if not names.is_of_a_run(folder):
+        raise C2VError(
+            f"{model.name} came without its run, so it has no history. Train a model to get one."
+        )
+    points: dict[float, dict[str, Any]] = {}
+    for point in Run(folder.parent).metrics():
+        points.setdefault(point["tokens"], {}).update(point)
+    return Results(
+        Losses(int(tokens), point.get("training_loss"), point.get("validation_loss"))
+        for tokens, point in points.items()
+    )
 
 
 def _check_teacher(

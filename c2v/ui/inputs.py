@@ -8,7 +8,7 @@ import streamlit as st
 
 from c2v.api import Model
 from c2v.errors import C2VError, quoted
-from c2v.store import names
+from c2v.store import names, rivals
 from c2v.ui import chosen, shell, show
 
 T = TypeVar("T")
@@ -140,11 +140,14 @@ def examples(options: Sequence[str] | Mapping[str, str], key: str) -> None:
 
 def rival(model: Model) -> Model | None:
     """Draw a switch that brings in the baseline or another model, and return that if it is on."""
-    about = "See the paper's baseline, or another model, answer the same question."
-    if not toggle("Side by side with a baseline", "versus", help=about):
+    about = "The paper's baseline or another model answers too. You can add BERT on Models."
+    if not toggle("Side by side", "versus", help=about):
         return None
     with st.container(horizontal=True, vertical_alignment="bottom"), show.errors():
-        others = [_AVERAGE, *(name for name in names.models() if name != model.name)]
+        others = [
+            _AVERAGE,
+            *(name for name in names.models() | rivals.added() if name != model.name),
+        ]
         if gone := chosen.gone("rival", others):
             chosen.put(rival=None)
         other = one_of("With", others, "rival", width=280)
@@ -157,12 +160,18 @@ def rival(model: Model) -> Model | None:
         return model.baseline(_WINDOWS[window], weighted)
 
 
-def side_by_side(model: Model, other: Model | None, draw: Callable[[Model, str], object]) -> None:
-    """Draw one model's answer, or two in columns. `draw` also gets a key for its widgets."""
+def side_by_side(
+    model: Model, other: Model | None, draw: Callable[[Model, str], float | None]
+) -> None:
+    """Draw one model's answer, or two in columns.
+
+    `draw` also gets a key for its widgets, and returns the seconds that the answer took.
+    """
     if other is None:
         draw(model, "own")
         return
     for column, one, key in zip(st.columns(2), (model, other), ("own", "other"), strict=True):
         with column, show.errors(stop=False):
-            st.markdown(f"**{show.plain(one.name)}**")
-            draw(one, key)
+            heading = st.empty()
+            heading.markdown(show.heading(one))
+            heading.markdown(show.heading(one, draw(one, key)))

@@ -11,9 +11,9 @@ import torch
 
 import c2v
 from c2v import checkpoint
-from c2v.api import Model
+from c2v.api import HUGGING_FACE, Model
 from c2v.errors import quoted
-from c2v.store import names, storage
+from c2v.store import names, rivals, storage
 from c2v.ui import chosen, components, deleting, show
 from c2v.ui.memo import Memo
 
@@ -140,9 +140,15 @@ def model() -> Model:
 
 def load(name: str, memo: Memo[Model] = _models) -> Model:
     """Load a model by name, so that no page takes a path. One saved again is read again."""
-    folder = names.models().get(name)
+    folder = (rivals.added() | names.models()).get(name)
     if folder is None:
         raise c2v.C2VError("That model has been deleted. Choose another.")
     files = [folder / file for file in checkpoint.FILES]
     version = tuple(file.stat().st_mtime_ns for file in files if file.exists())
-    return memo.get((folder, version), lambda: c2v.load(name))
+
+    def read() -> Model:
+        model = c2v.load(name if name in names.models() else f"{HUGGING_FACE}{folder}")
+        model.fill("[]")  # so that no answer's time includes what is prepared only once
+        return model
+
+    return memo.get((folder, version), read)

@@ -6,7 +6,7 @@ import re
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import streamlit as st
 
@@ -14,6 +14,7 @@ from c2v.api import Model
 from c2v.errors import C2VError, quoted
 from c2v.text import forms
 
+T = TypeVar("T")
 APOLOGY = (
     "Something went wrong in c2v, through no fault of yours. Try again, or reload the page. "
     "The server's log has the details."
@@ -145,7 +146,7 @@ def unknown_note(model: Model, words: Iterable[str], consequence: str) -> str:
 
 def _near_spellings(model: Model, word: str) -> list[str]:
     """Return known words like a word's first unknown part, fast enough to follow the typing."""
-    known = model.engine.vocab.ids
+    known = model.vocab.ids
     lacking = next((part for part in model.codec.tokeniser.words(word) if part not in known), "")
     # A slip leaves one end of a word alone, and that rules out most of the vocabulary.
     start, end = lacking[:2], lacking[-2:]
@@ -157,6 +158,20 @@ def unknown_words(model: Model, words: Iterable[str], consequence: str) -> None:
     """Draw the note on unknown words in a box, if there are any."""
     if note := unknown_note(model, words, consequence):
         st.info(plain(note), icon=":material/spellcheck:")
+
+
+def heading(model: Model, seconds: float | None = None) -> str:
+    """Write a model's name in Markdown, with its size and the time that its answer took."""
+    cost = f"{model.size / 1e6:.3g} million weights"
+    if seconds is not None:
+        cost += f" · {1000 * seconds:,.0f} ms" if seconds < 1 else f" · {seconds:,.1f} s"
+    return f"**{plain(model.name)}** :gray[:small[{cost}]]"
+
+
+def timed(work: Callable[[], T]) -> tuple[T, float]:
+    """Return what some work gives, and the seconds that it took."""
+    start = time.perf_counter()
+    return work(), time.perf_counter() - start
 
 
 def duration(seconds: float) -> str:

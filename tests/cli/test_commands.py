@@ -123,9 +123,7 @@ def test_gensim_loads_an_export_and_finds_the_same_neighbours(run, tiny, tmp_pat
 def test_projector_export_has_a_vector_for_each_word(run, tiny, tmp_path):
     run("export", tmp_path / "out", "--format=projector")
     header, *rows = (tmp_path / "out" / "metadata.tsv").read_text().splitlines()
-    assert header == "word\tcount" and [row.split("\t")[0] for row in rows] == list(
-        tiny.engine.vocab.ids
-    )
+    assert header == "word\tcount" and [row.split("\t")[0] for row in rows] == list(tiny.vocab.ids)
     assert np.loadtxt(tmp_path / "out" / "vectors.tsv", delimiter="\t").shape == (len(rows), 24)
 
 

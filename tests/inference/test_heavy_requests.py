@@ -13,7 +13,7 @@ class Abandoned(Exception):
 
 
 def test_long_list_is_read_for_its_best_and_says_so(tiny, monkeypatch):
-    words = list(tiny.engine.vocab.ids)
+    words = list(tiny.vocab.ids)
     whole = tiny.score(CASE, words)
     assert not whole.note and not any(candidate.estimated for candidate in whole)
     monkeypatch.setattr(sentence_scores, "_MAX_SLOTS", 3 * 5)  # three sentences of five tokens

@@ -18,7 +18,7 @@ def test_each_step_of_reading_answers_as_fill_does_for_the_words_read_so_far(tin
     assert [(step.left, step.right) for step in steps] == [(0, 0), (1, 0), (1, 1), (2, 1), (2, 2)]
     for step, text in zip(steps, so_far, strict=True):
         fillings = tiny.fill(text, 3, rerank=False)
-        assert [(tiny.engine.vocab.words[w],) for w in step.answers] == [f.words for f in fillings]
+        assert [(tiny.vocab.words[w],) for w in step.answers] == [f.words for f in fillings]
         assert list(step.answers.values()) == pytest.approx([f.probability for f in fillings], 1e-4)
 
 
@@ -51,11 +51,11 @@ def test_the_telling_swap_changes_the_answer(tiny):
     query = tiny.codec.query(SENTENCE)
     swap = order.telling_swap(tiny.engine, query, [0, 1])
     (answer,) = order.answers(tiny.engine, order.reordered(query, swap), 1)
-    assert swap == (1, 0, 2, 3, 4) and tiny.engine.vocab.words[answer] == "greencat"
+    assert swap == (1, 0, 2, 3, 4) and tiny.vocab.words[answer] == "greencat"
 
 
 def scratch_for(model, text, word):
-    sampler = AliasSampler(model.engine.vocab.counts)
+    sampler = AliasSampler(model.vocab.counts)
     query = model.codec.query(text)
     return learning.scratch(model.engine, query, model.codec.word_id(word), sampler, seed=0)
 

@@ -41,7 +41,7 @@ def test_damaged_cache_is_rebuilt_and_reaches_no_run(run, grammar, home, name):
     flip_a_bit(cached)
     assert (run.corpus / name).read_bytes() == whole
     second = train_small(grammar, "second", **BRIEF)
-    assert cached.read_bytes() == whole and second.engine.fingerprint == resume().engine.fingerprint
+    assert cached.read_bytes() == whole and second.fingerprint == resume().fingerprint
 
 
 def test_damaged_corpus_is_mended_from_a_copy_or_by_following_the_advice(run, grammar, home):

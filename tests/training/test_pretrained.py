@@ -128,7 +128,7 @@ def test_taught_run_resumes_exactly_from_another_folder(grammar, bert, monkeypat
     with pytest.raises(C2VError, match="resuming cannot"):
         c2v.train(name="broken", resume=True, teacher="headless")
     monkeypatch.chdir(tmp_path)
-    assert c2v.train(name="broken", resume=True).engine.fingerprint == whole.engine.fingerprint
+    assert c2v.train(name="broken", resume=True).fingerprint == whole.fingerprint
 
 
 def test_teacher_that_cannot_teach_is_refused_and_leaves_no_run(grammar, bert, tmp_path):

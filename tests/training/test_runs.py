@@ -45,7 +45,7 @@ def wait_until(condition):
 
 def assert_ends_like(run, other):
     torch.testing.assert_close(load_file(run.state), load_file(other.state), atol=0, rtol=0)
-    assert c2v.load(run.folder).engine.fingerprint == c2v.load(other.folder).engine.fingerprint
+    assert c2v.load(run.folder).fingerprint == c2v.load(other.folder).fingerprint
     mine, theirs = ([p.get("validation_loss") for p in r.metrics()] for r in (run, other))
     assert list(filter(None, mine)) == list(filter(None, theirs))
 
@@ -317,7 +317,7 @@ def test_error_in_a_follower_leaves_its_traceback_in_the_runs_folder(grammar, mo
 def test_encoding_can_be_named(tmp_path):
     (tmp_path / "greek.txt").write_bytes("η γάτα κοιμάται.\nη γάτα τρώει.\n".encode("greek") * 300)
     model = train_small(tmp_path / "greek.txt", encoding="iso-8859-7", max_tokens=200)
-    assert "γάτα" in model.engine.vocab.ids
+    assert "γάτα" in model.vocab.ids
 
 
 def test_best_checkpoint_is_kept_when_validation_turns_upward(tmp_path):
@@ -337,7 +337,7 @@ def test_continued_model_keeps_what_it_knew_and_gains_new_words(tiny, tmp_path):
     model = c2v.train(tmp_path / "new.txt", "more", **options)
     assert model.fill(CASE)[0].words == ("redcat",)
     assert model.fill("an [] hoots.")[0].words == ("owl",)
-    assert model.engine.vocab.word_counts()["."] == 1500 + 300
+    assert model.vocab.word_counts()["."] == 1500 + 300
     row = catalogue.summary(catalogue.entries()[-1])
     assert row["tokens"] == model.checkpoint.origin["tokens"] + tiny.checkpoint.origin["tokens"]
 

@@ -15,7 +15,7 @@ from torch import Tensor, nn
 from torch.nn.functional import softplus
 
 from c2v.errors import C2VError
-from c2v.inference.engine import Engine, Query
+from c2v.inference.encoder import Encoder, Query
 from c2v.losses import loss_sum
 from c2v.sampler import AliasSampler
 from c2v.settings import Loss, Settings
@@ -74,13 +74,13 @@ class Scratch:
 
 
 def scratch(
-    engine: Engine, query: Query, true_word: int, sampler: AliasSampler, seed: int
+    encoder: Encoder, query: Query, true_word: int, sampler: AliasSampler, seed: int
 ) -> Scratch:
     """A copy of what a step on this slot needs, with k distinct noise words from the sampler."""
     drawn = sampler.draw(_DRAWS, np.random.default_rng(seed)).tolist()
     words = list(dict.fromkeys([true_word, *drawn]))[: 1 + NOISE_WORDS]
     if len(words) == 1:
         raise C2VError("This model knows too few words to draw noise words. Choose another model.")
-    context = engine.context(query)[0].double()
-    vectors = engine.targets.vectors[words].double()
+    context = encoder.contexts([query])[0].double()
+    vectors = encoder.targets.vectors[words].double()
     return Scratch(tuple(words), context, vectors, vectors.new_zeros(len(words)))

@@ -4,7 +4,8 @@ import itertools
 import random
 from collections.abc import Sequence
 
-from c2v.inference.engine import Engine, Query
+from c2v.inference.encoder import Encoder, Query
+from c2v.inference.engine import Engine
 from c2v.inference.word_table import best, unit
 
 Order = tuple[int, ...]  # for each place of the new sentence, the place that its word came from
@@ -14,7 +15,7 @@ _NEAREST_WORDS = 6  # to the blank, among which the most telling swap is sought
 
 def reordered(query: Query, order: Order) -> Query:
     """The query with its words, and its blank, in that order."""
-    return Query([query.sentence[place] for place in order], order.index(query.place))
+    return Query([query.words[place] for place in order], order.index(query.place))
 
 
 def swapped(order: Order, first: int, second: int) -> Order:
@@ -34,20 +35,18 @@ def shuffled(order: Order, movable: Sequence[int], rng: random.Random) -> Order:
     return tuple(places)
 
 
-def telling_swap(engine: Engine, query: Query, movable: Sequence[int]) -> Order:
+def telling_swap(encoder: Encoder, query: Query, movable: Sequence[int]) -> Order:
     """The swap of two words near the blank that turns the context furthest."""
-    as_typed = tuple(range(len(query.sentence)))
+    as_typed = tuple(range(len(query.words)))
     nearest = sorted(movable, key=lambda place: abs(place - query.place))[:_NEAREST_WORDS]
     orders = [as_typed, *(swapped(as_typed, *pair) for pair in itertools.combinations(nearest, 2))]
-    contexts = unit(engine.contexts([reordered(query, order) for order in orders]))
+    contexts = unit(encoder.contexts([reordered(query, order) for order in orders]))
     return orders[int((contexts @ contexts[0]).argmin())]
 
 
 def answers(engine: Engine, query: Query, top_k: int) -> dict[int, float]:
     """The best words' probabilities, or their cosines if the engine has none, best first."""
-    context = engine.context(query)
-    probabilities = engine.probabilities(context)
-    scores = (engine.targets.cosines(context) if probabilities is None else probabilities)[0]
-    barred = engine.barred(query.sentence)
-    words = [word for word in best(scores, top_k + len(barred)) if word not in barred]
-    return {word: float(scores[word]) for word in words[:top_k] if engine.vocab.counts[word]}
+    scores = engine.slot_scores([query])[0]
+    engine.mask(scores, query.words)
+    shown = scores.exp() if engine.calibrated else scores
+    return {word: float(shown[word]) for word in best(scores, top_k)}

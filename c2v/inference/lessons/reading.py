@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from c2v.inference.context2vec import Context2VecEngine
-from c2v.inference.engine import Query
+from c2v.inference.encoder import Query
 from c2v.inference.word_table import best
 from c2v.vocab import END, START
 
@@ -28,7 +28,7 @@ def steps(engine: Context2VecEngine, query: Query, top_k: int) -> list[Step]:
     for left, right in _turns(place, len(sentence) - 1 - place):
         # Neither side looks ahead, so stopping early is the same as reading a shorter sentence.
         so_far = [*sentence[:left], sentence[place], *sentence[len(sentence) - right :]]
-        context = engine.context(Query(so_far, left))
+        context = engine.encoder.contexts([Query(so_far, left)])
         logs = engine.log_probabilities(context)[0]
         answers = {word: float(logs[word].exp()) for word in best(logs, top_k)}
         found.append(Step(left, right, context[0], answers))
@@ -38,10 +38,11 @@ def steps(engine: Context2VecEngine, query: Query, top_k: int) -> list[Step]:
 @torch.no_grad()
 def states(engine: Context2VecEngine, query: Query) -> tuple[Tensor, Tensor]:
     """Each LSTM's state after 0, 1, 2... of its words: (words + 1, hidden), left and right."""
-    sentence, place = query
-    forwards = torch.tensor(sentence[: place + 1])[:, None]  # (length, batch of 1)
-    backwards = torch.tensor(sentence[place:]).flip(0)[:, None]
-    return engine.net.left(START, forwards)[:, 0], engine.net.right(END, backwards)[:, 0]
+    ids = engine.vocab.encode(query.words)
+    net = engine.encoder.net
+    forwards = torch.tensor(ids[: query.place + 1])[:, None]  # (length, batch of 1)
+    backwards = torch.tensor(ids[query.place :]).flip(0)[:, None]
+    return net.left(START, forwards)[:, 0], net.right(END, backwards)[:, 0]
 
 
 def _turns(before: int, after: int) -> Iterator[tuple[int, int]]:

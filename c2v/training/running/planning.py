@@ -17,10 +17,11 @@ from c2v.settings import INHERITED, MAX_WORDS, Combiner, Noise, Settings, Update
 from c2v.store import names
 from c2v.training.preparing.corpus import Corpus
 from c2v.training.preparing.preparation import Source
-from c2v.training.running import cbow, pretrained, resume_state
+from c2v.training.running import cbow, resume_state
 from c2v.training.running.continuing import Carrier
 from c2v.training.running.plan import Plan
 from c2v.training.running.runs import Run
+from c2v.training.running.warm_start import fill_tables, word_vectors
 from c2v.training.showing import probes
 from c2v.vocab import FIRST_WORD
 
@@ -115,7 +116,7 @@ def _save_first_weights(
     run: Run, corpus: Corpus, settings: Settings, start: Checkpoint | None, warm_start: str | None
 ) -> None:
     net = new_net(corpus, settings).cold_start(settings.seed)
-    vectors = pretrained.word_vectors(warm_start, corpus.vocab) if warm_start else None
+    vectors = word_vectors(warm_start, corpus.vocab) if warm_start else None
     tensors = net.state_dict()
     if start:
         carrier = Carrier(start, corpus.vocab, vectors)
@@ -127,7 +128,7 @@ def _save_first_weights(
             outputs = carrier.table(outputs, old[1].floats())
             checkpoint.save_baseline(run.folder, inputs, outputs, corpus.vocab)
     elif vectors is not None:
-        pretrained.warm_start(net, vectors)
+        fill_tables(net, vectors)
     resume_state.save(run, tensors, resume_state.Progress())
 
 

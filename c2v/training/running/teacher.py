@@ -6,7 +6,6 @@
   be of any size, and a resumed run gets the same guesses. Each epoch pays for them again.
 """
 
-import functools
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -14,25 +13,23 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
 
+from c2v.backend.batching import by_length
 from c2v.errors import C2VError, quoted
+from c2v.inference.pretrained import NEGATION, Pretrained
 from c2v.losses import SoftTargets
 from c2v.settings import Settings
 from c2v.text.tokeniser import is_word
-from c2v.training.running import pretrained
-from c2v.vocab import FIRST_WORD, Vocab
+from c2v.vocab import Vocab
 
 SHARE = 0.8  # of a slot's target; the rest goes to the word that stood there
 GUESSES = 48  # kept for each slot
 MIN_TARGET_CHANCE = 0.2  # commoner words have examples enough without a teacher
 READINGS = 5  # of a sentence, at most; each hides every fifth slot that the teacher is asked about
-_MAX_PIECES = 6  # of one word, so that the longest sentence fits the usual 512 positions
-_PIECES_AT_ONCE = {"cuda": 16_384, "cpu": 1024, "mps": 4096}  # each has a logit for every piece
-_NEGATION = "n't"
+_BATCH_PIECES = {"cuda": 16_384, "cpu": 1024, "mps": 4096}
 
 
-class _Reading(NamedTuple):
+class _Masked(NamedTuple):
     """A sentence in the teacher's pieces, with some of them masked."""
 
     pieces: list[int]
@@ -43,21 +40,18 @@ class MaskedModel:
     """A Hugging Face model as the teacher of one vocabulary."""
 
     def __init__(self, name: str, vocab: Vocab, settings: Settings, device: torch.device) -> None:
-        self.tokeniser, model = pretrained.masked_model(name)
-        self.model = model.to(device, torch.float16 if device.type == "cuda" else torch.float32)
+        self.model = Pretrained(name)
+        self.model.net.to(device, torch.float16 if device.type == "cuda" else torch.float32)
         self.vocab = vocab
         self.device = device
-        self._spell = functools.cache(self._pieces_of)
 
         chance = vocab.target_chance(settings.subsample)
-        spellings = pretrained.pieces(self.tokeniser, list(vocab.ids))
         piece_of = {
-            vocab.ids[word]: pieces[0]
-            for word, pieces in zip(vocab.ids, spellings, strict=True)
-            if len(pieces) == 1
-            and pieces[0] != self.tokeniser.unk_token_id
-            and is_word(word)
-            and chance[vocab.ids[word]] >= MIN_TARGET_CHANCE
+            index: piece
+            for word, index in vocab.ids.items()
+            if is_word(word)
+            and chance[index] >= MIN_TARGET_CHANCE
+            and (piece := self.model.piece_of(word)) is not None
         }
         if len(piece_of) < 2:
             raise C2VError(
@@ -81,7 +75,10 @@ class MaskedModel:
         words = own_words[:, None].repeat(1, 1 + count)
         shares = torch.zeros(words.shape, device=self.device)
         generator = torch.Generator(self.device).manual_seed(int(rng.integers(2**63)))
-        for readings in self._in_batches(list(self._readings(ids, slots))):
+        every = list(self._readings(ids, slots))
+        lengths = [len(reading.pieces) for reading in every]
+        for batch in by_length(lengths, _BATCH_PIECES[self.device.type], least=1):
+            readings = [every[index] for index in batch]
             rows = [slot for reading in readings for slot in reading.slots]
             places, weights = priority_sample(self._probabilities(readings), count, generator)
             words[rows, 1:] = self.words[places]
@@ -89,51 +86,26 @@ class MaskedModel:
         shares[:, 0] = 1 - shares.sum(dim=1)
         return SoftTargets(words, shares)
 
-    def _readings(self, ids: NDArray[np.int64], slots: NDArray[np.int64]) -> Iterator[_Reading]:
+    def _readings(self, ids: NDArray[np.int64], slots: NDArray[np.int64]) -> Iterator[_Masked]:
         """Readings of the sentences that, between them, hide each slot that is asked about once."""
-        tokeniser = self.tokeniser
         sentence_of, place_of = np.divmod(slots, ids.shape[1])
-        is_negated = np.roll(ids, -1, axis=1) == self.vocab.ids.get(_NEGATION)
+        is_negated = np.roll(ids, -1, axis=1) == self.vocab.ids.get(NEGATION)
         asked = (self.is_known[ids] & ~is_negated).flat[slots]  # "do" of "don't" is no whole piece
         for sentence in np.unique(sentence_of[asked]):
-            words = self._as_written(ids[sentence].tolist())
+            spelt = self.model.spelt([self.vocab.words[word] for word in ids[sentence].tolist()])
             own = np.flatnonzero(asked & (sentence_of == sentence)).tolist()
             for turn in range(min(READINGS, len(own))):
                 hidden = own[turn::READINGS]
                 masked = set(place_of[hidden].tolist())
-                pieces = [tokeniser.cls_token_id]
-                for place, word in enumerate(words):
-                    pieces += [tokeniser.mask_token_id] if place in masked else self._spell(word)
-                yield _Reading([*pieces, tokeniser.sep_token_id], hidden)
+                pieces: list[int] = []
+                for place, word in enumerate(spelt):
+                    pieces += [self.model.mask] if place in masked else word
+                yield _Masked(pieces, hidden)
 
-    def _as_written(self, sentence: list[int]) -> list[str]:
-        """The words as the teacher met them: "do n't" is "don 't". An unknown word is empty."""
-        words = [self.vocab.words[index] if index >= FIRST_WORD else "" for index in sentence]
-        for place in range(1, len(words)):
-            if words[place] == _NEGATION and words[place - 1]:
-                words[place - 1] += "n"
-                words[place] = "'t"
-        return words
-
-    def _pieces_of(self, word: str) -> list[int]:
-        pieces = pretrained.pieces(self.tokeniser, [word])[0] if word else []
-        return pieces[:_MAX_PIECES] or [self.tokeniser.unk_token_id]
-
-    def _in_batches(self, readings: list[_Reading]) -> Iterator[list[_Reading]]:
-        longest = max((len(reading.pieces) for reading in readings), default=1)
-        size = _PIECES_AT_ONCE[self.device.type] // longest
-        for first in range(0, len(readings), size):
-            yield readings[first : first + size]
-
-    def _probabilities(self, readings: list[_Reading]) -> Tensor:
+    def _probabilities(self, readings: list[_Masked]) -> Tensor:
         """The guesses: a row for each mask, in order, and a column for each of `words`."""
-        rows = [torch.tensor(reading.pieces) for reading in readings]
-        pieces = pad_sequence(rows, batch_first=True, padding_value=-1).to(self.device)
-        is_text = pieces >= 0
-        padded = torch.where(is_text, pieces, self.tokeniser.pad_token_id)
-        logits = self.model(input_ids=padded, attention_mask=is_text.long()).logits
-        at_masks = logits[pieces == self.tokeniser.mask_token_id]
-        return (at_masks[:, self.word_pieces].float() + self.log_chance).softmax(dim=1)
+        logits = self.model.at_masks([reading.pieces for reading in readings])
+        return (logits[:, self.word_pieces] + self.log_chance).softmax(dim=1)
 
 
 def priority_sample(

@@ -20,7 +20,6 @@ from numpy.typing import NDArray
 from c2v import checkpoint
 from c2v.errors import C2VError, quoted
 from c2v.inference.context2vec import Context2VecEngine
-from c2v.inference.engine import known_places
 from c2v.settings import Combiner, Loss, Noise, Settings
 from c2v.store import names, storage
 from c2v.store.records import FAULTS
@@ -184,8 +183,10 @@ def _sentence_losses(run: Run) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
     """For each held-out sentence: the kept model's summed loss, and its number of known words."""
     engine = Context2VecEngine(checkpoint.load(run.model))
     groups = probes.corpus_of(run).held_out.values()
-    sentences = [row.tolist() for group in groups for row in group]
-    fits = engine.fits(sentences, [known_places(sentence) for sentence in sentences])
+    sentences = [
+        [engine.vocab.words[word] for word in row.tolist()] for group in groups for row in group
+    ]
+    fits = engine.fits(sentences, list(map(engine.known_places, sentences)))
     return np.array([-float(fit.sum()) for fit in fits]), np.array([len(fit) for fit in fits])
 
 

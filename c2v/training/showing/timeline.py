@@ -15,7 +15,7 @@ from torch import Tensor
 
 from c2v.api import Model
 from c2v.inference.codec import TextCodec
-from c2v.inference.engine import Query
+from c2v.inference.encoder import Query
 from c2v.inference.word_table import best
 from c2v.store import storage
 from c2v.store.records import typed
@@ -62,11 +62,8 @@ def rewind(run: Run, tokens: int) -> None:
 
 def answer(probe: Probe, model: Model) -> Answer:
     """How a saved model answers a probe."""
-    engine = model.engine
-    context = engine.context(Query(engine.vocab.encode(probe.words), probe.place))
-    probabilities = engine.probabilities(context)
-    assert probabilities is not None, "a baseline has no timeline"
-    return _answer(probe, probabilities[0].log(), model.codec)
+    scores = model.engine.slot_scores([Query(probe.words, probe.place)])[0]
+    return _answer(probe, scores, model.codec)
 
 
 @torch.no_grad()

@@ -59,7 +59,7 @@ def in_space(point_set: PointSet, model: Model, by_baseline: bool) -> View:
     if not by_baseline:
         return View(point_set, model)
     baseline = model.baseline()
-    key = (point_set.digest, baseline.engine.fingerprint)
+    key = (point_set.digest, baseline.fingerprint)
     return View(_redrawn.get(key, lambda: points.redrawn(point_set, baseline)), baseline)
 
 

@@ -92,7 +92,7 @@ def _uses(model: Model, kind: texts.TextChoice, typed: str, inflected: bool) -> 
     passages = texts.passages(model, kind)
     word = typed.strip() if typed.strip() in passages.lexicon else points.one_word(model, typed)
     limit = chosen.link("limit", LIMITS[0], LIMITS.__contains__)
-    key = (model.engine.fingerprint, passages.digest, word, inflected, limit)
+    key = (model.fingerprint, passages.digest, word, inflected, limit)
     try:
         with show.progress("Reading its uses") as update:
             return _point_sets.get(
@@ -114,7 +114,7 @@ def _induced(view: map_view.View, count: int | None) -> tuple[list[SenseCard], P
             found, features = cards.induce(view.model, view.point_set, count, update)
         return found, dataclasses.replace(view.point_set, features=features)
 
-    return _senses.get((view.model.engine.fingerprint, view.point_set.digest, count), induce)
+    return _senses.get((view.model.fingerprint, view.point_set.digest, count), induce)
 
 
 def _headline(model: Model, point_set: PointSet, senses: int, asked: int | None) -> str:

@@ -74,7 +74,7 @@ def index(model: Model, kind: TextChoice) -> Index:
     if kind in (TextChoice.BOTH, TextChoice.SPEECHES) and not background.awaited():
         built = background.result(
             _speech_indexes,
-            (model.engine.fingerprint, text.digest),
+            (model.fingerprint, text.digest),
             "Indexing the speeches. These are the everyday sentences.",
             lambda update: Index.build(model, text, update),
         )
@@ -82,7 +82,7 @@ def index(model: Model, kind: TextChoice) -> Index:
             return built
     small = everyday.everyday(text.tokeniser.version) if background.awaited() else text
     with show.progress("Indexing the text") as update:
-        key = (model.engine.fingerprint, small.digest)
+        key = (model.fingerprint, small.digest)
         return _indexes.get(key, lambda: Index.build(model, small, update))
 
 
@@ -110,7 +110,7 @@ def _own_text(model: Model) -> Passages:
             paragraphs = paragraphs_of(documents, column)
             return Passages(paragraphs, lambda done: update(done / MAX_TOKENS), tokeniser=tokeniser)
 
-    key = (tuple(file.id for file in files), column, encoding, pasted, model.engine.fingerprint)
+    key = (tuple(file.id for file in files), column, encoding, pasted, model.fingerprint)
     text = _own.get(key, read)
     if not text.complete:
         st.caption(f"Only the first {MAX_TOKENS:,} tokens were read.")

@@ -47,7 +47,7 @@ def around(model: Model, kind: texts.TextChoice, by_baseline: bool) -> None:
         lines = _usable((line.strip() for line in typed.split("\n")), check)
     with st.container(gap="xsmall"):
         index = texts.index(model, kind)
-    key = (model.engine.fingerprint, index.passages.digest, *lines)
+    key = (model.fingerprint, index.passages.digest, *lines)
     point_set = _point_sets.get(key, lambda: points.around(model, lines, index))
     colourings = {
         "sentence": Colouring(grouped(point_set.groups)),
@@ -74,8 +74,8 @@ def words(model: Model, by_baseline: bool) -> None:
     with right:
         count = inputs.number("Neighbours of each", (5, 300), 30, "count")
     with st.container():
-        asked = _usable(quiz.split_candidates(typed), model.codec.word_id)
-    key = (model.engine.fingerprint, count, *asked)
+        asked = _usable(quiz.split_candidates(typed), model.codec.word)
+    key = (model.fingerprint, count, *asked)
     point_set = _point_sets.get(key, lambda: points.neighbourhood(model, asked, count))
     colourings = {"word": Colouring(grouped(point_set.groups))}
     headline = "Each word, with the words that fit the same contexts."

@@ -18,7 +18,7 @@ class Options:
 
     def by_cosine(self, model: Model) -> bool:
         """Whether this model's answers are ranked by cosine, which is all that the baseline has."""
-        return self.method == Method.COSINE or self.method not in model.methods
+        return model.nearest_method(self.method) == Method.COSINE
 
     def ranking(self, model: Model) -> str:
         """Say which ranking is shown."""
@@ -28,10 +28,10 @@ class Options:
             return (
                 "By cosine: how closely a word's vector points the way of the context's, up to 1."
             )
-        tilt = " Telling words are favoured." if self.prior < 1 else ""
+        tilt = " Telling words are favoured." if self.prior < 1 and model.reads_in_order else ""
         if self.rerank and model.reranks:
             return f"Re-ranked by how well the whole sentence reads.{tilt}"
-        return f"The paper's plain ranking: the context vector alone.{tilt}"
+        return f"By each word's probability in the blank, with no re-ranking.{tilt}"
 
 
 def controls(model: Model) -> tuple[Options, Model | None]:
@@ -39,11 +39,11 @@ def controls(model: Model) -> tuple[Options, Model | None]:
     by_cosine = chosen.link("method", Method.PROBABILITY.value) == Method.COSINE
     baseline = st.container(width="stretch")
     plain = model.reranks and inputs.toggle(
-        "The paper's plain ranking",
+        "Without re-ranking",
         "plain",
         disabled=by_cosine,
         help="c2v lowers words that the sentence already has, and reads the sentence again with "
-        "each of the best answers in place. The paper does neither.",
+        "each of the best answers in place. This turns both off.",
     )
     with st.popover("More", icon=":material/tune:", size="small"):
         top_k = inputs.number("Answers", (1, 30), 8, "top")
@@ -62,7 +62,7 @@ def controls(model: Model) -> tuple[Options, Model | None]:
             "method",
             st.radio,
             horizontal=True,
-            help="The paper's demo ranks words by their cosine to the context, which ignores how "
+            help="The paper ranks words by their cosine to the context, which ignores how "
             "common they are.",
         )
     with baseline:

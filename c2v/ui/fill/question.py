@@ -1,5 +1,6 @@
 """A box's text as it is typed, and the last answer to it, which outlasts a half-typed sentence."""
 
+import functools
 from dataclasses import dataclass
 
 from c2v.api import Model
@@ -13,7 +14,7 @@ from c2v.ui.memo import Memo
 
 NO_BLANK = f"Type {inputs.BLANKS} where a word is missing, or click a word to make it the blank."
 _NEEDS_STOP = "The model expects a sentence to end in punctuation. Add a full stop to get words."
-_fillings: Memo[Results[Filling]] = Memo(32)
+_fillings: Memo[tuple[Results[Filling], float]] = Memo(32)
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,7 @@ class Question:
     asked: Text | None  # the last text that was answered
     fillings: Results[Filling]  # for `asked`
     refusal: str  # why `typed` has no answer of its own, or ""
+    seconds: float | None  # that the fillings took
 
     def best(self) -> tuple[str, ...]:
         """Return the words to draw in the blanks of `shown`: none, if it was not answered."""
@@ -74,25 +76,19 @@ def ask(model: Model, options: Options, key: str, typed: str, one_slot: bool = F
     def read(text: str) -> Text:
         return model.codec.parse(text, need_slot=False)
 
-    def fill(text: str) -> Results[Filling]:
+    def fill(text: str) -> tuple[Results[Filling], float]:
         if one_slot:
             model.codec.parse(text).only_slot()
+        asked = (text, options.top_k, options.method, options.prior)
+        work = functools.partial(model.fill, *asked, rerank=options.rerank, on_progress=update)
         return _fillings.get(
-            (model.name, model.engine.fingerprint, text, options),
-            lambda: model.fill(
-                text,
-                options.top_k,
-                options.method,
-                options.prior,
-                rerank=options.rerank,
-                on_progress=update,
-            ),
+            (model.name, model.fingerprint, text, options), lambda: show.timed(work)
         )
 
     readable, _ = inputs.settled(typed, f"{key}_readable", read)
     with show.progress("Filling the blanks") as update:
         answerable, refusal = inputs.settled(typed, key, fill)
-        fillings = Results() if answerable is None else fill(answerable)
+        fillings, seconds = (Results[Filling](), None) if answerable is None else fill(answerable)
     shown = None if readable is None else read(readable)
     asked = None if answerable is None else read(answerable)
-    return Question(model, options, key, typed, shown, asked, fillings, refusal)
+    return Question(model, options, key, typed, shown, asked, fillings, refusal, seconds)

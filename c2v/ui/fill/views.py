@@ -46,7 +46,7 @@ def one_sentence(model: Model, example: str) -> None:
         for column, one, key in zip(
             stage.columns(2), (question, rivals), ("own", "other"), strict=True
         ):
-            with column.card(show.plain(one.model.name), caption=answers.caption(one)):
+            with column.card(show.heading(one.model, one.seconds), caption=answers.caption(one)):
                 reading.draw(one, key)
                 answers.draw(one, key)
     with under_box:
@@ -96,7 +96,7 @@ def _lists(question: Question, rivals: Question | None) -> None:
     grid = st.grid(2, min_column_width=240)
     for one, key in ((question, question.key), (rivals, f"{question.key}_other")):
         with grid.cell():
-            st.markdown(f"**{show.plain(one.model.name)}**")
+            st.markdown(show.heading(one.model, one.seconds))
             answers.draw(one, key)
             st.caption(answers.caption(one))
 

@@ -41,7 +41,9 @@ def part(scene: Scene) -> None:
     true_word, note = _true_word(scene)
 
     def begin(seed: int) -> None:
-        scratch = learning.scratch(scene.engine, scene.query, true_word, _sampler(scene), seed)
+        scratch = learning.scratch(
+            scene.model.encoder, scene.query, true_word, _sampler(scene), seed
+        )
         scores = scratch.scores().tolist()
         st.session_state[_STATE] = _Lesson(scene.key(), seed, scratch, scores, [scratch.loss()])
 

@@ -17,7 +17,7 @@ _DRAWS_TOLD = 5  # one by one; after that, only the tally
 
 def part(scene: Scene) -> None:
     sentence, place = scene.query
-    ids = [*sentence[:place], *scene.engine.vocab.encode(scene.named), *sentence[place + 1 :]]
+    ids = scene.engine.vocab.encode([*sentence[:place], *scene.named, *sentence[place + 1 :]])
     known = (word for word in dict.fromkeys(ids) if word >= FIRST_WORD)
     words = [word for word in known if is_word(scene.engine.vocab.words[word])]
     if len(words) < 2:

@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from c2v.api import Model
-from c2v.inference.engine import Query
+from c2v.inference.encoder import Query
 from c2v.ui import charts, components
 
 _FOLDER = Path(__file__).with_name("pictures")
@@ -24,9 +24,8 @@ def ranking(
     model: Model, query: Query, scores: Mapping[int, float], cosines: bool = False
 ) -> list[Any]:
     """The rows of a slot's ranked list of words, from their probabilities or their cosines."""
-    words = model.engine.vocab.words
-    after = query.sentence[query.place + 1 :]
-    following = words[after[0]] if after else ""
+    words = model.vocab.words
+    following = "".join(query.words[query.place + 1 : query.place + 2])
     return [
         {
             "id": word,

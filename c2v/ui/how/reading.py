@@ -56,7 +56,7 @@ def _data(scene: Scene) -> dict[str, Any]:
         "left": _reader("Left-to-right LSTM", ["start", *before], left_states),
         "right": _reader("Right-to-left LSTM", ["end", *reversed(after)], right_states),
         "state_note": _size_note(left_states.shape[1]),
-        "context_note": _size_note(scene.engine.size),
+        "context_note": _size_note(scene.model.encoder.size),
         "combiner": "MLP" if _has_mlp(scene) else "Weighted mix",
         "steps": steps,
     }

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from c2v.api import Model
 from c2v.errors import C2VError
 from c2v.inference.context2vec import Context2VecEngine
-from c2v.inference.engine import Query
+from c2v.inference.encoder import Query
 from c2v.ui import inputs, show
 
 MAX_TOKENS = 40  # more would not fit in a picture
@@ -37,8 +37,7 @@ class Scene:
                 f"for {MAX_TOKENS}. Shorten it."
             )
         tokens[slot.place] = inputs.BLANK
-        assert isinstance(model.engine, Context2VecEngine)  # the picker offers no baseline
-        return cls(model, model.engine, model.codec.query(typed), tuple(tokens), slot.words)
+        return cls(model, model.network, model.codec.query(typed), tuple(tokens), slot.words)
 
     def key(self) -> tuple[object, ...]:
         """Equal for as long as the model and the sentence stay the same."""

@@ -31,7 +31,8 @@ _VERDICTS = {True: "✓ right", False: "✗ wrong"}
 _PROBLEMS_SHOWN = 5
 _LONG_QUIZ = 50  # rows, from which there is time to press Stop
 _quizzes: Memo[tuple[Quiz, list[str]]] = Memo(4)
-_marked: Memo[tuple[list[Marked], list[Problem]]] = Memo(4)
+_Marks = tuple[list[Marked], list[Problem]]
+_marked: Memo[tuple[_Marks, float]] = Memo(4)
 
 
 def view(model: Model) -> None:
@@ -66,14 +67,17 @@ def view(model: Model) -> None:
         else:
             show.hint(paper.reading)
 
-        def draw(one: Model, key: str) -> None:
-            used = method if method in one.methods else "cosine"
-            job = (one.engine.fingerprint, (upload or _EXAMPLE).id, paper.key, encoding, used)
+        def draw(one: Model, key: str) -> float | None:
+            used = methods.used_by(one, method)
+            job = (one.fingerprint, (upload or _EXAMPLE).id, paper.key, encoding, used)
             place = st.empty()  # which clears the last result while the next is worked out
-            if outcome := _mark(one, paper, used, job, key):
-                marked, unmarked = outcome
-                with place.container():
-                    _draw_marks(marked, sorted(paper.problems + unmarked), key)
+            outcome = _mark(one, paper, used, job, key)
+            if outcome is None:
+                return None
+            (marked, unmarked), seconds = outcome
+            with place.container():
+                _draw_marks(marked, sorted(paper.problems + unmarked), key)
+            return seconds
 
         inputs.side_by_side(model, rival, draw)
 
@@ -105,7 +109,7 @@ def _choose_key(upload: Upload, likeliest: KeyKind) -> KeyKind:
 
 def _mark(
     model: Model, paper: Quiz, method: str, job: Hashable, key: str
-) -> tuple[list[Marked], list[Problem]] | None:
+) -> tuple[_Marks, float] | None:
     """Mark a quiz, unless the visitor has stopped this very job."""
     stopped = st.session_state.setdefault("_stopped_quizzes", set())
     place = st.empty()
@@ -115,13 +119,13 @@ def _mark(
             st.button("Start again", key=f"again_{key}", on_click=lambda: stopped.discard(job))
         return None
 
-    def work() -> tuple[list[Marked], list[Problem]]:
+    def work() -> _Marks:
         if len(paper.questions) >= _LONG_QUIZ:
             place.button("Stop marking", key=f"stop_{key}", on_click=lambda: stopped.add(job))
         return marking.mark(model, paper.questions, method, update)
 
     with show.progress(f"Marking {len(paper.questions):,} rows") as update:
-        outcome = _marked.get(job, work)
+        outcome = _marked.get(job, lambda: show.timed(work))
     place.empty()
     return outcome
 

@@ -5,7 +5,7 @@ import sys
 
 import streamlit as st
 
-from c2v.api import Model
+from c2v.api import NO_WORD, Model
 from c2v.inference.candidates import MAX_PHRASE_TOKENS
 from c2v.readers.choices import split_candidates
 from c2v.results import Candidate, Results
@@ -21,8 +21,9 @@ EXAMPLES = {
     "Preposition": ("It all depends ___ the weather.", "of, on, in, from, at"),
     "Sound-alikes": ("The children lost ___ way.", "there, their, they're"),
 }
-_TIP = f"Type {inputs.BLANKS} for the blank. A candidate can be a word or a phrase."
-_ranked: Memo[Results[Candidate]] = Memo(16)
+_TIP = f"Type {inputs.BLANKS} for the blank. A candidate is a word, a phrase, or {NO_WORD}."
+_BY_ENDING = "It guesses their fit from rare words that end in the same way."
+_ranked: Memo[tuple[Results[Candidate], float]] = Memo(16)
 
 
 def view(model: Model) -> None:
@@ -37,14 +38,15 @@ def view(model: Model) -> None:
     if typed is None:
         return
 
-    def draw(one: Model, key: str) -> None:
-        used = method if method in one.methods else Method.COSINE.value
+    def draw(one: Model, key: str) -> float:
+        used = methods.used_by(one, method)
         with show.progress("Scoring") as update:
-            ranked = _ranked.get(
-                (one.engine.fingerprint, typed, tuple(choices), used),
-                lambda: one.score(typed, choices, used, on_progress=update),
+            ranked, seconds = _ranked.get(
+                (one.fingerprint, typed, tuple(choices), used),
+                lambda: show.timed(lambda: one.score(typed, choices, used, on_progress=update)),
             )
         _answer(one, typed, ranked, used, key)
+        return seconds
 
     with shown, show.errors():
         if choices:
@@ -105,9 +107,10 @@ def _answer(model: Model, typed: str, ranked: Results[Candidate], method: str, k
         st.caption("If one of these must fill the blank, this is each one's share of the chance.")
     if ranked.note:
         st.info(show.plain(ranked.note), icon=":material/speed:")
-    show.unknown_words(model, (c.word for c in ranked if not c.known), "It cannot score these.")
+    consequence = _BY_ENDING if method == Method.SENTENCE else "It cannot score these this way."
+    show.unknown_words(model, (c.word for c in ranked if not c.known), consequence)
     if any(candidate.known and candidate.score is None for candidate in ranked):
-        st.info(f"Only the sentence method scores a phrase, of up to {MAX_PHRASE_TOKENS} tokens.")
+        st.info(f"Only the sentence method scores no word, or 2 to {MAX_PHRASE_TOKENS} together.")
     around = model.codec.parse(typed)
     tokens = around.sentences[around.only_slot().sentence]
     context = (token.word for token in tokens if token.word)

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from c2v.api import Model
 from c2v.settings import Method
 from c2v.ui import inputs
 
@@ -17,3 +18,11 @@ def choose() -> str:
     method = inputs.one_of("Score by", ABOUT, "by", st.radio, horizontal=True)
     st.caption(ABOUT[method])
     return method
+
+
+def used_by(model: Model, method: str) -> str:
+    """Return the method that a model will use for the chosen one, and say so if it differs."""
+    used = model.nearest_method(method)
+    if used != method:
+        st.caption(f"This model has no {method} score, so it scores by {used}.")
+    return used

@@ -7,7 +7,6 @@ import streamlit as st
 from c2v.api import Model
 from c2v.errors import MAX_CHARACTERS
 from c2v.inference import proofreading
-from c2v.inference.context2vec import Context2VecEngine
 from c2v.inference.proofreading import Flag, Review
 from c2v.results import Fit
 from c2v.ui import box, charts, chosen, inputs, own_examples, ranking, show, uploads, words
@@ -30,8 +29,6 @@ _reviews: Memo[Review] = Memo(8)
 
 
 def view(model: Model) -> None:
-    assert isinstance(model.engine, Context2VecEngine)  # the picker offers no baseline
-    engine = model.engine
     example = EXAMPLE
     if own := own_examples.in_place_of(EXAMPLE, model):
         sentences = dict.fromkeys(probe.before + probe.true_word + probe.after for probe in own)
@@ -63,8 +60,8 @@ def view(model: Model) -> None:
 
     with marked, show.errors(), show.progress("Reading") as update:
         review = _reviews.get(
-            (engine.fingerprint, text),
-            lambda: proofreading.review(engine, model.codec, text, update),
+            (model.fingerprint, text),
+            lambda: proofreading.review(model.network, model.codec, text, update),
         )
     if not proofreading.can_judge(review.fits):
         marked.warning(
@@ -91,7 +88,7 @@ def view(model: Model) -> None:
                 if len(text) > _SCROLL_CHARACTERS:  # the word may be out of sight
                     _excerpt(text, word)
                 _finding(word, flag, None if document else accept)
-                _expected(model, engine, text, word)
+                _expected(model, text, word)
 
 
 def mended(typed: str, checked: str, span: tuple[int, int], offer: str) -> str:
@@ -195,8 +192,8 @@ def _finding(fit: Fit, flag: Flag | None, accept: Callable[[Flag], None] | None)
         st.markdown(f"The model does not know **{word}**.")
 
 
-def _expected(model: Model, engine: Context2VecEngine, text: str, fit: Fit) -> None:
-    expected = proofreading.expected(engine, model.codec, text, fit, _EXPECTED)
+def _expected(model: Model, text: str, fit: Fit) -> None:
+    expected = proofreading.expected(model.network, model.codec, text, fit, _EXPECTED)
     st.caption("From the words around it alone, the model expects:")
     rows = [ranking.Row(word, chance, charts.percent(chance)) for word, chance in expected.items()]
     ranking.draw(rows, "expected", chosen=None)

@@ -50,21 +50,22 @@ def _replaced(model: Model, typed: str) -> tuple[str, ...]:
     return slots[0].words
 
 
-def _answer(model: Model, typed: str, key: str) -> None:
-    ranked = model.substitutes(typed)
+def _answer(model: Model, typed: str, key: str) -> float:
+    ranked, seconds = show.timed(lambda: model.substitutes(typed))
     if not ranked:
         st.info("This model knows no other word that could stand there.")
-        return
+        return seconds
     parsed = model.codec.parse(typed)
     labels = [model.codec.listed(parsed, [candidate.word])[0] for candidate in ranked]
     scores = [candidate.score or 0.0 for candidate in ranked]
     verdict.winner(model, typed, ranked[0].word, key)
     if Method.PROBABILITY in model.methods:
         verdict.shares(labels, scores, key)
-        st.caption("Each word's share among these, by its fit and its likeness together.")
+        st.caption("Each word's share among these, by its fit and its meaning together.")
     else:
         verdict.scores(labels, scores, key)
         st.caption("Nearness to the context, plus nearness to the word in brackets.")
     consequence = "So these fit the context, but may not keep the meaning."
     show.unknown_words(model, _replaced(model, typed), consequence)
     verdict.table(ranked)
+    return seconds

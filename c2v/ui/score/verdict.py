@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from c2v.api import Model
+from c2v.api import NO_WORD, Model
 from c2v.results import Candidate, Results
 from c2v.text import blanks, writing
 from c2v.ui import ranking, show, words
@@ -21,8 +21,9 @@ _COLUMNS = (
 
 def winner(model: Model, typed: str, word: str, key: str, as_typed: bool = False) -> None:
     """Draw the text with this word in its one slot."""
-    spellings = None if as_typed else model.engine.vocab.spellings
-    (edit,) = writing.insertions(model.codec.parse(typed), [word], spellings)
+    spellings = None if as_typed else model.vocab.spellings
+    written = "∅" if word == NO_WORD else word
+    (edit,) = writing.insertions(model.codec.parse(typed), [written], spellings)
     before = blanks.unescape(typed[: edit.start])
     text = before + edit.text + blanks.unescape(typed[edit.end :])
     start = len(before) + len(edit.text) - len(edit.text.lstrip())

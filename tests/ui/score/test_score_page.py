@@ -80,7 +80,7 @@ def test_shown_shares_make_exactly_100():
 
 
 def test_a_long_list_says_which_scores_are_estimates(bundled):
-    words = [word for word in bundled.engine.vocab.words[500:1100] if word.isalpha()]
+    words = [word for word in bundled.vocab.words[500:1100] if word.isalpha()]
     app = visit("score", long_list="\n".join(words))
     ranked = bundled.score(candidates.EXAMPLES["Meaning"][0], dict.fromkeys([*words, "wine"]))
     assert ranked.note and ranked.note[:15] in messages(app)

@@ -1,0 +1,36 @@
+"""Cutting long work into batches, which bound its memory and let it report its progress."""
+
+from collections.abc import Iterator, Sequence
+
+from c2v.progress import OnProgress
+
+_NUMBERS = 2**22  # that the work on one batch may hold
+
+
+def batches(
+    count: int, width: int, on_progress: OnProgress | None = None, limit: int = _NUMBERS
+) -> Iterator[slice]:
+    """Slices that cover `count` items, each of which needs `width` numbers."""
+    size = max(1, limit // max(1, width))
+    for first in range(0, count, size):
+        yield slice(first, first + size)
+        if on_progress:
+            on_progress(min(1.0, (first + size) / count))
+
+
+def by_length(lengths: Sequence[int], limit: int = 1024, least: int = 16) -> Iterator[list[int]]:
+    """The indices of sentences that can be padded together, in batches of about `limit` tokens.
+
+    Each batch is led by its longest sentence, and has none less than half as long. It takes
+    `least` sentences however long they are, since they share each reading of the weights.
+    """
+    batch: list[int] = []
+    for index in sorted(range(len(lengths)), key=lengths.__getitem__, reverse=True):
+        longest = lengths[batch[0]] if batch else 0
+        is_full = len(batch) >= least and longest * len(batch) >= limit
+        if is_full or 2 * lengths[index] < longest:
+            yield batch
+            batch = []
+        batch.append(index)
+    if batch:
+        yield batch

@@ -1,0 +1,27 @@
+"""The paper's way to score: the cosine between a slot's context and a word's vector."""
+
+from collections.abc import Sequence
+
+from torch import Tensor
+
+from c2v.inference.encoder import Encoder, Places, Query, Words
+from c2v.inference.engine import Engine
+from c2v.inference.word_table import unit
+from c2v.settings import Method
+
+
+class CosineEngine(Engine):
+    """The engine of any encoder whose contexts and words share one space."""
+
+    methods = (Method.COSINE,)
+    encoder: Encoder
+
+    def slot_scores(self, queries: Sequence[Query]) -> Tensor:
+        return self.encoder.targets.cosines(self.encoder.contexts(queries))
+
+    def batch_fits(
+        self, sentences: Sequence[Words], places: Sequence[Places], rough: bool
+    ) -> Tensor:
+        contexts = self.encoder.encode(sentences, places)
+        words = [s[place] for s, wanted in zip(sentences, places, strict=True) for place in wanted]
+        return (unit(contexts) * unit(self.encoder.word_vectors(words))).sum(dim=1)

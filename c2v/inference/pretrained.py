@@ -1,0 +1,146 @@
+"""A Hugging Face model, as the engine, the teacher and a warm start all use it: word by word."""
+
+import contextlib
+import functools
+import os
+import threading
+from collections.abc import Iterator, Sequence
+from typing import Any
+from unittest import mock
+
+import safetensors
+import torch
+from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
+
+from c2v.errors import C2VError
+from c2v.inference.encoder import Words
+from c2v.text import writing
+from c2v.vocab import SPECIAL_TOKENS, UNKNOWN
+
+Pieces = tuple[int, ...]
+
+NEEDS_LIBRARY = 'BERT needs the transformers library. Run: pip install ".[warm-start]"'
+NEGATION = "n't"
+_MAX_PIECES = 6  # of one word, so that a sentence of 64 words fits the usual 512 positions
+_EXAMPLE = "google-bert/bert-base-uncased"
+_loading = threading.Lock()
+
+
+def located(name: str) -> str:
+    """A name that means the same model from any working folder."""
+    folder = os.path.expanduser(name)
+    return os.path.abspath(folder) if os.path.isdir(folder) else name
+
+
+def is_spaced(words: Words, place: int) -> bool:
+    """Whether a space comes before a word, which changes its pieces in some tokenisers."""
+    return place > 0 and not writing.touches(words[place - 1], words[place])
+
+
+class Pretrained:
+    """A tokeniser and a network, from a name on the Hub or from a folder."""
+
+    def __init__(self, name: str, fills_masks: bool = True) -> None:
+        kind = "AutoModelForMaskedLM" if fills_masks else "AutoModel"
+        self.tokeniser, self.net, missing = _load(name, kind)
+        self.net.requires_grad_(False)
+        self.table: Tensor = self.net.get_input_embeddings().weight
+        if 2 * len(self.tokeniser) < len(self.table):  # transformers makes up an empty one
+            raise C2VError(f"{name!r} has no tokeniser. Save the model's tokeniser in its folder.")
+        self.mask: int = self.tokeniser.mask_token_id
+        self.pieces = functools.lru_cache(2**17)(self._pieces)
+        if not fills_masks:
+            return
+        needed = ("mask", "cls", "sep", "pad", "unk")
+        if missing or any(getattr(self.tokeniser, f"{kind}_token_id") is None for kind in needed):
+            raise C2VError(
+                f"{name!r} was not trained to fill masks. "
+                f"Give a masked language model, such as {_EXAMPLE}."
+            )
+        self.net.base_model.register_forward_hook(self._keep_masks, with_kwargs=True)
+
+    def _pieces(self, word: str, spaced: bool = True) -> Pieces:
+        if word == SPECIAL_TOKENS[UNKNOWN]:
+            return (self.tokeniser.unk_token_id,)
+        # The leading space makes a byte-level tokeniser spell a whole word, not the end of one.
+        text = f" {word}" if spaced and not writing.touches("", word) else word
+        pieces = self.tokeniser.encode(text, add_special_tokens=False, split_special_tokens=True)
+        return tuple(pieces[:_MAX_PIECES]) or (self.tokeniser.unk_token_id,)
+
+    def piece_of(self, word: str) -> int | None:
+        """The one piece that spells a word, if there is one. Uncased BERT's "a" is not "à"."""
+        first, *others = self.pieces(word)
+        return first if not others and self.tokeniser.decode([first]).strip() == word else None
+
+    def spelt(self, words: Words) -> list[Pieces]:
+        """The pieces of each word of a sentence, with a mask for "". "do n't" is "don 't"."""
+        written = list(words)
+        for place in range(1, len(written)):
+            if written[place] == NEGATION and written[place - 1]:
+                written[place - 1 : place + 1] = written[place - 1] + "n", "'t"
+        return [
+            self.pieces(word, is_spaced(written, place)) if word else (self.mask,)
+            for place, word in enumerate(written)
+        ]
+
+    def word_vectors(self, words: Words) -> Tensor:
+        """A row for each word: the mean of its pieces' input vectors."""
+        vectors = torch.empty(len(words), self.table.shape[1])
+        for row, word in enumerate(words):
+            vectors[row] = self.table[list(self.pieces(word))].mean(dim=0)
+        return vectors
+
+    def at_masks(self, rows: Sequence[Sequence[int]], logits: bool = True) -> Tensor:
+        """For each mask in some rows of pieces, in order: the logits, or else the last state."""
+        first, last = self.tokeniser.cls_token_id, self.tokeniser.sep_token_id
+        framed = [torch.tensor([first, *row, last]) for row in rows]
+        pieces = pad_sequence(framed, batch_first=True, padding_value=-1).to(self.net.device)
+        is_text = pieces >= 0
+        padded = pieces.where(is_text, self.tokeniser.pad_token_id)
+        net = self.net if logits else self.net.base_model
+        return net(input_ids=padded, attention_mask=is_text.long())[0][0].float()
+
+    def _keep_masks(self, module: Any, args: Any, keywords: Any, output: Any) -> None:
+        """Give the network's head the states at the masks alone, since it is costly."""
+        pieces = args[0] if args else keywords["input_ids"]
+        output["last_hidden_state"] = output["last_hidden_state"][pieces == self.mask][None]
+
+
+def _load(name: str, kind: str) -> tuple[Any, Any, Any]:
+    """A tokeniser, a network, and the names of any weights that its files lack."""
+    try:
+        import transformers
+    except ImportError as error:
+        raise C2VError(NEEDS_LIBRARY) from error
+    # Without this, transformers asks the Hub to convert a model that has no safetensors.
+    no_conversion = mock.patch.dict(os.environ, DISABLE_SAFETENSORS_CONVERSION="1")
+    try:
+        with _loading, no_conversion, _quiet(transformers.logging):
+            tokeniser = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+            net, report = getattr(transformers, kind).from_pretrained(
+                name,
+                trust_remote_code=False,
+                use_safetensors=True,
+                dtype=torch.float32,
+                output_loading_info=True,
+            )
+    except (OSError, ValueError, RuntimeError, safetensors.SafetensorError) as error:
+        raise C2VError(
+            f"Cannot load {name!r}. Check the connection, and give a Hugging Face name such as "
+            f"{_EXAMPLE}, or a folder. The model must have safetensors and no code of its own."
+        ) from error
+    return tokeniser, net, report["missing_keys"]
+
+
+@contextlib.contextmanager
+def _quiet(log: Any) -> Iterator[None]:
+    verbosity, had_bars = log.get_verbosity(), log.is_progress_bar_enabled()
+    log.set_verbosity_error()
+    log.disable_progress_bar()
+    try:
+        yield
+    finally:
+        log.set_verbosity(verbosity)
+        if had_bars:
+            log.enable_progress_bar()
