@@ -3,7 +3,7 @@ import os
 import hypothesis
 import pytest
 import torch
-from toys import grammar_text, train_small
+from toys import PIECES, WHOLE_WORDS, grammar_text, train_small
 
 import c2v
 from benchmarks import driver
@@ -45,6 +45,38 @@ def tiny(grammar, tmp_path_factory):
 @pytest.fixture(scope="session")
 def bundled():
     return c2v.load()
+
+
+@pytest.fixture(scope="session")
+def bert(tmp_path_factory):
+    """Its weights are large and random, so its guesses are firm and owe nothing to the grammar."""
+    import transformers
+
+    folder = tmp_path_factory.mktemp("bert")
+    torch.manual_seed(0)
+    config = transformers.BertConfig(
+        vocab_size=len(PIECES),
+        hidden_size=12,
+        intermediate_size=12,
+        num_hidden_layers=1,
+        num_attention_heads=1,
+        initializer_range=0.6,
+    )
+    model = transformers.BertForMaskedLM(config).eval()
+    table = model.get_input_embeddings().weight.data
+    table[PIECES.index("dog")] = table[PIECES.index("red")]
+    tokeniser = transformers.BertTokenizer(vocab={piece: i for i, piece in enumerate(PIECES)})
+    for name, saved in (("masked", model), ("headless", model.bert)):
+        saved.save_pretrained(folder / name)
+        tokeniser.save_pretrained(folder / name)
+
+    @torch.no_grad()
+    def guesses(text, words=WHOLE_WORDS):
+        inputs = tokeniser(text, return_tensors="pt")
+        logits = model(**inputs).logits[inputs["input_ids"] == tokeniser.mask_token_id][0]
+        return logits[[PIECES.index(word) for word in words]].softmax(0)
+
+    return folder / "masked", guesses
 
 
 @pytest.fixture(scope="session")

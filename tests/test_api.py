@@ -1,14 +1,17 @@
 import math
+import sys
+import types
 import unicodedata
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 import torch
-from toys import grammar_cases
+from toys import grammar_cases, train_small
 
 import c2v
 from c2v import C2VError
+from c2v.inference.sentence_scores import PHRASE_COST
 from c2v.vocab import SPECIAL_TOKENS
 
 CASE = "red green [] cat."
@@ -58,31 +61,49 @@ def test_typography_changes_no_answer_and_shows_as_typed(bundled):
     assert other[0].sentence == messy.replace("[]", one[0].words[0])
 
 
-@pytest.mark.parametrize("method", [None, "probability", "cosine"])
+@pytest.mark.parametrize("method", ["probability", "cosine"])
 def test_score_returns_every_candidate_with_the_unscorable_last(tiny, method):
     ranked = tiny.score(CASE, ["zzz", "", "bluefox", "RedCat", "redcat zzz", "<unk>"], method)
     assert [c.word for c in ranked] == ["RedCat", "bluefox", "zzz", "", "redcat zzz", "<unk>"]
     assert ranked[0].rank == 1 and ranked[0].probability > 0.9
-    assert all(not c.known and c.score is c.cosine is c.rank is None for c in ranked[2:])
+    assert [c.known for c in ranked[2:]] == [False, True, False, False]
+    assert all(c.score is c.cosine is c.rank is None for c in ranked[2:])
 
 
 def test_cosine_is_between_the_context_and_the_word(tiny):
     context, word = (
         tiny.embed(CASE)[0],
-        tiny.checkpoint.net.target.weight[tiny.codec.word_id("dog")].numpy(),
+        tiny.word_vectors("dog")[0],
     )
     expected = context @ word / np.linalg.norm(context) / np.linalg.norm(word)
     assert tiny.score(CASE, ["dog"], "cosine")[0].score == pytest.approx(expected, abs=1e-5)
 
 
-def test_sentence_score_sums_the_known_slots_and_counts_a_phrase_as_one(tiny):
+def test_sentence_score_sums_the_known_slots_and_charges_for_a_phrases_length(tiny):
     def logs(text):
         return [math.log(fit.probability) for fit in tiny.proofread(text) if fit.known]
 
-    scores = {c.word: c.score for c in tiny.score("zzz red [] cat.", ["dog", "green redcat"])}
+    scores = {c.word: c.score for c in tiny.score("zzz red [] cat.", ["dog", "green redcat", ""])}
     assert scores["dog"] == pytest.approx(sum(logs("zzz red dog cat.")), abs=1e-3)
-    red, green, redcat, *rest = logs("zzz red green redcat cat.")
-    assert scores["green redcat"] == pytest.approx(red + (green + redcat) / 2 + sum(rest), abs=1e-3)
+    assert scores[""] == pytest.approx(sum(logs("zzz red cat.")), abs=1e-3)
+    longer = sum(logs("zzz red green redcat cat.")) - PHRASE_COST
+    assert scores["green redcat"] == pytest.approx(longer, abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("text", "best", "others"),
+    [
+        ("It is [] today than yesterday.", "colder", ["more cold"]),
+        ("She is [] than her sister.", "more careful", ["carefuller", "careful"]),
+        ("We went [] home.", "", ["to", "at"]),
+        ("We discussed [] the plan.", "(none)", ["about", "on"]),
+        ("I listen [] music.", "to", ["", "at"]),
+        ("She answered the question [].", "zorpishly", ["zorpishness", "because", "the"]),
+        ("She poured the [] into a glass.", "wine", ["zorpishly"]),
+    ],
+)
+def test_phrases_no_word_and_unknown_words_compete_on_their_merits(bundled, text, best, others):
+    assert bundled.score(text, [*others, best])[0].word == best
 
 
 def test_a_row_of_embed_does_not_depend_on_the_others(bundled):
@@ -142,7 +163,8 @@ def test_proofreading_finds_the_wrong_word_where_it_was_typed(bundled):
 
 
 def test_baseline_is_the_mean_of_unit_vectors_and_blind_to_order(tiny):
-    plain, (vectors, targets) = tiny.baseline(weighted=False), tiny._baseline_tables
+    plain = tiny.baseline(weighted=False)
+    vectors, targets = plain.encoder.inputs, plain.encoder.targets
     red, green, cat = vectors.units(tiny.vocab.encode(["red", "green", "cat"])).numpy()
     np.testing.assert_allclose(plain.embed("red zzz green []")[0], (red + green) / 2, atol=1e-6)
     np.testing.assert_allclose(*plain.embed(["red green [] cat", "cat [] green red"]), atol=1e-6)
@@ -165,6 +187,42 @@ def test_baseline_gives_cosines_and_no_probabilities(tiny):
     assert len(baseline.fill("[]", 3)) == 3
 
 
+def test_torch_module_answers_as_the_model_does_and_trains_on_its_own_copy(tiny):
+    net, before = tiny.torch(), tiny.fill(CASE)
+    ids, lengths = net.batch(["Red green bluedog cat.", "so, blue red bluefox fox."])
+    contexts = net(ids, lengths).detach()
+    np.testing.assert_allclose(contexts[0, 2], tiny.embed(CASE)[0], atol=1e-5)
+    chance, word = net.logits(contexts[0, 2]).softmax(dim=0).max(dim=0)
+    assert (net.words[word],) == before[0].words
+    assert chance.item() == pytest.approx(before[0].probability, rel=1e-4)
+
+    optimiser = torch.optim.AdamW(net.train().parameters(), 0.01)  # which takes no sparse gradient
+    first = net.loss(ids, lengths).item()
+    for _ in range(20):
+        optimiser.zero_grad()
+        net.loss(ids, lengths).backward()
+        optimiser.step()
+    assert net.loss(ids, lengths) < first / 2 and tiny.fill(CASE) == before
+    assert all(weight.grad.any() for weight in net.parameters())
+
+
+def test_history_has_the_loss_that_the_model_was_kept_for(tiny):
+    history = c2v.history(tiny).to_pandas()
+    assert history.tokens.is_monotonic_increasing and history.tokens.is_unique
+    losses = history.validation_loss.dropna()
+    assert losses.min() == pytest.approx(tiny.checkpoint.origin["validation_loss"], abs=1e-3)
+    assert losses.min() < losses.iloc[0] and history.training_loss.notna().any()
+
+
+@pytest.mark.parametrize("place", ["log", "terminal", "notebook"])
+def test_training_shows_a_bar_where_someone_watches(grammar, monkeypatch, capsys, place):
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: place == "terminal")
+    if place == "notebook":
+        monkeypatch.setitem(sys.modules, "ipykernel", types.ModuleType("ipykernel"))
+    train_small(grammar, max_tokens=200)
+    assert ("Training on" in capsys.readouterr().err) == (place != "log")
+
+
 def test_results_are_tables_in_which_markup_stays_text(tiny):
     ranked = tiny.score(CASE, ["redcat", "<b>x</b>"])
     assert ranked.to_pandas()["word"].tolist() == ["redcat", "<b>x</b>"]
@@ -184,7 +242,10 @@ def test_results_are_tables_in_which_markup_stays_text(tiny):
         (lambda m: m.similar("greeen"), "Try green"),
         (lambda m: m.similar("red cat"), "one word"),
         (lambda m: m.proofread(" "), "empty"),
-        (lambda m: m.baseline().proofread("red"), "no method"),
+        (lambda m: m.baseline().proofread("red"), "cannot .*Choose a context2vec"),
+        (lambda m: m.word_vectors(["red", "greeen"]), "Try green"),
+        (lambda m: m.torch().batch(["red", ""]), "a word in each"),
+        (lambda m: c2v.history(c2v.load()), "without its run"),
         (lambda m: c2v.load("absent"), "missing.*c2v-base"),
     ],
 )

@@ -7,9 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from toys import grammar_cases, train_small
 
+from benchmarks.finish import whiten
 from c2v import C2VError
 from c2v.backend.optimiser import BETAS, CLIP, FLOORS, Optimiser, orthogonal
-from c2v.inference import encoders
+from c2v.inference.codec import TextCodec
+from c2v.inference.padded import PaddedNetwork
 from c2v.losses import loss_sum
 from c2v.model import Context2Vec
 from c2v.sampler import AliasSampler
@@ -70,10 +72,12 @@ def test_batched_pass_equals_a_plain_one_slot_by_slot(shape):
 @torch.no_grad()
 def test_context_is_the_same_whatever_else_is_in_the_batch(shape):
     net, sentences = random_net(**shape), [[4, 5, 6], [7], [9, 8, 7, 6, 5, 4, 10, 11], [5, 6, 7, 8]]
-    slots = [[2, 0], [0], [3, 7], [1]]
-    pairs = zip(sentences, slots, strict=True)
-    expected = [context_by_hand(net, s, slot, shape) for s, places in pairs for slot in places]
-    torch.testing.assert_close(encoders.contexts(net, sentences, slots), torch.stack(expected))
+    padded = PaddedNetwork(net, TextCodec(Vocab({})), torch.zeros(4))
+    ids = torch.tensor([sentence + [9] * (8 - len(sentence)) for sentence in sentences])
+    for sentence, row in zip(sentences, padded(ids, list(map(len, sentences))), strict=True):
+        expected = [context_by_hand(net, sentence, slot, shape) for slot in range(len(sentence))]
+        torch.testing.assert_close(row[: len(sentence)], torch.stack(expected))
+        assert not row[len(sentence) :].any()
 
 
 def test_context_is_the_same_whatever_word_fills_the_slot():
@@ -235,3 +239,15 @@ def test_tiny_model_learns_a_grammar_of_both_sides_and_order(grammar, combine, l
     model = train_small(grammar, combine=combine, loss=loss, noise=noise, max_tokens=60_000)
     answers = {sentence: model.fill(sentence)[0].words[0] for sentence, _ in grammar_cases()}
     assert answers == dict(grammar_cases())
+
+
+@torch.no_grad()
+def test_whitening_evens_out_the_targets_and_changes_no_probability():
+    def logs(net):
+        return (net(torch.tensor([[4, 5, 1, 8]]))[0] @ net.target.weight[4:].T).log_softmax(dim=1)
+
+    before, after = random_net(), random_net()
+    whiten(after, torch.ones(len(after.target.weight)), power=1)
+    torch.testing.assert_close(logs(after), logs(before), atol=1e-4, rtol=0)
+    spread = torch.linalg.svdvals(after.target.weight[4:])
+    assert spread.max() == pytest.approx(spread.min().item(), rel=1e-3)

@@ -12,6 +12,9 @@ import c2v
 ROOT = Path(__file__).resolve().parents[1]
 SMALL = {"embed_size": 16, "hidden_size": 24, "target_size": 24, "shared_negatives": 64}
 COLOURS, ANIMALS = ("red", "green", "blue"), ("cat", "dog", "fox")
+PIECES = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", ".", "'", "t", "do", "don"]
+PIECES += [*COLOURS, *ANIMALS, *(f"##{animal}" for animal in ANIMALS)]
+WHOLE_WORDS = [*COLOURS, *ANIMALS]
 OPENINGS = ("so", "now", "but")
 
 

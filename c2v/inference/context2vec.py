@@ -62,7 +62,6 @@ class Context2VecEngine(Engine):
     methods = (Method.SENTENCE, Method.PROBABILITY, Method.COSINE)
     reach = 20
     rough_reach = 12
-    meaning_weight = 16.0
     encoder: LstmEncoder
 
     def __init__(self, saved: Checkpoint) -> None:

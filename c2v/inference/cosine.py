@@ -14,6 +14,7 @@ class CosineEngine(Engine):
     """The engine of any encoder whose contexts and words share one space."""
 
     methods = (Method.COSINE,)
+    meaning_weight = 1.0
     encoder: Encoder
 
     def slot_scores(self, queries: Sequence[Query]) -> Tensor:

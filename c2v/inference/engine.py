@@ -47,7 +47,8 @@ class Engine(ABC):
     reach = 0  # the words on each side that judge a candidate
     rough_reach = 0  # the same, where many candidates must be judged quickly
     max_slots = 2_500  # that it can score in about two seconds
-    meaning_weight = 1.0  # in a substitute's score, of its cosine to the replaced word
+    # In a substitute's score, of its cosine to the replaced word. Chosen on LS07's trial part.
+    meaning_weight = 16.0
 
     def __init__(self, vocab: Vocab, fingerprint: str, size: int, encoder: Encoder | None) -> None:
         self.vocab = vocab  # the words that it can answer with

@@ -104,7 +104,6 @@ class MaskedEngine(Engine):
     methods = (Method.SENTENCE, Method.PROBABILITY)
     reach = 2
     max_slots = 300
-    meaning_weight = 16.0
     encoder: MaskEncoder
 
     def __init__(self, name: str) -> None:

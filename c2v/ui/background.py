@@ -27,9 +27,10 @@ class Job(Generic[T]):
     def start(self) -> None:
         """Begin the work, unless it has begun."""
         if self._started.acquire(blocking=False):
-            threading.Thread(target=self._run, daemon=True).start()
+            threading.Thread(target=self.run, daemon=True).start()
 
-    def _run(self) -> None:
+    def run(self) -> None:
+        """Do the work in this thread."""
         try:
             self.outcome.set_result(self._work(lambda share: setattr(self, "share", share)))
         except Exception as error:

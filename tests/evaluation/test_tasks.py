@@ -4,6 +4,7 @@ from contextlib import nullcontext
 import numpy as np
 import pytest
 
+import c2v
 from c2v import C2VError
 from c2v.evaluation import datasets, everyday, measures
 from c2v.evaluation.tasks import evaluate, ranking
@@ -86,7 +87,18 @@ def test_toeic_has_two_halves_and_counts_single_words_apart(tiny, tmp_path):
     found = figures(tiny, tmp_path, files)
     assert found["test", "accuracy by sentence"][:2] == (50, 2)
     assert found["test, single words", "accuracy by sentence"] == (100, 1, 0)
+    assert found["test, phrases", "accuracy by sentence"] == (0, 1, 0)
     assert figures(tiny, tmp_path, files, "tune")["tune", "accuracy by sentence"] == (0, 1500, 0)
+
+
+def test_floor_and_baseline_stand_beside_each_figure(tiny, tmp_path):
+    """Only the order of the colours tells these answers apart, so the baseline gets just one."""
+    rows = ["red green _ cat.,redcat,greencat,A", "green red _ cat.,redcat,greencat,B"]
+    (tmp_path / "dev.csv").write_text("\n".join(["sentence,A,B,answer", *rows]))
+    figure = c2v.evaluate(tiny, str(tmp_path), "toeic", "tune")[0]
+    assert (figure.value, figure.floor, figure.baseline) == (100, 50, 50)
+    with pytest.raises(C2VError, match="the tasks are completion"):
+        c2v.evaluate(tiny, tasks=["toefl"])
 
 
 def test_cloth_asks_each_gap_in_its_own_sentence_with_the_other_keys_in_place(tiny, tmp_path):
@@ -181,7 +193,7 @@ def test_everyday_parts_are_apart_and_every_answer_is_one_token(bundled):
     assert len({blank.sentence for blank in tune + test}) == 500
     for sentence, answers in tune + test:
         bundled.codec.query(sentence)
-        assert answers and all(len(bundled.codec.ids(answer)) == 1 for answer in answers)
+        assert answers and all(len(bundled.codec.words(answer)) == 1 for answer in answers)
 
 
 def test_first_answer_and_top_five_on_paper():

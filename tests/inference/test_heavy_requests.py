@@ -3,7 +3,6 @@ import math
 import pytest
 
 from c2v import C2VError
-from c2v.inference import sentence_scores
 
 CASE = "red green [] cat."
 
@@ -16,20 +15,20 @@ def test_long_list_is_read_for_its_best_and_says_so(tiny, monkeypatch):
     words = list(tiny.vocab.ids)
     whole = tiny.score(CASE, words)
     assert not whole.note and not any(candidate.estimated for candidate in whole)
-    monkeypatch.setattr(sentence_scores, "_MAX_SLOTS", 3 * 5)  # three sentences of five tokens
-    cut = tiny.score(CASE, [*words, "zzz"])
-    assert [c.estimated for c in cut] == [False] * 3 + [True] * (len(words) - 3) + [False]
+    monkeypatch.setattr(tiny.engine, "max_slots", 3 * 5)  # three sentences of five tokens
+    cut = tiny.score(CASE, words)
+    assert [c.estimated for c in cut] == [False] * 3 + [True] * (len(words) - 3)
     assert "The 3 likeliest" in cut.note and cut.note in cut._repr_html_()
     assert {c.word for c in cut[:3]} == {c.word for c in tiny.score(CASE, words, "probability")[:3]}
     exact = {candidate.word: candidate.score for candidate in whole}
     assert [c.score for c in cut[:3]] == pytest.approx([exact[c.word] for c in cut[:3]], abs=1e-3)
-    assert all(math.isfinite(candidate.score) for candidate in cut[:-1])
+    assert all(math.isfinite(candidate.score) for candidate in cut)
 
 
-def test_words_out_of_reach_still_count_in_the_sentence_score(tiny):
-    text = "red green redcat cat , " * 12 + "red green {} cat"
-    logs = [math.log(fit.probability) for fit in tiny.proofread(text.format("redcat")) if fit.known]
-    assert tiny.score(text.format("[]"), ["redcat"])[0].score == pytest.approx(sum(logs), rel=0.02)
+def test_words_far_from_the_blank_change_no_sentence_score(tiny):
+    near = "red green redcat cat , " * 6 + CASE
+    one, other = (tiny.score(far * 200 + near, ["redcat"]) for far in ("dog ", "blue fox "))
+    assert one[0].score == other[0].score
 
 
 def test_fill_is_limited_by_its_total_work_before_any_is_done(tiny):

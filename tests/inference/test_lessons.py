@@ -26,17 +26,17 @@ def test_the_states_that_are_drawn_combine_into_each_steps_context(tiny):
     query = tiny.codec.query("red [] blue green cat.")
     left, right = reading.states(tiny.engine, query)
     for step in reading.steps(tiny.engine, query, 1):
-        combined = tiny.engine.net.combine(left[step.left], right[step.right])
-        assert (combined - step.context).norm() < 0.03 * step.context.norm()  # int8's rounding
+        combined = tiny.encoder.net.combine(left[step.left], right[step.right])
+        torch.testing.assert_close(combined, step.context)
 
 
 def test_no_order_changes_a_bit_of_the_baselines_answers(bundled):
     query = bundled.codec.query("The old man from the hills put a [] in qzxv the rusty lock.")
     baseline = bundled.baseline().engine
-    places = tuple(range(len(query.sentence)))
+    places = tuple(range(len(query.words)))
     for seed in range(20):
         other = order.reordered(query, order.shuffled(places, places, random.Random(seed)))
-        assert torch.equal(baseline.context(other), baseline.context(query))
+        assert torch.equal(*(baseline.encoder.contexts([one]) for one in (other, query)))
         assert order.answers(baseline, other, 5) == order.answers(baseline, query, 5)
         assert order.answers(bundled.engine, other, 5) != order.answers(bundled.engine, query, 5)
 
@@ -49,7 +49,7 @@ def test_a_shuffle_moves_every_movable_word_and_no_other():
 
 def test_the_telling_swap_changes_the_answer(tiny):
     query = tiny.codec.query(SENTENCE)
-    swap = order.telling_swap(tiny.engine, query, [0, 1])
+    swap = order.telling_swap(tiny.encoder, query, [0, 1])
     (answer,) = order.answers(tiny.engine, order.reordered(query, swap), 1)
     assert swap == (1, 0, 2, 3, 4) and tiny.vocab.words[answer] == "greencat"
 
@@ -57,13 +57,13 @@ def test_the_telling_swap_changes_the_answer(tiny):
 def scratch_for(model, text, word):
     sampler = AliasSampler(model.vocab.counts)
     query = model.codec.query(text)
-    return learning.scratch(model.engine, query, model.codec.word_id(word), sampler, seed=0)
+    return learning.scratch(model.encoder, query, model.vocab.ids[word], sampler, seed=0)
 
 
 def test_steps_follow_the_papers_loss_and_leave_the_model_alone(tiny):
-    before = tiny.engine.targets.vectors.clone()
+    before = tiny.encoder.targets.vectors.clone()
     scratch = scratch_for(tiny, SENTENCE, "bluedog")
-    assert len(set(scratch.words)) == 11 and scratch.vectors.shape == (11, tiny.engine.size)
+    assert len(set(scratch.words)) == 11 and scratch.vectors.shape == (11, tiny.encoder.size)
     signs = torch.tensor([1.0] + [-1.0] * 10)
     squares = 0
     for _ in range(4):
@@ -76,7 +76,7 @@ def test_steps_follow_the_papers_loss_and_leave_the_model_alone(tiny):
         scratch = scratch.stepped()
         moved = learning.FIRST_STEP * signs * errors / squares.sqrt()
         assert torch.allclose(scratch.scores() - scores, moved, atol=1e-4)
-    assert torch.equal(tiny.engine.targets.vectors, before)
+    assert torch.equal(tiny.encoder.targets.vectors, before)
 
 
 def test_a_word_that_the_model_is_sure_of_is_still_seen_to_move(bundled):

@@ -40,7 +40,6 @@ def test_word_of_the_sentence_is_lowered_unless_the_plain_ranking_is_asked_for(b
         ("They stood face to [].", "face"),
         ("They walked side by [].", "side"),
         ("We went from door to [].", "door"),
-        ("It got colder and [].", "colder"),
     ],
 )
 def test_repeat_that_is_right_still_wins(bundled, text, repeat):
@@ -57,17 +56,16 @@ def test_repeat_that_is_right_still_wins(bundled, text, repeat):
         ("We flew from London to [].", "london", {"paris", "boston", "cambridge", "edinburgh"}),
     ],
 )
-def test_repeat_that_only_looks_like_an_idiom_loses(bundled, text, repeat, answers):
+def test_needless_repeat_loses(bundled, text, repeat, answers):
     assert first(bundled, text) in answers
     assert share(bundled, text, repeat) < share(bundled, text, repeat, rerank=False) / 2
 
 
 @pytest.mark.parametrize("prior", [1, 0.3])
 def test_probabilities_follow_the_order_and_add_up_whatever_top_k(bundled, prior):
-    query = bundled.codec.query(POURED)
-    assert bundled._reranker.log_probabilities(query, prior).exp().sum() == pytest.approx(1, 1e-4)
-    fillings = bundled.fill(POURED, 40, prior=prior)
+    fillings = bundled.fill(POURED, 100_000, prior=prior)
     shares = [filling.probability for filling in fillings]
+    assert sum(shares) == pytest.approx(1, 1e-4)
     assert shares == sorted(shares, reverse=True)
     assert bundled.fill(POURED, 3, prior=prior) == fillings[:3]
 

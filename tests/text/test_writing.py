@@ -58,8 +58,8 @@ def test_broken_word_is_one_token_whose_span_points_into_the_typed_text():
 
 def test_word_of_a_model_trained_on_spaced_chinese_is_not_cut():
     codec = TextCodec(Vocab({"吃苹果": 1, "我": 1}))
-    assert codec.ids("吃苹果") == [codec.word_id("吃苹果")]
-    assert codec.query("我 [] 吃苹果。").sentence[-2] == codec.word_id("吃苹果")
+    assert codec.words("吃苹果") == ("吃苹果",)
+    assert codec.query("我 [] 吃苹果。").words[-2] == "吃苹果"
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,11 @@
 """Warm starts and teaching, from a tiny BERT that is made here."""
 
+import shutil
+
 import numpy as np
 import pytest
 import torch
-from toys import ANIMALS, COLOURS, grammar_cases, grammar_text, train_small
+from toys import WHOLE_WORDS, grammar_cases, grammar_text, train_small
 
 import c2v
 from c2v import C2VError
@@ -12,44 +14,9 @@ from c2v.training.running import recorder, teacher
 from c2v.training.running.runs import Run, all_runs
 from c2v.vocab import UNKNOWN, Vocab
 
-PIECES = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", ".", "'", "t", "do", "don"]
-PIECES += [*COLOURS, *ANIMALS, *(f"##{animal}" for animal in ANIMALS)]
-WHOLE_WORDS = [*COLOURS, *ANIMALS]
 STUDENT = {"embed_size": 16, "hidden_size": 24, "target_size": 24, "subsample": 0}
 STUDENT |= {"learning_rate": 0.02, "table_rate": 1.0}
 CPU = torch.device("cpu")
-
-
-@pytest.fixture(scope="module")
-def bert(tmp_path_factory):
-    """Its weights are large and random, so its guesses are firm and owe nothing to the grammar."""
-    import transformers
-
-    folder = tmp_path_factory.mktemp("bert")
-    torch.manual_seed(0)
-    config = transformers.BertConfig(
-        vocab_size=len(PIECES),
-        hidden_size=12,
-        intermediate_size=12,
-        num_hidden_layers=1,
-        num_attention_heads=1,
-        initializer_range=0.6,
-    )
-    model = transformers.BertForMaskedLM(config).eval()
-    table = model.get_input_embeddings().weight.data
-    table[PIECES.index("dog")] = table[PIECES.index("red")]
-    tokeniser = transformers.BertTokenizer(vocab={piece: i for i, piece in enumerate(PIECES)})
-    for name, saved in (("masked", model), ("headless", model.bert)):
-        saved.save_pretrained(folder / name)
-        tokeniser.save_pretrained(folder / name)
-
-    @torch.no_grad()
-    def guesses(text, words=WHOLE_WORDS):
-        inputs = tokeniser(text, return_tensors="pt")
-        logits = model(**inputs).logits[inputs["input_ids"] == tokeniser.mask_token_id][0]
-        return logits[[PIECES.index(word) for word in words]].softmax(0)
-
-    return folder / "masked", guesses
 
 
 def test_warm_start_gives_like_vectors_to_words_that_the_source_holds_alike(grammar, bert):
@@ -107,6 +74,19 @@ def test_targets_are_the_teachers_for_whole_words_and_the_texts_for_others(bert)
         expected[slot] *= 1 - teacher.SHARE
         expected[slot, vocab.encode(["red", "fox", "do"])] += teacher.SHARE * odds / odds.sum()
     torch.testing.assert_close(found, expected, atol=1e-4, rtol=0)
+
+
+def test_teacher_guesses_no_word_that_its_piece_does_not_spell(bert):
+    vocab = Vocab(dict.fromkeys(["red", "réd", "fox"], 1))
+    model = teacher.MaskedModel(str(bert[0]), vocab, Settings(subsample=0), CPU)
+    assert model.words.tolist() == vocab.encode(["red", "fox"])
+
+
+def test_warm_start_from_a_folder_without_a_tokeniser_is_refused(grammar, bert, tmp_path):
+    shutil.copytree(bert[0], tmp_path / "bare", ignore=shutil.ignore_patterns("tok*", "vocab*"))
+    with pytest.raises(C2VError, match="no tokeniser"):
+        train_small(grammar, warm_start=str(tmp_path / "bare"))
+    assert not all_runs()
 
 
 def test_sample_of_guesses_is_unbiased():

@@ -129,7 +129,7 @@ def test_sentence_and_model_outlast_pages_reloads_and_back(page, server, twin):
     expect(page.locator("h1")).to_contain_text("Fill")
     settle(page)
     entries = page.evaluate("history.length")
-    page.get_by_text("Side by side with a baseline").click()
+    page.get_by_text("Side by side", exact=True).click()
     expect_address(page, "/", model="twin", versus="true")
     page.get_by_label("Sentence", exact=True).fill(TYPED)
     go(page, "Score")  # with no pause for the text to be sent in

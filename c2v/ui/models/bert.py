@@ -35,7 +35,7 @@ def _row(name: str) -> None:
         st.markdown(about, width="stretch")
         if name in rivals.added():
             if st.button("Compare", f"compare_{name}", icon=":material/compare_arrows:"):
-                shell.go("fill", versus="on", rival=name)
+                shell.go("fill", versus=True, rival=name)
             if not hosting.read_only():
                 remove = functools.partial(storage.remove, rivals.folder(name))
                 deleting.button("Delete", f"rival_{name}", f"This server's copy of {name}", remove)

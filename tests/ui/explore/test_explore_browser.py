@@ -57,7 +57,9 @@ def place(page, row):
     """Where a point is on the screen."""
     return chart(
         page,
-        f"""[...chart.querySelectorAll('.point')].filter(point => point.__data__.data === {row})
+        f"""[...chart.querySelectorAll('.scatterlayer .trace')]
+        .map((one, i) => one.querySelectorAll('.point')[chart.data[i].customdata?.indexOf({row})])
+        .filter(Boolean)
         .map(point => point.getBoundingClientRect())
         .map(box => [box.x + box.width / 2, box.y + box.height / 2])[0]""",
     )
@@ -67,11 +69,12 @@ def camera(page):
     """The place from which a 3-D scene is seen, which Plotly reports when a drag ends."""
     return chart(
         page,
-        """new Promise(resolve => {
-            const take = ({eye}) => resolve([eye.x, eye.y, eye.z]);
-            chart.once('plotly_relayout', changes => take(changes['scene.camera']));
-            chart.querySelector('canvas').dispatchEvent(new MouseEvent('mouseup'));
-        })""",
+        """{
+            let eye;
+            chart.once('plotly_relayout', changes => eye = changes['scene.camera'].eye);
+            chart.querySelector('#scene canvas').dispatchEvent(new MouseEvent('mouseup'));
+            return [eye.x, eye.y, eye.z];
+        }""",
     )
 
 

@@ -130,7 +130,7 @@ def test_each_ranking_is_named_and_matches_the_engine(bundled):
 
     app.toggle("plain").set_value(True).run()
     assert labels(app) == expected(bundled, text, rerank=False) != expected(bundled, text)
-    assert "plain ranking" in captions(app) and "Re-ranked" not in captions(app)
+    assert "no re-ranking" in captions(app) and "Re-ranked" not in captions(app)
 
     app.radio("method").set_value("cosine").run()
     assert labels(app) == expected(bundled, text, method="cosine") and "By cosine" in captions(app)
@@ -139,7 +139,7 @@ def test_each_ranking_is_named_and_matches_the_engine(bundled):
 def test_model_without_fitted_weights_has_no_switch_and_says_that_it_is_plain(tiny):
     shutil.copytree(tiny.checkpoint.folder, names.imports_folder() / "toy")
     app = visit("fill", model="toy", q="red green ___ cat.")
-    assert labels(app)[0] == "redcat" and "plain ranking" in captions(app)
+    assert labels(app)[0] == "redcat" and "no re-ranking" in captions(app)
     assert "plain" not in [toggle.key for toggle in app.toggle]
 
 

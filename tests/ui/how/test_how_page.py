@@ -83,10 +83,10 @@ def test_learning_and_the_alias_table_show_the_engines_numbers(page, server, bun
     page.set_viewport_size({"width": 390, "height": 1400})
     page.emulate_media(color_scheme="dark", reduced_motion="reduce")
     page.goto(f"{server.url}/how?part=One step of learning")
-    vocab = bundled.engine.vocab
+    vocab = bundled.vocab
     query = bundled.codec.query(OPENING)
     scratch = learning.scratch(
-        bundled.engine, query, vocab.ids["key"], AliasSampler(vocab.counts), 1
+        bundled.encoder, query, vocab.ids["key"], AliasSampler(vocab.counts), 1
     )
     words = [bundled.codec.spelt(vocab.words[word]) for word in scratch.words]
     expect(page.locator(".lane .word")).to_have_text(words)
