@@ -75,8 +75,8 @@ class Model:
         self.codec = TextCodec(engine.vocab)
         self._saved = saved
         self.has_baseline = saved is not None
-        self.reads_in_order = self.has_baseline and engine.calibrated  # with two LSTMs
-        self.reranks = self.reads_in_order and self.checkpoint.ranking is not None
+        self.has_lstms = self.has_baseline and engine.calibrated
+        self.reranks = self.has_lstms and self.checkpoint.ranking is not None
 
     def __repr__(self) -> str:
         return f"<c2v.Model {self.name!r}: {len(self.vocab.ids):,} words>"
@@ -116,9 +116,8 @@ class Model:
 
     def nearest_method(self, method: str) -> str:
         """This method, or if the model lacks it, the simplest that it has."""
-        return (
-            self.methods[-1] if method in tuple(Method) and method not in self.methods else method
-        )
+        is_lacking = method in tuple(Method) and method not in self.methods
+        return self.methods[-1] if is_lacking else method
 
     def fill(
         self,
@@ -146,9 +145,8 @@ class Model:
             for sentence in dict.fromkeys(slot.sentence for slot in slots)
         ]
         by_cosine = chosen == Method.COSINE
-        judge = Judge(
-            self.engine, float(prior), self._reranker if rerank and not by_cosine else None
-        )
+        reranker = self._reranker if rerank and not by_cosine else None
+        judge = Judge(self.engine, float(prior), reranker)
         filler = Filler(
             Judge(self.engine_for(chosen)) if by_cosine else judge,
             judge if self.engine.calibrated else None,
@@ -314,7 +312,8 @@ class Model:
 
     def _only_context2vec(self) -> C2VError:
         return C2VError(
-            f"{self.name} cannot do this. Choose a context2vec model, such as {names.BUNDLED}."
+            f"{self.name} cannot do this, which needs context2vec's own network or word counts. "
+            f"Choose a context2vec model, such as {names.BUNDLED}."
         )
 
     def _phrases(self, candidates: Iterable[str]) -> list[tuple[str, Phrase]]:

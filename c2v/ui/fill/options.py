@@ -28,7 +28,7 @@ class Options:
             return (
                 "By cosine: how closely a word's vector points the way of the context's, up to 1."
             )
-        tilt = " Telling words are favoured." if self.prior < 1 and model.reads_in_order else ""
+        tilt = " Telling words are favoured." if self.prior < 1 and model.has_lstms else ""
         if self.rerank and model.reranks:
             return f"Re-ranked by how well the whole sentence reads.{tilt}"
         return f"By each word's probability in the blank, with no re-ranking.{tilt}"

@@ -144,7 +144,7 @@ def _pieces(question: Question, text: Text) -> Iterator[Piece]:
                 yield Piece(start, end, inputs.BLANK, PieceKind.BLANK, Lane.NEITHER)
             else:
                 kind = PieceKind.WORD if text.shown(start, end) in model else PieceKind.UNKNOWN
-                lane = _lane(start, filled) if model.reads_in_order else Lane.NEITHER
+                lane = _lane(start, filled) if model.has_lstms else Lane.NEITHER
                 # An answer can take in a letter before it, as when "wo___" becomes "will not".
                 own = min([end, *(answers[blank].start for blank in filled if blank > start)])
                 yield Piece(start, own, text.shown(start, own), kind, lane)
