@@ -42,6 +42,9 @@ def download(name: str, on_progress: OnProgress) -> None:
             if self.unit == "B":
                 on_progress(min(1.0, self.n / 1e6 / rival.megabytes))
 
+        def close(self) -> None:
+            """Write nothing to the server's log."""
+
     with storage.atomic(folder(name)) as scratch:
         try:
             huggingface_hub.snapshot_download(

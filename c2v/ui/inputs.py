@@ -154,7 +154,8 @@ def rival(model: Model) -> Model | None:
         if gone and gone != model.name:
             st.warning(shell.gone_note(gone, "The baseline"), icon=":material/link_off:")
         if other != _AVERAGE:
-            return shell.load(other)
+            with st.spinner("Opening the model"):
+                return shell.load(other)
         window = one_of("Over", _WINDOWS, "window", width=140)
         weighted = toggle("Weight rare words", "weighted", True)
         return model.baseline(_WINDOWS[window], weighted)

@@ -201,9 +201,7 @@ def test_first_answer_and_top_five_on_paper():
     assert everyday.shares_right(items, list) == (1 / 4, 2 / 4)
 
 
-def test_completion_bar_fills_once_over_both_methods_and_the_baseline(
-    bundled, tmp_path, monkeypatch
-):
+def test_completion_bar_fills_once_over_all_its_work(bundled, tmp_path, monkeypatch):
     questions = "id,question,a),b)\n1,She drank her _____ .,tea,road\n2,He _____ home .,went,blue\n"
     write_all(tmp_path, {"testing_data.csv": questions, "test_answer.csv": "id,answer\n1,a\n2,a\n"})
     shown = []

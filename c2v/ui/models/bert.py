@@ -23,16 +23,15 @@ def card() -> None:
             st.info(show.plain(NEEDS_LIBRARY))
             return
         for name in names:
-            with show.errors(stop=False):
+            with st.container(gap="xsmall"), show.errors(stop=False):
                 _row(name)
         st.caption("They answer under **Side by side** on Fill and Score, but draw no maps.")
 
 
 def _row(name: str) -> None:
     rival = rivals.RIVALS[name]
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        about = f"**{name}**  \n:gray[:small[{rival.about} · {rival.megabytes} MB]]"
-        st.markdown(about, width="stretch")
+    st.markdown(f"**{name}** :gray[:small[{rival.about} · {rival.megabytes} MB]]")
+    with st.container(horizontal=True, gap="xsmall"):
         if name in rivals.added():
             if st.button("Compare", f"compare_{name}", icon=":material/compare_arrows:"):
                 shell.go("fill", versus=True, rival=name)

@@ -22,7 +22,7 @@ EXAMPLES = {
     "Sound-alikes": ("The children lost ___ way.", "there, their, they're"),
 }
 _TIP = f"Type {inputs.BLANKS} for the blank. A candidate is a word, a phrase, or {NO_WORD}."
-_BY_ENDING = "It guesses their fit from rare words that end in the same way."
+_BY_ENDING = "It judges such a word by rare ones that end in the same way."
 _ranked: Memo[tuple[Results[Candidate], float]] = Memo(16)
 
 
