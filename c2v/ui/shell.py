@@ -148,7 +148,9 @@ def load(name: str, memo: Memo[Model] = _models) -> Model:
 
     def read() -> Model:
         model = c2v.load(name if name in names.models() else f"{HUGGING_FACE}{folder}")
-        model.fill("[]")  # so that no answer's time includes what is prepared only once
+        # So that no answer's time includes what is prepared only once.
+        with contextlib.suppress(c2v.C2VError):
+            model.fill("red [] wine")
         return model
 
     return memo.get((folder, version), read)
