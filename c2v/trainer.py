@@ -1,7 +1,7 @@
 """One worker's part in training: a step, a validation, and the state that they change.
 
 - Frequent targets are subsampled. The LSTMs still read every word, but the combiner and the loss
-  see only the slots that were kept, which saves time and gives rare words more say.
+  see only the slots that were kept, which saves time and gives rare words more weight.
 - All chance in a step is seeded by the step's place in the run, so a resumed run repeats it.
 - Validation is a full softmax with the prior. It is comparable whatever the loss or the noise.
 """
