@@ -18,21 +18,11 @@ from c2v.backend import devices, processes
 from c2v.settings import preset
 from c2v.store import names
 from c2v.trainer import Trainer
-from c2v.training import (
-    estimate,
-    execution,
-    experiments,
-    jobs,
-    planning,
-    probe_slots,
-    probes,
-    resume_state,
-    timeline,
-    verdict,
-)
 from c2v.training.preparing.corpus import Corpus, prepare
 from c2v.training.preparing.preparation import Source
+from c2v.training.running import estimate, execution, jobs, planning, resume_state
 from c2v.training.running.runs import Run, all_runs
+from c2v.training.showing import experiments, probe_slots, probes, timeline, verdict
 
 QUICK = preset("tiny").changed(**SMALL, max_tokens=6000, subsample=0, table_rate=1.0)
 
