@@ -53,7 +53,7 @@ def test_cards_reuse_the_contexts_of_the_model_that_found_the_uses_and_of_no_oth
     unread = dataclasses.replace(uses, contexts={})
     assert explore.sense_cards(baseline, uses) == explore.sense_cards(baseline, unread)
     read_again = explore.sense_cards(bundled, unread)
-    monkeypatch.setattr(bundled.engine, "encode", None)
+    monkeypatch.setattr(bundled.encoder, "encode", None)
     assert explore.sense_cards(bundled, uses) == read_again
 
 

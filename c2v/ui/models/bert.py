@@ -39,7 +39,8 @@ def _row(name: str) -> None:
                 remove = functools.partial(storage.remove, rivals.folder(name))
                 deleting.button("Delete", f"rival_{name}", f"This server's copy of {name}", remove)
         elif name not in _downloads or _downloads[name].outcome.done():
-            st.button("Add", f"add_{name}", icon=":material/download:", on_click=_add, args=[name])
+            add = functools.partial(_add, name)
+            st.button(f"Add {name}", f"add_{name}", icon=":material/download:", on_click=add)
     if job := _downloads.get(name):
         if job.outcome.done():
             _downloads.pop(name, job).outcome.result()  # which raises what went wrong

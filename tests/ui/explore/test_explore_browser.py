@@ -66,13 +66,12 @@ def place(page, row):
 
 
 def camera(page):
-    """The place from which a 3-D scene is seen, which Plotly reports when a drag ends."""
+    """The place from which a 3-D scene is seen, which Plotly notes when a drag ends."""
     return chart(
         page,
         """{
-            let eye;
-            chart.once('plotly_relayout', changes => eye = changes['scene.camera'].eye);
             chart.querySelector('#scene canvas').dispatchEvent(new MouseEvent('mouseup'));
+            const { eye } = chart.layout.scene.camera;
             return [eye.x, eye.y, eye.z];
         }""",
     )
