@@ -65,6 +65,8 @@ class Link {
 
   remember(changes) {
     const { xaxis, yaxis, scene, meta } = this.chart.layout;
+    const isTurned = Object.keys(changes).some((name) => name.startsWith("scene.camera"));
+    if (this.isSolid() && !isTurned) return;
     const layout = this.isSolid()
       ? { "scene.camera": changes["scene.camera"] ?? scene.camera }
       : { "xaxis.range": xaxis.range, "yaxis.range": yaxis.range };

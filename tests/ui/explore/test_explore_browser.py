@@ -65,16 +65,16 @@ def place(page, row):
     )
 
 
-def camera(page):
-    """The place from which a 3-D scene is seen, which Plotly notes when a drag ends."""
-    return chart(
-        page,
-        """{
-            chart.querySelector('#scene canvas').dispatchEvent(new MouseEvent('mouseup'));
-            const { eye } = chart.layout.scene.camera;
-            return [eye.x, eye.y, eye.z];
-        }""",
-    )
+def turn(page, share):
+    """Drag a 3-D scene by a share of its width, and return the place from which it is then seen."""
+    keep = "changes => chart.eye = changes['scene.camera']?.eye ?? chart.eye"
+    chart(page, f"void (chart.eye = null, chart.on('plotly_relayout', {keep}))")
+    for _ in range(20):  # just after a drawing, Plotly drops a drag
+        drag(page, (0.1, 0.9), (0.1 + share, 0.9))
+        settle(page)
+        if eye := chart(page, "chart.eye"):
+            return eye["x"], eye["y"], eye["z"]
+    raise AssertionError("The scene does not turn.")
 
 
 def expect_bright(page, count):
@@ -327,16 +327,18 @@ def test_link_to_the_baseline_in_3d_gets_its_umap_and_keeps_its_rotation(
     wait_for_chart(page, f"chart.data[0].x[0] != {drawn[0]}")
     settle(page)
     expect(page.locator(CHART)).to_have_count(1)
-    start = turned = camera(page)
-    for _ in range(20):  # just after a drawing, Plotly drops a drag
-        if math.dist(turned, start) <= 0.3:
-            drag(page, (0.1, 0.9), (0.2, 0.8))
-            settle(page)
-            turned = camera(page)
-    assert math.dist(turned, start) > 0.3
+    start = turned = turn(page, 0.02)
+    for _ in range(20):  # how far a drag turns depends on the frame rate
+        if math.dist(turned, start) <= 1:
+            turned = turn(page, 0.1)
+    assert math.dist(turned, start) > 1
+    corner = page.locator(CHART).bounding_box()
+    page.mouse.click(corner["x"] + 5, corner["y"] + corner["height"] - 5)  # which turns nothing
+    settle(page)
     page.locator(".card button").click()
     expect_bright(page, len(point_set.items))
     enter(page, "Search", "river")
     expect_bright(page, 1)
     settle(page)
-    assert math.dist(camera(page), turned) < math.dist(start, turned) / 2
+    after = turn(page, 0.02)
+    assert math.dist(after, turned) < math.dist(after, start)
