@@ -138,7 +138,10 @@ def pca(rows: Array, dimensions: int, fitted_on: Array | None = None) -> Array:
     points = np.zeros((len(rows), dimensions), np.float32)
     if len(sample) > 1 and np.ptp(sample, axis=0).any():
         count = min(dimensions, *sample.shape)
-        points[:, :count] = PCA(count, random_state=0).fit(sample).transform(rows)
+        solver = "covariance_eigh" if len(sample) >= sample.shape[1] else "randomized"
+        points[:, :count] = (
+            PCA(count, svd_solver=solver, random_state=0).fit(sample).transform(rows)
+        )
     return points
 
 

@@ -86,7 +86,8 @@ class Engine(ABC):
         counts = list(map(len, places))
         found = [torch.empty(0)]
         width = sum(counts) // max(1, len(counts))
-        for batch in batches(len(counts), width, on_progress, limit=self.max_slots // 3):
+        limit = self.max_slots * 4 if rough else self.max_slots // 3
+        for batch in batches(len(counts), width, on_progress, limit):
             if any(counts[batch]):
                 found.append(self.batch_fits(sentences[batch], places[batch], rough))
         return list(torch.cat(found).split(counts)) if counts else []
