@@ -116,7 +116,7 @@ def gone_note(name: str, stand_in: str) -> str:
     )
 
 
-def go(name: str, **values: str | None) -> None:
+def go(name: str, **values: object) -> None:
     """Open the page with this file's name, with these choices."""
     chosen.go(page(name), **values)
 
