@@ -38,7 +38,7 @@ def test_read_only_turns_off_training_deleting_and_uploads(tiny, monkeypatch, re
     monkeypatch.setenv("C2V_READ_ONLY", str(int(read_only)))
     shutil.copytree(tiny.checkpoint.folder, names.imports_folder() / "gift")
     assert ("turned off" in messages(visit("train", show="Runs"))) == read_only
-    labels = {button.label for button in visit("models").button} - {"Use it"}
+    labels = {button.label.split()[0] for button in visit("models").button} - {"Use"}
     assert labels == (set() if read_only else {"Add", "Delete"})
 
 
