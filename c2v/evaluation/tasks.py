@@ -172,8 +172,11 @@ def toeic_parts(path: Path, part: str) -> dict[str, list[Question]]:
     questions = datasets.toeic(path)
     halves = questions[:_TOEIC_TUNING_QUESTIONS], questions[_TOEIC_TUNING_QUESTIONS:]
     asked = _some(halves[part == "test"], path)
-    single = [q for q in asked if all(len(choice.split()) == 1 for choice in q.choices)]
-    phrases = [question for question in asked if question not in single]
+    single: list[Question] = []
+    phrases: list[Question] = []
+    for question in asked:
+        is_single = all(len(choice.split()) == 1 for choice in question.choices)
+        (single if is_single else phrases).append(question)
     return {part: asked, f"{part}, single words": single, f"{part}, phrases": phrases}
 
 

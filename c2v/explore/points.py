@@ -96,10 +96,12 @@ def embedded(model: Model, items: Sequence[Item], among_words: bool) -> tuple[Ve
     vectors[~is_use] = targets.units(words)
     features = vectors.clone()
     if among_words and len(of_uses):
-        scores = targets.cosines(of_uses)
         if model.engine.calibrated:
             logits = targets.products(of_uses) + _TYPICAL_PRIOR * model.engine.prior
-            scores[:, FIRST_WORD:] = logits[:, FIRST_WORD:] / _TYPICAL_TEMPERATURE
+            scores = logits / _TYPICAL_TEMPERATURE
+            scores[:, :FIRST_WORD] = -torch.inf
+        else:
+            scores = targets.cosines(of_uses)
         scores, anchors = scores.topk(min(_ANCHORS, len(model.vocab.ids)))
         weights = scores.softmax(dim=1)[..., None]  # (uses, anchors, 1)
         features[is_use] = unit((weights * targets.units(anchors)).sum(dim=1))

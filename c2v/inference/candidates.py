@@ -89,7 +89,9 @@ class Standings:
         longer_rows = {word: row for row, word in enumerate(self.longer, len(vocab))}
         self.rows = ChainMap(longer_rows, vocab.ids)
         self.cosines = None
-        if engine.encoder and Method.COSINE in engine.methods:
+        if not engine.calibrated:
+            self.cosines = self.scores
+        elif engine.encoder and Method.COSINE in engine.methods:
             self.cosines = engine.encoder.targets.cosines(engine.encoder.contexts([query]))[0]
 
     def ranked(self, candidates: list[tuple[str, Phrase]], by: Tensor) -> Results[Candidate]:

@@ -40,11 +40,10 @@ class PaddedNetwork(nn.Module):
 
     def forward(self, ids: Tensor, lengths: Tensor) -> Tensor:
         """Every token's context, with zeros at the padding: (batch, length, size)."""
-        places = torch.arange(ids.shape[1], device=ids.device)
-        ends = torch.as_tensor(lengths, device=ids.device)[:, None]
-        is_token = places < ends
+        mirror = _mirror(ids, lengths)
+        is_token = mirror >= 0
         # Each sentence is reversed within its own length, so that no LSTM reads padding first.
-        mirror = torch.where(is_token, ends - 1 - places, places)
+        mirror = mirror.clamp(min=0)
         left = _states(self.left, START, ids)
         right = _states(self.right, END, ids.gather(1, mirror))
         right = right.take_along_dim(mirror[..., None], dim=1)
@@ -56,9 +55,14 @@ class PaddedNetwork(nn.Module):
 
     def loss(self, ids: Tensor, lengths: Tensor) -> Tensor:
         """The mean cross-entropy of a padded batch's known words."""
-        is_token = torch.arange(ids.shape[1]) < torch.as_tensor(lengths).cpu()[:, None]
-        known = is_token.to(ids.device) & (ids >= FIRST_WORD)
+        known = (_mirror(ids, lengths) >= 0) & (ids >= FIRST_WORD)
         return nn.functional.cross_entropy(self.logits(self(ids, lengths)[known]), ids[known])
+
+
+def _mirror(ids: Tensor, lengths: Tensor) -> Tensor:
+    """Each token's place, counted from its sentence's end. It is negative for padding."""
+    ends = torch.as_tensor(lengths, device=ids.device)[:, None]
+    return ends - 1 - torch.arange(ids.shape[1], device=ids.device)
 
 
 def _states(side: Side, first: int, ids: Tensor) -> Tensor:

@@ -39,17 +39,6 @@ def lemma(word: str) -> str:
     return next((table[kind][0] for kind in ("VERB", "NOUN", "ADJ") if kind in table), word)
 
 
-def is_comparative(word: str) -> bool:
-    """Whether a word is like `colder` or `better`, and not like `water`."""
-    if not word.endswith("er"):  # which spares most callers the loading of the tables
-        return False
-    import lemminflect
-
-    with _loading:
-        adjectives = lemminflect.getAllLemmas(word, "ADJ").get("ADJ", ())
-    return any(adjective != word for adjective in adjectives)
-
-
 def near_spellings(word: str, known: Iterable[str], count: int = 3) -> list[str]:
     """The known words that this one could be a misspelling of."""
     return difflib.get_close_matches(word[:_LONGEST_COMPARED], known, count, cutoff=_LEAST_RATIO)
