@@ -1,13 +1,15 @@
 """How many planted errors Proofread finds, and how many false alarms it raises on clean text.
 
-There are two kinds of text, each in a part to tune on and a part to report:
+Each kind of text has a part to tune on and a part to report. Those in texts/ are model-written,
+with each error marked as {right>wrong}.
 
-- everyday: the model-written sentences of proofreading.txt, each with one error as people make
-  them, written {right>wrong}. Odd lines are for tuning, and even lines are reported.
+- learners: errors of ten kinds that learners make. Its false alarms are counted in other
+  paragraphs, of today's e-mail, chat, news and the like.
+- everyday: typos and confusions. Odd lines are for tuning, and even lines are reported.
 - speeches: State of the Union addresses of the 1880s (tuning) and the 1890s (reported), with one
   error planted at random in each sentence. The bundled model was trained on those since 1900.
 
-Every sentence is read twice: with its error, and clean.
+The last two are also read without their errors, for the false alarms.
 
 Usage: python -m benchmarks.proofreading [MODEL] [--tune]
 """
@@ -17,21 +19,24 @@ import itertools
 import random
 import re
 import string
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import c2v
 from benchmarks import report
 from c2v.inference import proofreading
-from c2v.inference.proofreading import Suspicion, Thresholds
+from c2v.inference.suspicion import Suspicion
 from c2v.readers import samples
 from c2v.text import forms
 
+Thresholds = Mapping[str, float]
+
+TEXTS = Path(__file__).with_name("texts")
 SPEECH_SENTENCES = 160
 SENTENCE_CHARACTERS = range(60, 200)
 # In tuning, a false alarm in a clean sentence undoes this many errors found.
-FALSE_ALARM_COST = 3
+FALSE_ALARM_COST = 2
 
 
 class Case(NamedTuple):
@@ -46,6 +51,7 @@ class Examined(NamedTuple):
     starts: list[int]  # of the errors, in the text that holds them
     planted: list[Suspicion]
     clean: list[Suspicion]
+    clean_words: int
 
 
 class Outcome(NamedTuple):
@@ -56,9 +62,12 @@ class Outcome(NamedTuple):
     false_offers: int  # those of them that came with an offer
 
 
-def everyday(tuning: bool) -> list[Case]:
-    lines = Path(__file__).with_suffix(".txt").read_text(encoding="utf-8").splitlines()
-    return [Case(*re.split("[{>}]", line)) for line in lines[0 if tuning else 1 :: 2]]
+def lines(name: str) -> list[str]:
+    return (TEXTS / f"{name}.txt").read_text(encoding="utf-8").splitlines()
+
+
+def marked(name: str) -> list[Case]:
+    return [Case(*re.split("[{>}]", line)) for line in lines(name)]
 
 
 def speeches(model: "c2v.Model", tuning: bool) -> list[Case]:
@@ -100,18 +109,18 @@ def typos(word: str) -> list[str]:
     return sorted(found - {word})
 
 
-def examine(model: "c2v.Model", cases: list[Case]) -> Examined:
+def examine(model: "c2v.Model", cases: list[Case], paragraphs: Sequence[str] = ()) -> Examined:
     planted = [f"{case.before}{case.wrong}{case.after}\n\n" for case in cases]
-    clean = [f"{case.before}{case.right}{case.after}\n\n" for case in cases]
+    clean = "\n\n".join(paragraphs or (case.before + case.right + case.after for case in cases))
     line_starts = itertools.accumulate(map(len, planted), initial=0)
     starts = [start + len(case.before) for start, case in zip(line_starts, cases, strict=False)]
     _, against_planted = proofreading.examine(model.network, model.codec, "".join(planted))
-    _, against_clean = proofreading.examine(model.network, model.codec, "".join(clean))
-    return Examined(cases, starts, against_planted, against_clean)
+    _, against_clean = proofreading.examine(model.network, model.codec, clean)
+    return Examined(cases, starts, against_planted, against_clean, len(clean.split()))
 
 
 def outcome(examined: Examined, thresholds: Thresholds) -> Outcome:
-    flagged = {flag.fit.start: flag for flag in proofreading.flags(examined.planted, thresholds)}
+    flagged = {flag.start: flag for flag in proofreading.flags(examined.planted, thresholds)}
     pairs = zip(examined.starts, examined.cases, strict=True)
     offers = [(flagged[start].offer, case.right) for start, case in pairs if start in flagged]
     mended = sum(offer == right for offer, right in offers)
@@ -131,12 +140,12 @@ def merit(parts: Sequence[Examined], thresholds: Thresholds) -> int:
 
 def tune(parts: Sequence[Examined]) -> Thresholds:
     """The best thresholds in steps of half a nat, each sought in turn until none moves."""
-    steps = [half / 2 for half in range(-36, 25)]
-    best = proofreading.THRESHOLDS
+    steps = [half / 2 for half in range(-30, 41)]
+    best = dict(proofreading.THRESHOLDS)
     while True:
         start = best
-        for name in Thresholds._fields:
-            tried = [best, *(best._replace(**{name: step}) for step in steps)]
+        for name in start:
+            tried = [best, *(best | {name: step} for step in steps)]
             best = max(tried, key=lambda thresholds: merit(parts, thresholds))
         if best == start:
             return best
@@ -144,12 +153,11 @@ def tune(parts: Sequence[Examined]) -> Thresholds:
 
 def show(name: str, examined: Examined, thresholds: Thresholds) -> None:
     result = outcome(examined, thresholds)
-    words = sum(len(f"{c.before}{c.right}{c.after}".split()) for c in examined.cases)
     report.figure(f"{name}: errors planted", len(examined.cases))
     report.figure(f"{name}: found", result.found)
     report.figure(f"{name}: found, with the right word offered", result.mended)
     report.figure(f"{name}: found, with another word offered", result.misled)
-    report.figure(f"{name}: words of clean text", words)
+    report.figure(f"{name}: words of clean text", examined.clean_words)
     report.figure(f"{name}: false alarms", result.false_alarms)
     report.figure(f"{name}: false alarms with a word offered", result.false_offers)
 
@@ -160,8 +168,10 @@ def main() -> None:
     parser.add_argument("--tune", action="store_true", help="fit thresholds on the tuning part")
     options = parser.parse_args()
     model = c2v.load(options.model)
+    part = "tune" if options.tune else "test"
     parts = {
-        "everyday": examine(model, everyday(options.tune)),
+        "learners": examine(model, marked(f"learners-{part}"), lines(f"clean-{part}")),
+        "everyday": examine(model, marked("everyday")[0 if options.tune else 1 :: 2]),
         "speeches": examine(model, speeches(model, options.tune)),
     }
     thresholds = tune(list(parts.values())) if options.tune else proofreading.THRESHOLDS

@@ -14,9 +14,9 @@ from numpy.typing import NDArray
 
 from c2v import checkpoint
 from c2v.checkpoint import Checkpoint
-from c2v.errors import MAX_CANDIDATES, C2VError
+from c2v.errors import MAX_CANDIDATES, C2VError, quoted
 from c2v.inference import candidates as ranking
-from c2v.inference import pretrained, proofreading
+from c2v.inference import pretrained, proofreading, substitutes
 from c2v.inference.baseline import AverageEncoder, BaselineEngine, BaselineTables
 from c2v.inference.candidates import Standings
 from c2v.inference.codec import TextCodec
@@ -31,17 +31,24 @@ from c2v.inference.reranking import Reranker, Weights
 from c2v.inference.search import Judge
 from c2v.inference.word_table import best
 from c2v.progress import OnProgress
-from c2v.results import Candidate, Difference, Filling, Fit, Influence, Neighbour, Results
+from c2v.results import (
+    Candidate,
+    Correction,
+    Difference,
+    Filling,
+    Fit,
+    Influence,
+    Neighbour,
+    Results,
+)
 from c2v.settings import Method
 from c2v.store import names
-from c2v.text import forms
 from c2v.text.blanks import Text
-from c2v.text.tokeniser import is_word
+from c2v.text.english import Entry
 
 HUGGING_FACE = "hf:"
 NO_WORD = "(none)"  # a candidate for a list that cannot hold an empty one
 _MAX_JOINT_FILLINGS = 500
-_SPARE_SUBSTITUTES = 50  # looked at in case punctuation is among the best
 _LEAST_DIFFERENCE = 1e-9  # less is rounding
 
 
@@ -127,6 +134,7 @@ class Model:
         prior: float = 1.0,
         *,
         rerank: bool = True,
+        unfiltered: bool = False,
         on_progress: OnProgress | None = None,
     ) -> Results[Filling]:
         """The best fillings of the blanks. A `prior` nearer 0 favours telling words over common.
@@ -140,15 +148,17 @@ class Model:
         chosen = self._method(self.nearest_method(method))
         if not (isinstance(prior, numbers.Real) and 0 <= prior <= 1):
             raise C2VError(f"prior is {prior!r}. Give a number from 0 (telling) to 1 (common).")
-        sentences = [
-            Gapped(*self.codec.read(parsed, sentence, slots))
-            for sentence in dict.fromkeys(slot.sentence for slot in slots)
-        ]
+        sentences = []
+        for sentence in dict.fromkeys(slot.sentence for slot in slots):
+            words, places = self.codec.read(parsed, sentence, slots)
+            hinted = [self.codec.hinted(parsed, s) for s in slots if s.sentence == sentence]
+            sentences.append(Gapped(self.codec.closed(words), places, hinted))
         by_cosine = chosen == Method.COSINE
         reranker = self._reranker if rerank and not by_cosine else None
-        judge = Judge(self.engine, float(prior), reranker)
+        barred = self._barred(unfiltered)
+        judge = Judge(self.engine, float(prior), reranker, barred)
         filler = Filler(
-            Judge(self.engine_for(chosen)) if by_cosine else judge,
+            Judge(self.engine_for(chosen), barred=barred) if by_cosine else judge,
             judge if self.engine.calibrated else None,
             whole_sentences=chosen == Method.SENTENCE,
         )
@@ -160,6 +170,8 @@ class Model:
             fillings.note = f"{self.name} has no {method}, so these are ranked by {chosen}."
         elif not by_cosine and prior != 1 and not self.engine.prior.any():
             fillings.note = f"{self.name} has no word counts, so it cannot favour telling words."
+        if len(parsed.sentences) > 1:
+            fillings.note = f"{fillings.note} Only a blank's own sentence was read.".strip()
         return fillings
 
     def score(
@@ -173,7 +185,8 @@ class Model:
         """Every candidate for the one slot, best first. The default method is the most accurate."""
         chosen = self._method(method)
         phrases = self._phrases(candidates)
-        slot = Standings(self.engine, self._query(text), (phrase for _, phrase in phrases))
+        query = self.codec.query_of(self._parse(text))  # not closed: a candidate may be the stop
+        slot = Standings(self.engine, query, (phrase for _, phrase in phrases))
         if chosen == Method.SENTENCE:
             return slot.ranked_in_sentence(phrases, on_progress)
         if chosen == Method.COSINE and slot.cosines is not None:
@@ -181,27 +194,36 @@ class Model:
         return slot.ranked(phrases, slot.scores.exp())
 
     def substitutes(
-        self, text: str, candidates: Iterable[str] | None = None, top_k: int = 10
+        self,
+        text: str,
+        candidates: Iterable[str] | None = None,
+        top_k: int = 10,
+        *,
+        thesaurus: bool = True,
+        unfiltered: bool = False,
     ) -> Results[Candidate]:
-        """Words that could replace the bracketed one: all the candidates, or else the `top_k`."""
-        _check_top_k(top_k, MAX_CANDIDATES)
-        parsed = self._parse(text)
-        replaced = parsed.only_slot().words
-        if not replaced:
-            raise C2VError('Put the word to replace in the brackets, as in "a [bright] child".')
-        query = self.codec.query_of(parsed)
-        phrases = self._phrases(() if candidates is None else candidates)
-        slot = Standings(self.engine, query, (phrase for _, phrase in phrases))
-        scores = ranking.substitute_scores(self.engine, slot.scores, replaced, slot.longer)
-        if candidates is None:
-            offered = scores.clone()
-            self.engine.mask(offered, query.words)
-            same = {form for word in replaced for form in forms.family(word)}
-            top = best(offered, top_k + len(same) + _SPARE_SUBSTITUTES)
-            words = (self.vocab.words[word] for word in top)
-            others = [word for word in words if is_word(word) and word.lower() not in same]
-            phrases = [(word, (word,)) for word in others[:top_k]]
-        return slot.ranked(phrases, scores)
+        """Words that could replace the bracketed one: all the candidates, or else the `top_k`.
+
+        Without `thesaurus` the ranking is the model's own, in which opposites come high.
+        """
+        entry = substitutes.looked_up(self.engine, self._replaced(text), thesaurus)
+        ranked = self._replacements(text, entry, candidates, top_k, unfiltered)
+        replaced = quoted(self.codec.joined(self._replaced(text)))
+        if not all(map(self.vocab.knows, self._replaced(text))):
+            ranked.note = f"The model does not know {replaced}, so these may not keep its meaning."
+        elif thesaurus and self.vocab.is_english and not entry.near:
+            ranked.note = f"The thesaurus lacks {replaced}, so these may not keep its meaning."
+        return ranked
+
+    def opposites(
+        self, text: str, top_k: int = 5, *, unfiltered: bool = False
+    ) -> Results[Candidate]:
+        """The thesaurus's opposites of the bracketed word, the one that fits best first."""
+        _check_top_k(top_k)
+        near, opposite = substitutes.looked_up(self.engine, self._replaced(text))
+        # Among the near words too, so that an opposite of some other sense is left behind.
+        both = self._replacements(text, Entry(near | opposite, {}), None, 100, unfiltered)
+        return Results([candidate for candidate in both if candidate.word in opposite][:top_k])
 
     def embed(
         self, texts: str | Iterable[str], *, on_progress: OnProgress | None = None
@@ -215,27 +237,36 @@ class Model:
         known = list(map(self.codec.word, [words] if isinstance(words, str) else words))
         return self.encoder.word_vectors(known).numpy()
 
-    def similar(self, word: str, top_k: int = 10) -> Results[Neighbour]:
+    def similar(
+        self, word: str, top_k: int = 10, *, unfiltered: bool = False
+    ) -> Results[Neighbour]:
         """The nearest other words in the target table."""
         _check_top_k(top_k)
         own = [self.codec.word(word)]
         cosines = self.encoder.targets.cosines(self.encoder.meaning(own))[0]
         cosines[self.vocab.encode(own)] = -torch.inf
-        words = self.vocab.words
-        return Results(Neighbour(words[i], float(cosines[i])) for i in best(cosines, top_k))
+        nearest = best(cosines, top_k, self._barred(unfiltered))
+        return Results(Neighbour(self.vocab.words[i], float(cosines[i])) for i in nearest)
 
     def proofread(self, text: str, *, on_progress: OnProgress | None = None) -> Results[Fit]:
         """How well each token of a plain text fits its sentence, in the text's order."""
         return proofreading.fits(self.network, self.codec, text, on_progress)
+
+    def corrections(
+        self, text: str, *, on_progress: OnProgress | None = None
+    ) -> Results[Correction]:
+        """The words of a plain text that look wrong, in its order, and what to write instead."""
+        review = proofreading.review(self.network, self.codec, text, on_progress)
+        return Results(sorted(review.flags, key=lambda flag: flag.start))
 
     def explain(self, text: str, word: str, method: str = "probability") -> Results[Influence]:
         """How much a word's score in the one slot owes to each other word of the sentence."""
         parsed = self._parse(text)
         answer = self.codec.word(word)
         tokens = parsed.sentences[parsed.only_slot().sentence]
-        words, slot = self.codec.query_of(parsed)
+        words, slot = self._query(text)
         filled = [*words[:slot], answer, *words[slot + 1 :]]
-        others = [place for place in range(len(words)) if place != slot]
+        others = [place for place in range(len(tokens)) if place != slot]
         sentences = [filled, *([*filled[:p], *filled[p + 1 :]] for p in others)]
         slots = [[slot], *([slot - (p < slot)] for p in others)]
         whole, *rest = map(float, self.engine_for(method).fits(sentences, slots))
@@ -245,7 +276,9 @@ class Model:
             influences.append(Influence(text[start:end], start, end, whole - score))
         return influences
 
-    def compare(self, first: str, second: str, top_k: int = 10) -> Results[Difference]:
+    def compare(
+        self, first: str, second: str, top_k: int = 10, *, unfiltered: bool = False
+    ) -> Results[Difference]:
         """The `top_k` words that most prefer the first slot, then those that prefer the second."""
         _check_top_k(top_k)
         engine = self.engine_for(Method.PROBABILITY.value)
@@ -253,6 +286,7 @@ class Model:
         one, other = logs.exp()
         # Each word's part in the divergence, signed: it must be likely in one, and not in both.
         lean = ((one - other) * (logs[0] - logs[1]).abs()).nan_to_num(0)
+        lean[self._barred(unfiltered)] = 0
         for_first = best(lean.where(lean > _LEAST_DIFFERENCE, -torch.inf), top_k)
         for_second = best((-lean).where(-lean > _LEAST_DIFFERENCE, -torch.inf), top_k)
         return Results(
@@ -302,7 +336,31 @@ class Model:
         return parsed
 
     def _query(self, text: str) -> Query:
-        return self.codec.query_of(self._parse(text))
+        words, place = self.codec.query_of(self._parse(text))
+        return Query(self.codec.closed(words), place)
+
+    def _replaced(self, text: str) -> Phrase:
+        if replaced := self._parse(text).only_slot().words:
+            return replaced
+        raise C2VError('Put the word to replace in the brackets, as in "a [bright] child".')
+
+    def _replacements(
+        self, text: str, entry: Entry, given: Iterable[str] | None, top_k: int, unfiltered: bool
+    ) -> Results[Candidate]:
+        _check_top_k(top_k, MAX_CANDIDATES)
+        replaced = self._replaced(text)
+        phrases = self._phrases(() if given is None else given)
+        slot = Standings(self.engine, self._query(text), (phrase for _, phrase in phrases))
+        scores = substitutes.scores(self.engine, slot.scores, replaced, entry, slot.longer)
+        if given is None:
+            self.engine.mask(scores, slot.query.words)
+            barred = self._barred(unfiltered)
+            words = substitutes.offers(self.engine, scores, replaced, entry, top_k, barred)
+            phrases = [(word, (word,)) for word in words]
+        return slot.ranked(phrases, scores)
+
+    def _barred(self, unfiltered: bool) -> list[int]:
+        return [] if unfiltered else self.vocab.offensive
 
     def _method(self, method: str | None) -> Method:
         if method is not None and method not in self.methods:

@@ -63,6 +63,14 @@ class Fit:
 
 
 @dataclass(frozen=True)
+class Correction:
+    word: str  # as typed
+    start: int
+    end: int
+    offer: str | None  # "" if the word should go, and None if nothing is clearly better
+
+
+@dataclass(frozen=True)
 class Losses:
     tokens: int  # read so far
     training_loss: float | None

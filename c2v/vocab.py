@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 from numpy.typing import NDArray
 
+from c2v.text import english
 from c2v.text.spelling import Spellings
 from c2v.text.tokeniser import VERSION
 
@@ -93,6 +94,17 @@ class Vocab:
 
     def knows(self, word: str) -> bool:
         return word in self.ids
+
+    @functools.cached_property
+    def is_english(self) -> bool:
+        """Whether "the" is among its commonest words."""
+        return "the" in self.ids and bool(20 * self.counts[self.ids["the"]] >= self.counts.max())
+
+    @functools.cached_property
+    def offensive(self) -> list[int]:
+        """The ids of slurs and obscenities, which are not offered unless the user asks."""
+        barred = english.OFFENSIVE if self.is_english else ()
+        return [index for word, index in self.ids.items() if word.lower() in barred]
 
     def rare_rhymes(self, word: str, count: int) -> list[str]:
         """The rare words that share most of a word's ending, which often shows its form."""

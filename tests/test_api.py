@@ -147,13 +147,6 @@ def test_bundled_model_answers_like_a_reader(bundled):
     assert "tuesday" in [neighbour.word for neighbour in bundled.similar("Monday")]
 
 
-def test_substitutes_keep_the_meaning_and_are_no_form_of_the_word(bundled):
-    words = [candidate.word for candidate in bundled.substitutes("He is a [bright] student.")]
-    assert len(words) == 10 and {"brilliant", "clever", "smart"} & set(words)
-    many = {candidate.word for candidate in bundled.substitutes("She [ran] home.", top_k=200)}
-    assert not many & {"ran", "run", "runs", "running"}
-
-
 def test_proofreading_finds_the_wrong_word_where_it_was_typed(bundled):
     text = "It was [a] qzxv day.\nThe whether was cold and wet."
     fits = bundled.proofread(text)

@@ -25,9 +25,9 @@ def fill(options: Namespace) -> Output:
     model = c2v.load(options.model)
 
     def answer(text: str) -> Output:
-        rerank = not options.plain
+        asked = (text, options.top_k, options.method, options.prior)
         return Output.of(
-            model.fill(text, options.top_k, options.method, options.prior, rerank=rerank)
+            model.fill(*asked, rerank=not options.plain, unfiltered=options.unfiltered)
         )
 
     if options.text is None and not options.file and sys.stdin.isatty():
@@ -50,9 +50,20 @@ def substitutes(options: Namespace) -> Output:
     model = c2v.load(options.model)
 
     def rank(text: str, candidates: list[str]) -> Results[Candidate]:
-        if options.top_k is None:
-            return model.substitutes(text, candidates or None)
-        return Results(model.substitutes(text, candidates or None, options.top_k)[: options.top_k])
+        top_k = (len(candidates) or 10) if options.top_k is None else options.top_k
+        if options.opposites and (candidates or options.plain):
+            raise C2VError("Opposites come from the thesaurus. Give no candidates, and no --plain.")
+        if options.opposites:
+            return model.opposites(text, top_k, unfiltered=options.unfiltered)
+        ranked = model.substitutes(
+            text,
+            candidates or None,
+            top_k,
+            thesaurus=not options.plain,
+            unfiltered=options.unfiltered,
+        )
+        del ranked[top_k:]
+        return ranked
 
     return _rank_given(options, rank)
 
@@ -77,7 +88,9 @@ def quiz(options: Namespace) -> Output:
         content = file.read(quizzes.MAX_BYTES + 1)  # enough to refuse a larger one
     with notices.collected() as notes:
         kind = KeyKind(options.key) if options.key else None
-        paper = quizzes.load(path.name, content, kind, options.encoding)
+        paper = quizzes.load(
+            path.name, content, kind, options.encoding, options.key_column, options.sheet
+        )
     if paper.rival_key:
         notes.append(f"{paper.reading} For that, add --key {paper.rival_key}.")
 
@@ -98,6 +111,7 @@ def quiz(options: Namespace) -> Output:
         "questions": questions,
         "problems": [problem._asdict() for problem in problems],
         "key": paper.key,
+        "key_column": paper.key_column,
         "notes": notes,
     }
     columns = ("row", "best", "answer", "correct", "sentence")
@@ -112,6 +126,18 @@ def quiz(options: Namespace) -> Output:
     return Output(facts, "\n".join(summary).strip(), messages, notes)
 
 
+def proofread(options: Namespace) -> Output:
+    if options.file and options.text:
+        raise C2VError("There is both a text and --file. Give one of them.")
+    given = options.text not in (None, "-")
+    text = options.text if given else lines.whole(options.file, options.encoding)
+    rows = c2v.load(options.model).corrections(text).to_dicts()
+    shown = table(
+        [row | {"offer": "(leave it out)"} if row["offer"] == "" else row for row in rows]
+    )
+    return Output(rows, shown or "Nothing looks wrong.")
+
+
 def embed(options: Namespace) -> Output:
     texts = [text for text in options.texts if text != "-"]
     if options.file or not texts or "-" in options.texts:
@@ -121,7 +147,8 @@ def embed(options: Namespace) -> Output:
 
 
 def similar(options: Namespace) -> Output:
-    return Output.of(c2v.load(options.model).similar(options.word, options.top_k))
+    model = c2v.load(options.model)
+    return Output.of(model.similar(options.word, options.top_k, unfiltered=options.unfiltered))
 
 
 def evaluate(options: Namespace) -> Output:

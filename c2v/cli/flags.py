@@ -10,6 +10,7 @@ from c2v.readers.answer_keys import KeyKind
 from c2v.settings import Method
 
 MODEL_HELP = "a model's name or folder, or hf:NAME for BERT and its kin (default: the bundled one)"
+UNFILTERED_HELP = "offer slurs and obscenities too"
 METHODS = tuple(method.value for method in Method)
 KEY_KINDS = tuple(kind.value for kind in KeyKind)
 TASKS = ("completion", "ls07", "coinco", "senses", "simlex", "everyday", "today", "toeic", "cloth")
@@ -51,6 +52,7 @@ def parser() -> argparse.ArgumentParser:
     )
     add("--prior", type=float, default=1.0, help="from 0, telling words, to 1, common (default)")
     add("--plain", action="store_true", help="rank by the blank's own score, with no re-ranking")
+    add("--unfiltered", action="store_true", help=UNFILTERED_HELP)
     add("--encoding", help=ENCODING_HELP)
 
     add = command("score", "Rank candidates for a blank.", '"I ate []." pizza "ice cream"')
@@ -65,6 +67,14 @@ def parser() -> argparse.ArgumentParser:
     add("candidates", nargs="*", metavar="CANDIDATE", help="default: every word")
     add("--file", help=f"{lines}; after a tab, a line may give its own candidates: a, b, c")
     add("--top-k", type=int, metavar="K", help="how many (default: 10, or every candidate)")
+    add("--opposites", action="store_true", help="list the word's opposites instead")
+    add("--plain", action="store_true", help="rank by the model alone, with no thesaurus")
+    add("--unfiltered", action="store_true", help=UNFILTERED_HELP)
+    add("--encoding", help=ENCODING_HELP)
+
+    add = command("proofread", "List the words of a text that look wrong.", "--file essay.docx")
+    add("text", nargs="?", metavar="TEXT", help="plain text, or - for stdin")
+    add("--file", help="a document, such as .txt, .docx or .pdf (default without TEXT: stdin)")
     add("--encoding", help=ENCODING_HELP)
 
     add = command("quiz", "Answer a multiple-choice quiz, and mark it.", "unit-3.xlsx")
@@ -74,6 +84,8 @@ def parser() -> argparse.ArgumentParser:
         choices=KEY_KINDS,
         help="what the answers give; index counts from 0 (default: what fits the most rows)",
     )
+    add("--key-column", metavar="HEADING", help="the column with the right answers")
+    add("--sheet", metavar="NAME", help="of a workbook (default: the first with a quiz)")
     add("--method", choices=METHODS, help="default: sentence, the most accurate")
     add("--encoding", help=ENCODING_HELP)
 
@@ -85,6 +97,7 @@ def parser() -> argparse.ArgumentParser:
     add = command("similar", "List a word's nearest words.", "bank")
     add("word", metavar="WORD", help="one word")
     add("--top-k", type=int, default=10, metavar="K", help="how many words (default: 10)")
+    add("--unfiltered", action="store_true", help=UNFILTERED_HELP)
 
     train.add_flags(
         command("train", "Train a model on your own text.", "my.txt --name mine", False)

@@ -17,15 +17,19 @@ _PROMPT = ">> "
 _GOODBYES = ("exit", "quit")
 
 
+def whole(file: str | None, encoding: str | None) -> str:
+    """The text of a file, or of stdin."""
+    if file and file != "-":
+        return read_text(Path(file).name, Path(file).read_bytes(), encoding=encoding)
+    if sys.stdin.isatty():
+        raise C2VError("There is no text. Give one in quotes, or --file, or a pipe.")
+    return read_text("stdin", sys.stdin.buffer.read(), encoding=encoding)
+
+
 def read(file: str | None, encoding: str | None) -> list[Line]:
     """The lines of a file, or of stdin, that are not blank."""
-    if file and file != "-":
-        text = read_text(Path(file).name, Path(file).read_bytes(), encoding=encoding)
-    elif sys.stdin.isatty():
-        raise C2VError('There is no text. Give one, as in "I like [].", or --file, or a pipe.')
-    else:
-        text = read_text("stdin", sys.stdin.buffer.read(), encoding=encoding)
-    return [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
+    numbered = enumerate(whole(file, encoding).split("\n"), 1)
+    return [(number, line) for number, line in numbered if line.strip()]
 
 
 def answer_given(options: Namespace, answer: Answer) -> Output:

@@ -1,12 +1,15 @@
 """A model's answers to a quiz, marked against its key."""
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from c2v.api import Model
-from c2v.errors import C2VError
+from c2v.errors import C2VError, quoted
 from c2v.progress import OnProgress
+from c2v.readers import gaps
 from c2v.readers.quiz import Problem, Question
+from c2v.results import Candidate, Results
 
 
 @dataclass(frozen=True)
@@ -14,7 +17,7 @@ class Marked:
     row: int
     sentence: str
     choices: list[str]
-    best: str | None  # None if the model knows no choice
+    best: str | None  # None if it had to guess, and knows no choice
     answer: str | None
     correct: bool | None
     ranking: str  # the choices that were scored, best first
@@ -26,25 +29,48 @@ def mark(
     questions: Sequence[Question],
     method: str | None = None,
     on_progress: OnProgress = lambda share: None,
+    guess: bool = False,
 ) -> tuple[list[Marked], list[Problem]]:
-    """The model's choice for each question, and the questions that it could not answer."""
-    words_of = model.codec.tokeniser.words
+    """The model's choice for each question, and the questions that it could not judge.
+
+    With `guess`, as in an exam, it also answers those in which it cannot compare all the choices.
+    """
     marked = []
     problems = []
     for done, (row, sentence, choices, answer) in enumerate(questions):
         on_progress(done / len(questions))
         try:
-            ranked = model.score(sentence, choices, method)
+            text, candidates = gaps.posed(sentence, choices)
+            ranked = model.score(text, dict.fromkeys(candidates), method)
         except C2VError as error:
             problems.append(Problem(row, str(error)))
+            continue
+        choice_of = dict(zip(candidates, choices, strict=True))
+        ranked = Results(replace(one, word=choice_of[one.word]) for one in ranked)
+        if not guess and (doubt := _doubt(ranked)):
+            problems.append(Problem(row, doubt))
             continue
         scored = [candidate.word for candidate in ranked if candidate.score is not None]
         best = scored[0] if scored and any(candidate.known for candidate in ranked) else None
         unknown = ", ".join(candidate.word for candidate in ranked if not candidate.known)
-        correct = None if answer is None else words_of(best or "") == words_of(answer)
+        correct = None if answer is None else best == answer
         ranking = " > ".join(scored)
         marked.append(Marked(row, sentence, choices, best, answer, correct, ranking, unknown))
     return marked, problems
+
+
+def _doubt(ranked: Sequence[Candidate]) -> str:
+    """Why the first of these is no judgement of the model's, or ""."""
+    first, last = ranked[0], ranked[-1]
+    if not any(candidate.known for candidate in ranked):
+        return "Every choice has a word that the model does not know."
+    if last.score is None:
+        kind = "a phrase or an empty gap" if last.known else "a word that the model does not know"
+        return f"{quoted(last.word)} is {kind}, which only the sentence method can score."
+    for other in ranked[1:2]:
+        if math.isclose(first.score or 0, other.score or 0, rel_tol=1e-6):
+            return f"The model cannot tell {quoted(first.word)} from {quoted(other.word)}."
+    return ""
 
 
 def accuracy(marked: Sequence[Marked]) -> float | None:

@@ -16,12 +16,13 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from torch import Tensor
 
 from c2v.api import Model, load
 from c2v.backend.batching import batches
 from c2v.errors import C2VError, quoted
 from c2v.evaluation import datasets, everyday, marking, measures
-from c2v.inference.candidates import substitute_scores
+from c2v.inference import substitutes
 from c2v.inference.encoder import Query
 from c2v.inference.word_table import unit
 from c2v.progress import OnProgress, bar
@@ -29,6 +30,7 @@ from c2v.progress import part as part_of
 from c2v.readers.quiz import Question
 from c2v.results import Results
 from c2v.text import forms
+from c2v.text.english import Entry
 
 _TUNING_QUESTIONS = 520
 _TOEIC_TUNING_QUESTIONS = 1500
@@ -150,7 +152,7 @@ def _everyday(
 
         def best_words(sentence: str, rerank: bool = rerank) -> list[str]:
             try:
-                fillings = model.fill(sentence, everyday.TOP, rerank=rerank)
+                fillings = model.fill(sentence, everyday.TOP, rerank=rerank, unfiltered=True)
                 return [filling.words[0].lower() for filling in fillings]
             except C2VError:  # a model of another language cannot read it
                 return []
@@ -204,7 +206,7 @@ def _quiz(
     for done, method in enumerate(methods):
         report = part_of(on_progress, done / len(methods), (done + 1) / len(methods))
         # A question that the model refuses, for knowing too few of its words, counts as wrong.
-        marked, _ = marking.mark(model, questions, method, report)
+        marked, _ = marking.mark(model, questions, method, report, guess=True)
         right = {answered.row for answered in marked if answered.correct}
         for name, asked in parts.items():
             share = sum(question.row in right for question in asked) / len(asked)
@@ -222,6 +224,7 @@ def _substitution(
     judge = model.engine_for(method)
     shuffler = random.Random(0)
     from_context, as_substitutes, by_chance, unknown = [], [], [], 0
+    firsts = []
     for batch in batches(len(items), len(model.vocab), on_progress):
         queries = [Query(*item.context) for item in items[batch]]
         slot_scores = model.engine.slot_scores(queries)
@@ -229,7 +232,8 @@ def _substitution(
         for item, scores, own in zip(items[batch], slot_scores, judged, strict=True):
             spellings = {word: _known_forms(model, word, item) for word in item.candidates}
             replaced = [item.context.words[item.context.slot]]
-            scores = substitute_scores(model.engine, scores, replaced)
+            firsts.append(_first_substitutes(model, item, scores))
+            scores = substitutes.scores(model.engine, scores, replaced, Entry({}, {}))
             from_context.append(measures.gap(ranking(spellings, own.numpy()), item.gold))
             as_substitutes.append(measures.gap(ranking(spellings, scores.numpy()), item.gold))
             shuffled = shuffler.sample(item.candidates, len(item.candidates))
@@ -239,6 +243,24 @@ def _substitution(
     facts = len(items), unknown, statistics.fmean(by_chance)
     yield Measurement(part, f"GAP by {method}", statistics.fmean(from_context), *facts)
     yield Measurement(part, "GAP as substitutes", statistics.fmean(as_substitutes), *facts)
+    guided, alone, unread = map(statistics.fmean, zip(*firsts, strict=True))
+    yield Measurement(part, "first substitute", guided, len(items), unknown, unread)
+    yield Measurement(part, "first substitute, no thesaurus", alone, len(items), unknown, unread)
+
+
+def _first_substitutes(model: Model, item: datasets.Substitution, fits: Tensor) -> list[bool]:
+    """Whether people gave the first: with the thesaurus, without it, and without the sentence."""
+    engine = model.engine
+    replaced = [item.context.words[item.context.slot]]
+    given = {model.vocab.words[i] for word in item.gold for i in _known_forms(model, word, item)}
+    verdicts = []
+    for thesaurus, by in ((True, fits), (False, fits), (True, engine.prior)):
+        entry = substitutes.looked_up(engine, replaced, thesaurus)
+        scores = substitutes.scores(engine, by, replaced, entry)
+        engine.mask(scores, item.context.words)
+        first = substitutes.offers(engine, scores, replaced, entry, count=1, without=())
+        verdicts.append(not given.isdisjoint(first))
+    return verdicts
 
 
 def _known_forms(model: Model, word: str, item: datasets.Substitution) -> list[int]:

@@ -107,7 +107,7 @@ def _names(model: Model, found: SenseEvidence, clusters: Clusters, count: int) -
     taken: set[str] = set()
     for scores in (fits * apartness).log().nan_to_num(-torch.inf, neginf=-torch.inf):
         by_lemma: dict[str, str] = {}
-        for index in best(scores, max(_NAME_CANDIDATES, 2 * count)):
+        for index in best(scores, max(_NAME_CANDIDATES, 2 * count), model.vocab.offensive):
             lemma = forms.lemma(words[index])
             if lemma not in taken and len(by_lemma) < count:
                 by_lemma.setdefault(lemma, words[index])

@@ -18,7 +18,7 @@ from c2v.inference.encoder import Query
 from c2v.inference.word_table import WordTable, best, unit
 from c2v.progress import OnProgress
 from c2v.settings import Method
-from c2v.text import forms
+from c2v.text import english, forms
 from c2v.text.tokeniser import is_word
 from c2v.vocab import FIRST_WORD
 
@@ -136,6 +136,7 @@ def nearest_words(model: Model, context: Vectors, count: int) -> list[tuple[str,
     """The common words with the highest cosine to a context, and those cosines."""
     cosines = _shared_table(model).cosines(torch.from_numpy(context)[None])[0]
     cosines[~is_common(model)] = -torch.inf
+    cosines[model.vocab.offensive] = -torch.inf
     words = model.vocab.words
     near = (index for index in best(cosines, count + _SPARE_WORDS) if is_word(words[index]))
     return [(words[index], float(cosines[index])) for index in near][:count]
@@ -209,7 +210,7 @@ def uses_of(
     normal = word if word in passages.lexicon else one_word(model, word)
     every = passages.find(*forms_of(normal)) if inflected else passages.find(normal)
     if not len(every):
-        near = ", ".join(forms.near_spellings(normal, passages.lexicon)) or "another word"
+        near = ", ".join(english.near_spellings(normal, passages.lexicon)) or "another word"
         raise C2VError(f"{quoted(word)} has no uses in this text. Try another text, or {near}.")
     _check_size(min(limit, len(every)))
     tokens = passages.sample(every, limit)

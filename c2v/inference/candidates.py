@@ -7,7 +7,6 @@ from collections.abc import Iterable
 
 import torch
 from torch import Tensor
-from torch.nn.functional import pad
 
 from c2v.errors import (
     MAX_CANDIDATE_CHARACTERS,
@@ -17,15 +16,13 @@ from c2v.errors import (
     quoted,
 )
 from c2v.inference import sentence_scores
-from c2v.inference.encoder import Query, Words
+from c2v.inference.encoder import Query
 from c2v.inference.engine import Engine, Phrase, Trial
-from c2v.inference.word_table import unit
 from c2v.progress import OnProgress
 from c2v.results import Candidate, Results
 from c2v.settings import Method
 
 MAX_PHRASE_TOKENS = 50
-_SUBSTITUTE_PRIOR = 0.3  # the weight of word frequency in a substitute's score
 
 
 def listed(candidates: Iterable[str]) -> list[str]:
@@ -47,23 +44,6 @@ def listed(candidates: Iterable[str]) -> list[str]:
             f"{MAX_LISTED_CHARACTERS:,}. Score them in several parts."
         )
     return typed
-
-
-def substitute_scores(
-    engine: Engine, scores: Tensor, replaced: Words, longer: Words = ()
-) -> Tensor:
-    """A slot's scores, with less credit for frequency and more for keeping the replaced meaning.
-
-    `scores` are of the vocabulary, and then of the `longer` words.
-    """
-    scores = scores + (_SUBSTITUTE_PRIOR - 1) * pad(engine.prior, (0, len(longer)))
-    if encoder := engine.encoder:
-        meaning = encoder.meaning(replaced)
-        of_longer = unit(encoder.word_vectors(longer)) @ meaning[0]
-        scores += engine.meaning_weight * torch.cat(
-            [encoder.targets.cosines(meaning)[0], of_longer]
-        )
-    return scores
 
 
 class Standings:

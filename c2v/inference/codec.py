@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from c2v.errors import C2VError, quoted
 from c2v.inference.encoder import Query
 from c2v.readers.prose import is_hard_wrapped
-from c2v.text import blanks, forms, hyphens, scripts, writing
+from c2v.text import blanks, english, hints, hyphens, markup, scripts, writing
 from c2v.text.blanks import Edit, Slot, Text
 from c2v.text.tokeniser import Token, Tokeniser
 from c2v.text.tokens import lowered
@@ -43,10 +43,13 @@ class TextCodec:
                 f'{quoted(typed)} is {len(words)} tokens. Give one word, such as "bank".'
             )
         if not self.vocab.knows(words[0]):
-            near = map(self.spelt, forms.near_spellings(words[0], self.vocab.ids))
-            instead = ", ".join(near) or "a commoner word"
+            instead = ", ".join(self.near_spellings(words[0])) or "a commoner word"
             raise C2VError(f"The model does not know {quoted(typed)}. Try {instead}.")
         return words[0]
+
+    def near_spellings(self, word: str) -> list[str]:
+        """The known words that this one could be a misspelling of."""
+        return list(map(self.spelt, english.near_spellings(word, self.vocab.ids)))
 
     def parse(self, typed: str, need_slot: bool = True) -> Text:
         """The sentences and slots of a typed text."""
@@ -67,6 +70,18 @@ class TextCodec:
         sentences = list(text.sentences)
         sentences[sentence] = [self._as_read(token, text.typed) for token in sentences[sentence]]
         return dataclasses.replace(text, sentences=sentences).read(sentence, slots)
+
+    def closed(self, words: Sequence[str]) -> list[str]:
+        """A sentence with a full stop after a final slot, which would otherwise ask for one."""
+        stop = max(".。", key=lambda mark: self.vocab.counts[self.vocab.encode([mark])[0]])
+        return [*words, stop] if not words[-1] and self.vocab.knows(stop) else [*words]
+
+    def hinted(self, text: Text, slot: Slot) -> dict[str, tuple[str, ...]]:
+        """The answers that a blank's hint allows, with their tokens. A foreign word is no hint."""
+        hint = "" if slot.words else markup.hint(text.typed, slot.start, slot.end)
+        answers = {answer: self.words(answer) for answer in hints.answers(hint)}
+        is_word = len(answers) > 1 or all(map(self.vocab.knows, self.words(hint)))
+        return answers if is_word else {}
 
     def sentences(self, prose: str) -> Iterator[list[Token]]:
         """The sentences of plain text, in which brackets are only brackets."""

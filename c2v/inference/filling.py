@@ -1,13 +1,15 @@
 """The best words for the blanks of a text, a sentence at a time, within a limit on the work."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain, repeat
 from typing import NamedTuple
 
 import torch
 
 from c2v.errors import MAX_SEARCH_WORK, C2VError
 from c2v.inference import search
+from c2v.inference.candidates import Standings
 from c2v.inference.encoder import Places, Query, Words
 from c2v.inference.engine import VIEW, Phrase, Trial
 from c2v.inference.search import Judge
@@ -22,6 +24,7 @@ class Gapped(NamedTuple):
 
     words: Words
     blanks: Places
+    hinted: Sequence[Mapping[str, Phrase]]  # for each blank, the answers that any hint allows
 
 
 class Guess(NamedTuple):
@@ -43,23 +46,26 @@ class Filler:
     ) -> list[Guess]:
         """The best fillings of all the sentences' blanks, best first."""
         self._check_work(sentences, count)
-        wanted = count if len(sentences) == 1 else max(count, search.BEAM)
+        is_one_part = len(sentences) == 1 and not any(sentences[0].hinted)
+        wanted = count if is_one_part else max(count, search.BEAM)
         parts: list[list[Guess]] = []
         for done, gapped in enumerate(sentences):
             report = part(on_progress, done / len(sentences), (done + 1) / len(sentences))
             report(0)
-            if self._needs_search(gapped):
+            if any(gapped.hinted):
+                parts += self._in_turn(gapped, wanted)
+            elif self._needs_search(gapped):
                 parts.append(self._searched(gapped, wanted, report))
             else:
                 parts.append(self._one_blank(Query(gapped.words, gapped.blanks[0]), wanted))
         return _combined(parts, wanted)[:count]
 
     def _needs_search(self, gapped: Gapped) -> bool:
-        return len(gapped.blanks) > 1 or self.whole_sentences
+        return len(gapped.blanks) > 1 or self.whole_sentences or any(gapped.hinted)
 
     def _check_work(self, sentences: Sequence[Gapped], count: int) -> None:
         searched = filter(self._needs_search, sentences)
-        words = sum(len(blanks) * min(len(own), 2 * VIEW) for own, blanks in searched)
+        words = sum(len(blanks) * min(len(own), 2 * VIEW) for own, blanks, _ in searched)
         work = round(words * max(1, count / _FREE_ANSWERS))
         if work > MAX_SEARCH_WORK:
             raise C2VError(
@@ -73,7 +79,7 @@ class Filler:
             scores = judge.reranker.log_probabilities(query, judge.prior)
         else:
             scores = judge.words([query])[0]
-        top = best(scores, count)
+        top = best(scores, count, judge.barred)
         chances: Sequence[float | None] = [None] * len(top)
         if self.by_probability:
             logs = scores if self.by_probability is judge else self.by_probability.words([query])[0]
@@ -81,20 +87,47 @@ class Filler:
         answers = [(judge.engine.vocab.words[word],) for word in top]
         return list(map(Guess, answers, scores[top].tolist(), chances))
 
+    def _in_turn(self, gapped: Gapped, count: int) -> list[list[Guess]]:
+        """Each blank's answers, with the others' best so far in place. All but one go twice."""
+        hinted = dict(zip(gapped.blanks, gapped.hinted, strict=True))
+        phrases: list[Phrase] = [(word,) for word in gapped.words]
+        found = {}
+        for blank in [*gapped.blanks, *gapped.blanks[:-1]]:
+            before = list(chain(*phrases[:blank]))
+            query = Query([*before, "", *chain(*phrases[blank + 1 :])], len(before))
+            allowed = hinted[blank]
+            found[blank] = self._among(query, allowed) if allowed else self._one_blank(query, count)
+            for guess in found[blank][:1]:
+                phrases[blank] = allowed.get(guess.words[0], guess.words)
+        return list(found.values())
+
+    def _among(self, query: Query, allowed: Mapping[str, Phrase]) -> list[Guess]:
+        engine = self.judge.engine
+        slot = Standings(engine, query, allowed.values())
+        if engine.calibrated:
+            ranked = slot.ranked_in_sentence([*allowed.items()], None)
+        else:
+            ranked = slot.ranked([*allowed.items()], slot.scores)
+        scores = {(row.word,): row.score for row in ranked if row.score is not None}
+        shares = torch.tensor([*scores.values()]).softmax(dim=0).tolist()
+        return list(
+            map(Guess, scores, scores.values(), shares if engine.calibrated else repeat(None))
+        )
+
     def _searched(self, gapped: Gapped, count: int, on_progress: OnProgress) -> list[Guess]:
-        scores = search.fillings(self.judge, *gapped, count, on_progress)
+        scores = search.fillings(self.judge, gapped.words, gapped.blanks, count, on_progress)
         found = sorted(scores, key=scores.__getitem__, reverse=True)
         totals = torch.tensor([scores[words] for words in found])
         shares: Sequence[float | None] = [None] * len(found)
         if self.by_probability:
             if self.by_probability is not self.judge:
-                totals = self.by_probability.sentences(Trial(*gapped, found))
+                totals = self.by_probability.sentences(Trial(gapped.words, gapped.blanks, found))
             shares = totals.double().softmax(dim=0).tolist()
         return list(map(Guess, found, map(scores.__getitem__, found), shares))
 
 
 def _combined(parts: list[list[Guess]], count: int) -> list[Guess]:
-    """The best fillings of several sentences, which know nothing of one another."""
+    """The best fillings of several parts, such as sentences, which know nothing of one another."""
     kept = parts[0]
     for guesses in parts[1:]:
         joined = (

@@ -32,6 +32,7 @@ class Judge:
     engine: Engine
     prior: float = 1.0  # the weight of word frequency
     reranker: Reranker | None = None
+    barred: Sequence[int] = ()  # words that are never an answer
 
     def words(self, queries: Sequence[Query]) -> Tensor:
         """A score for every word in each slot: (queries, words)."""
@@ -42,6 +43,7 @@ class Judge:
             self.engine.mask(row, query.words)
             if self.reranker:
                 self.reranker.lower_repeats(row, query)
+        scores[:, list(self.barred)] = -torch.inf
         return scores
 
     def sentences(self, trial: Trial, on_progress: OnProgress | None = None) -> Tensor:

@@ -1,5 +1,7 @@
 """The words' side of the shared space: a table of vectors, and its products with contexts."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import torch
 from numpy.typing import NDArray
@@ -61,8 +63,10 @@ def unit(vectors: Tensor) -> Tensor:
     return torch.nn.functional.normalize(vectors, dim=-1)
 
 
-def best(scores: Tensor, count: int) -> list[int]:
-    """The indices of the highest finite scores, best first."""
+def best(scores: Tensor, count: int, without: Sequence[int] = ()) -> list[int]:
+    """The indices of the highest finite scores, best first, but for some."""
+    if without:
+        scores = scores.index_fill(0, torch.tensor(without), -torch.inf)
     values, indices = scores.topk(min(count, len(scores)))
     found: list[int] = indices[values.isfinite()].tolist()
     return found

@@ -54,16 +54,12 @@ def word(name: str, stream: IO[bytes]) -> Iterator[str]:
 
 def sheets(name: str, stream: IO[bytes], budget: Budget) -> list[Document]:
     """Each visible sheet of a workbook that has any cells, as CSV."""
-    import python_calamine as calamine
+    import openpyxl
 
     with _parsing(name, "an Excel workbook"):
-        workbook = calamine.CalamineWorkbook.from_filelike(stream)
-        tables = {
-            sheet.name: _as_csv(name, workbook.get_sheet_by_name(sheet.name), budget)
-            for sheet in workbook.sheets_metadata
-            if sheet.typ == calamine.SheetTypeEnum.WorkSheet
-            and sheet.visible == calamine.SheetVisibleEnum.Visible
-        }
+        workbook = openpyxl.load_workbook(stream, read_only=True, data_only=True)
+        visible = (sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible")
+        tables = {sheet.title: _as_csv(name, sheet, budget) for sheet in visible}
     tables = {title: table for title, table in tables.items() if table}
     several = len(tables) > 1
     return [
@@ -78,29 +74,37 @@ def sheets(name: str, stream: IO[bytes], budget: Budget) -> list[Document]:
 
 
 def _as_csv(name: str, sheet: Any, budget: Budget) -> str:
-    if sheet.end is None:
-        return ""
-    last_row, last_column = sheet.end
-    if (last_row + 1) * (last_column + 1) > _MAX_CELLS:
-        raise C2VError(
-            f"{quoted(name)} spans more than {_MAX_CELLS:,} cells. "
-            "Delete any stray cell far from the table, or save it as CSV."
-        )
+    sheet.reset_dimensions()  # some programs write a wrong size
+    rows: list[list[str]] = []
+    width = size = 0
+    for row in sheet.iter_rows():  # empty ones too, so that rows keep their numbers
+        rows.append(list(map(_as_shown, row)))
+        width = max(width, len(row))
+        size += sum(map(len, rows[-1]))
+        budget.check_parsed_whole(size, name)
+        if len(rows) * width > _MAX_CELLS:
+            raise C2VError(
+                f"{quoted(name)} spans more than {_MAX_CELLS:,} cells. "
+                "Delete any stray cell far from the table, or save it as CSV."
+            )
     table = io.StringIO()
     writer = csv.writer(table, quoting=csv.QUOTE_ALL, lineterminator="\n")
-    for row in sheet.to_python(skip_empty_area=False):  # so that rows keep their numbers
-        writer.writerow(map(_as_shown, row))
-    budget.check_parsed_whole(table.tell(), name)
-    return table.getvalue()
+    writer.writerows(row + [""] * (width - len(row)) for row in rows)
+    return table.getvalue() if size else ""
 
 
-def _as_shown(cell: object) -> str:
-    """A cell as Excel shows it. Excel keeps every number as a float, so that a key of 2 is 2.0."""
-    if isinstance(cell, float):
-        return f"{cell:.15g}"
-    if isinstance(cell, datetime.time):
-        return cell.isoformat("minutes").removeprefix("0")
-    return str(cell).replace("\r\n", "\n").replace("\r", "\n")
+def _as_shown(cell: Any) -> str:
+    """A cell as Excel shows it, so that 0.5 can be 50%. A plain number keeps all its digits."""
+    import xlfmt
+
+    value = cell.value
+    if isinstance(value, str | None):
+        return (value or "").replace("\r\n", "\n").replace("\r", "\n")
+    if cell.number_format == "General" and type(value) in (int, float):
+        return f"{value:.15g}"
+    if isinstance(value, datetime.timedelta):
+        value = value / datetime.timedelta(days=1)
+    return xlfmt.format_value(value, cell.number_format).strip()
 
 
 def pdf(name: str, stream: IO[bytes], budget: Budget) -> Iterator[str]:

@@ -3,8 +3,8 @@
 import io
 import itertools
 import re
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple, NoReturn
 
 from c2v.errors import C2VError, quoted
 from c2v.readers import answer_keys, layout
@@ -41,6 +41,7 @@ _ANSWER = re.compile(
     r"(?:right|correct)?answer(?:s|key)?|(?:right|correct)(?:choice|option)?"
     r"|gold|key|solution|(?:正确|参考)?答案"
 )
+_DOUBTFUL_KEYS = {"answer": 1, "answers": 1, "答案": 1, "correct": 2, "right": 2}
 _BLANK = re.compile(r"[\[_＿【]|\.{4}|…{2}|[(（]\s*[)）]")
 
 
@@ -61,6 +62,9 @@ class Quiz(NamedTuple):
     problems: list[Problem]  # the rows that could not be read
     key: KeyKind | None  # how the answers were read, if there are any
     rival_key: KeyKind | None  # another reading that fits the file as well
+    key_column: str | None
+    columns: list[str]
+    sheets: list[str]  # those that hold a quiz
 
     @property
     def reading(self) -> str:
@@ -68,7 +72,8 @@ class Quiz(NamedTuple):
         if self.key is None:
             return "There is no answer key. To get the accuracy, add a column called answer."
         doubt = f" It could also be {self.rival_key.meaning}." if self.rival_key else ""
-        return f"The key was read as {self.key.meaning}.{doubt}"
+        column = quoted(self.key_column or "")
+        return f"The key is the column {column}, read as {self.key.meaning}.{doubt}"
 
 
 class _Columns(NamedTuple):
@@ -87,9 +92,14 @@ class _Columns(NamedTuple):
             for pattern in (_SENTENCE, _CHOICES, _ONE_CHOICE, _ANSWER)
         )
         singles.sort(key=lambda place: (len(keys[place]), keys[place]))  # B follows A, and 10 9
+        # Beside a key, "answer" holds the pupil's, and "correct" often holds ticks.
+        answers.sort(key=lambda place: _DOUBTFUL_KEYS.get(keys[place], 0))
         if not (lists or singles[1:]):  # a lone "option" lists them all
             lists, singles = singles, []
         return cls(sentences, lists, singles, answers)
+
+    def suffice(self) -> bool:
+        return bool(self.sentences and (self.lists or self.singles))
 
 
 def read(name: str, content: bytes) -> tuple[list[Question], list[Problem]]:
@@ -99,11 +109,20 @@ def read(name: str, content: bytes) -> tuple[list[Question], list[Problem]]:
 
 
 def load(
-    name: str, content: bytes, kind: KeyKind | None = None, encoding: str | None = None
+    name: str,
+    content: bytes,
+    kind: KeyKind | None = None,
+    encoding: str | None = None,
+    key_column: str | None = None,
+    sheet: str | None = None,
 ) -> Quiz:
-    """The quiz in a CSV, TSV or Excel file. Without a `kind` of key, the likeliest is taken."""
-    header, rows = _table(name, content, encoding)
+    """The quiz in a CSV, TSV or Excel file. Of what is not given, the likeliest is taken."""
+    tables = _tables(name, content, encoding, sheet)
+    header, rows = tables[sheet or next(iter(tables))]
     columns = _Columns.of(header)
+    if key_column:
+        places = [place for place, own in enumerate(header) if key(own) == key(key_column)]
+        columns = columns._replace(answers=places or _refuse(name, "column", key_column, header))
     rows_read = list(itertools.islice(rows, MAX_ROWS + 1))
     if not rows_read:
         raise C2VError(f"{quoted(name)} has a header and no rows. Add a row for each sentence.")
@@ -130,28 +149,41 @@ def load(
         else:
             questions.append(Question(number, text, [*filter(None, entry.choices)], answer))
     rival = None if kind else answer_keys.rival(keyed, chosen)
-    return Quiz(questions, sorted(problems), chosen if keyed else None, rival)
+    heading = header[columns.answers[0]] if columns.answers else None
+    facts = (chosen if keyed else None, rival, heading, [*filter(None, header)], [*tables])
+    return Quiz(questions, sorted(problems), *facts)
 
 
-def _table(name: str, content: bytes, encoding: str | None) -> Table:
-    """The first table in a file that has a quiz's columns. A workbook can hold others."""
+def _tables(name: str, content: bytes, encoding: str | None, sheet: str | None) -> dict[str, Table]:
+    """The tables in a file that have a quiz's columns, by their sheets' names."""
     if len(content) > MAX_BYTES:
         raise C2VError(f"{quoted(name)} is past the limit of {MAX_BYTES >> 20} MB. {_SPLIT_IT}")
     budget = Budget(_MAX_UNPACKED_BYTES, _SPLIT_IT)
-    tables = {
-        document.name: read_table(document.name, io.StringIO("".join(document.pieces)), _is_header)
-        for document in unpack(name, io.BytesIO(content), budget, encoding)
+    tables = {}
+    for document in unpack(name, io.BytesIO(content), budget, encoding):
+        lines = io.StringIO("".join(document.pieces))
+        title = document.name.removeprefix(f"{name}, sheet ")
+        tables[title] = read_table(document.name, lines, _is_header)
+    quizzes = {
+        title: table for title, table in tables.items() if _Columns.of(table.header).suffice()
     }
-    for title, table in tables.items():
-        columns = _Columns.of(table.header)
-        if columns.sentences and (columns.lists or columns.singles):
-            if others := [other for other in tables if other != title]:
-                notify(f"Read {quoted(title, 100)}, and skipped {listed(others)}.")
-            return table
+    if sheet and quizzes and sheet not in quizzes:
+        _refuse(name, "quiz on a sheet", sheet, quizzes)
+    if quizzes:
+        read = sheet or next(iter(quizzes))
+        if others := [other for other in tables if other != read]:
+            notify(f"Read the sheet {quoted(read, 100)}, and skipped {listed(others)}.")
+        return quizzes
     header = next(iter(tables.values())).header
     raise C2VError(
         f"{quoted(name)} has the columns {quoted(', '.join(header), 100)}. It needs one called "
         "sentence, and one called choices (or a, b, c and so on). It may add answer."
+    )
+
+
+def _refuse(name: str, what: str, wanted: str, present: Iterable[str]) -> NoReturn:
+    raise C2VError(
+        f"{quoted(name)} has no {what} called {quoted(wanted)}. Choose from {listed([*present])}."
     )
 
 

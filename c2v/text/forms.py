@@ -1,12 +1,14 @@
-"""Other forms of a word: its English inflections, and its near spellings."""
+"""The other forms of an English word."""
 
-import difflib
 import functools
 import threading
-from collections.abc import Iterable
 
-_LONGEST_COMPARED = 40  # characters
-_LEAST_RATIO = 0.75
+_TAGS = {  # Penn's, for each part of speech. The first is the lemma's own.
+    "NOUN": ("NN", "NNS"),
+    "VERB": ("VB", "VBZ", "VBD", "VBN", "VBG"),
+    "ADJ": ("JJ", "JJR", "JJS"),
+    "ADV": ("RB", "RBR", "RBS"),
+}
 _loading = threading.Lock()  # lemminflect reads its tables on first use
 
 
@@ -20,13 +22,34 @@ def inflections(lemma: str, part_of_speech: str | None = None) -> frozenset[str]
     return frozenset({lemma}.union(*table.values()))
 
 
+@functools.lru_cache(maxsize=2**16)
+def inflected(lemma: str, tag: str) -> tuple[str, ...]:
+    """A lemma in one form, such as VBD, the past. It may have several spellings, or none."""
+    import lemminflect
+
+    if any(tag == tags[0] for tags in _TAGS.values()):
+        return (lemma,)
+    with _loading:
+        spellings = lemminflect.getInflection(lemma, tag, inflect_oov=False)
+    return spellings[:1] if tag == "NNS" else spellings  # it lists "love" as a plural too
+
+
+def readings(word: str) -> list[tuple[str, str, str]]:
+    """Each lemma, part of speech and tag that could give this word."""
+    tags = [(part, tag) for part, own in _TAGS.items() for tag in own]
+    return [(one, *tag) for one in _lemmas(word) for tag in tags if word in inflected(one, tag[1])]
+
+
 def family(word: str) -> frozenset[str]:
     """Every form of every lemma that the word could be a form of."""
+    return frozenset({word}.union(*map(inflections, _lemmas(word))))
+
+
+def _lemmas(word: str) -> set[str]:
     import lemminflect
 
     with _loading:
-        lemmas = {word}.union(*lemminflect.getAllLemmas(word).values())
-    return frozenset({word}.union(*map(inflections, lemmas)))
+        return {word}.union(*lemminflect.getAllLemmas(word).values())
 
 
 @functools.lru_cache(maxsize=2**16)
@@ -37,8 +60,3 @@ def lemma(word: str) -> str:
     with _loading:
         table = lemminflect.getAllLemmas(word)
     return next((table[kind][0] for kind in ("VERB", "NOUN", "ADJ") if kind in table), word)
-
-
-def near_spellings(word: str, known: Iterable[str], count: int = 3) -> list[str]:
-    """The known words that this one could be a misspelling of."""
-    return difflib.get_close_matches(word[:_LONGEST_COMPARED], known, count, cutoff=_LEAST_RATIO)

@@ -48,6 +48,7 @@ _CITATION = re.compile(
     r"\[ ?(?:(?:[Nn]ote |pp?\. ?)?\d+(?: ?[-–,;] ?\d+)*|citation needed|sic|\.\.\.|…) ?\]"
 )
 _HINT_AFTER_BRACKETS = re.compile(_HINT)
+_HINT_AT_END = re.compile(rf"[(（\[]{_HINT_LIST}[)）\]]$")
 _NEEDS_ESCAPE = re.compile(
     rf"[\[\]\\＿]|_(?= ?{_NUMBER}? ?_)|<(?=(?i:mask)>)|{_EMPTY_WIDE_BRACKET}"
 )
@@ -93,6 +94,14 @@ def marks(typed: str) -> list[Mark]:
 def bare_marks(typed: str) -> list[Mark]:
     """The marks of a text in which numbers, hints, dots and citations mean nothing special."""
     return _matches(_BARE, typed)
+
+
+def hint(typed: str, start: int, end: int) -> str:
+    """The hint of the blank that has this span, without its brackets, or ""."""
+    if inside := _HINT_AT_END.search(typed, start + 1, end):
+        return inside[0][1:-1]
+    after = _HINT_AFTER_BRACKETS.match(typed, end)
+    return after[0].strip()[1:-1] if after and after[0].islower() else ""
 
 
 def escape(plain: str) -> str:

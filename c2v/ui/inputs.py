@@ -138,6 +138,11 @@ def examples(options: Sequence[str] | Mapping[str, str], key: str) -> None:
     pick("Examples", list(options), f"_{key}_example", take, labelled=False)
 
 
+def unfiltered() -> bool:
+    """Draw the switch that lets slurs and obscenities into a list of answers."""
+    return toggle("Unfiltered", "unfiltered", help="Offer slurs and obscenities too.")
+
+
 def rival(model: Model) -> Model | None:
     """Draw a switch that brings in the baseline or another model, and return that if it is on."""
     about = "The paper's baseline or another model answers too. You can add BERT on Models."

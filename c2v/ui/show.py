@@ -12,7 +12,6 @@ import streamlit as st
 
 from c2v.api import Model
 from c2v.errors import C2VError, quoted
-from c2v.text import forms
 
 T = TypeVar("T")
 APOLOGY = (
@@ -137,21 +136,14 @@ def unknown_note(model: Model, words: Iterable[str], consequence: str) -> str:
         return ""
     notes = []
     for word in unknown[:_UNKNOWN_WORDS_NAMED]:
-        near = ", ".join(_near_spellings(model, word))
+        lacking = (
+            part for part in model.codec.tokeniser.words(word) if part not in model.vocab.ids
+        )
+        near = ", ".join(model.codec.near_spellings(next(lacking, "")))
         notes.append(quoted(word) + (f" (did you mean {near}?)" if near else ""))
     unnamed = len(unknown) - len(notes)
     more = f" and {unnamed:,} more" if unnamed else ""
     return f"The model does not know {', '.join(notes)}{more}. {consequence}"
-
-
-def _near_spellings(model: Model, word: str) -> list[str]:
-    """Return known words like a word's first unknown part, fast enough to follow the typing."""
-    known = model.vocab.ids
-    lacking = next((part for part in model.codec.tokeniser.words(word) if part not in known), "")
-    # A slip leaves one end of a word alone, and that rules out most of the vocabulary.
-    start, end = lacking[:2], lacking[-2:]
-    alike = [other for other in known if other.startswith(start) or other.endswith(end)]
-    return [model.codec.spelt(near) for near in forms.near_spellings(lacking, alike)]
 
 
 def unknown_words(model: Model, words: Iterable[str], consequence: str) -> None:

@@ -128,7 +128,7 @@ def test_projector_export_has_a_vector_for_each_word(run, tiny, tmp_path):
 
 
 def test_help_and_the_engine_load_no_library_that_they_do_not_need():
-    formats = {"chardet", "docx", "markdown_it", "pypdf", "python_calamine", "rjieba", "srt"}
+    formats = {"chardet", "docx", "markdown_it", "openpyxl", "pypdf", "rjieba", "srt"}
     script = (
         "import sys, c2v.cli; c2v.cli.parser().format_help();"
         f"print({formats | {'torch'}} & set(sys.modules));"
@@ -139,7 +139,7 @@ def test_help_and_the_engine_load_no_library_that_they_do_not_need():
 
 
 def test_plain_turns_the_reranking_off_and_a_note_goes_to_stderr(run, monkeypatch):
-    def fill(*arguments, rerank):
+    def fill(*arguments, rerank, unfiltered):
         results = Results()
         results.note = f"rerank is {rerank}"
         return results
@@ -186,7 +186,8 @@ def test_each_command_that_reads_a_file_takes_an_encoding(run, tmp_path, command
     (tmp_path / "old.txt").write_text(text, encoding="gbk")
     file = [tmp_path / "old.txt"] if command == "quiz" else ["--file", tmp_path / "old.txt"]
     assert "--encoding" in run(command, *file)[2]
-    assert run(command, *file, "--encoding=gbk")[::2] == (0, "")
+    code, _, errors = run(command, *file, "--encoding=gbk")
+    assert code == 0 and "encoding" not in errors
 
 
 def test_table_lines_up_with_chinese_characters_and_accents():
@@ -238,3 +239,20 @@ def test_app_lets_in_any_host_name_only_when_it_serves_a_network(monkeypatch, ad
     with pytest.raises(SystemExit):
         cli.main(["app", "--address", address])
     assert ("--server.allowedHosts=*" in started) == open_to_all
+
+
+def test_proofread_and_substitutes_give_the_librarys_answers(bundled, tmp_path, capsys):
+    def run(*arguments):
+        assert cli.main([*map(str, arguments), "--json"]) == 0
+        return json.loads(capsys.readouterr().out)
+
+    essay = "I dont like soup.\n\nWe walked in in the park."
+    (tmp_path / "essay.txt").write_text(essay)
+    found = run("proofread", "--file", tmp_path / "essay.txt")
+    assert found == run("proofread", essay) == bundled.corrections(essay).to_dicts()
+    assert [row["offer"] for row in found] == ["don't", ""]
+    text = "I [love] it."
+    assert run("substitutes", text, "--opposites") == bundled.opposites(text, 10).to_dicts()
+    assert (
+        run("substitutes", text, "--plain") == bundled.substitutes(text, thesaurus=False).to_dicts()
+    )

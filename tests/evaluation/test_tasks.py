@@ -124,6 +124,19 @@ def test_substitution_drops_phrases_and_counts_unknown_gold(tiny, tmp_path):
     assert figures(tiny, tmp_path, files)["test", "GAP by cosine"] == expected
 
 
+def test_first_substitute_is_right_in_any_form_of_a_word_that_people_gave(bundled, tmp_path):
+    files = {
+        "lst_test.preprocessed": "".join(
+            f"b.v\t{n}\t2\tthe film begins at noon .\n" for n in (1, 2)
+        ),
+        "lst_all.gold": "b.v 1 :: start 2;\nb.v 2 :: zzz 1;\n",
+        "lst.gold.candidates": "b.v::zzz;start\n",
+    }
+    found = figures(bundled, tmp_path, files)
+    assert found["test", "first substitute"] == (50, 2, 1)
+    assert found["test", "first substitute, no thesaurus"][1:] == (2, 1)
+
+
 def instance(name, colours, senses=()):
     answers = "".join(f'<answer instance="w.n.{name}" senseid="{sense}"/>' for sense in senses)
     context = f"<context>Dog fox . {colours} <head>w</head> cat . Fox .</context>"

@@ -63,7 +63,7 @@ def test_needless_repeat_loses(bundled, text, repeat, answers):
 
 @pytest.mark.parametrize("prior", [1, 0.3])
 def test_probabilities_follow_the_order_and_add_up_whatever_top_k(bundled, prior):
-    fillings = bundled.fill(POURED, 100_000, prior=prior)
+    fillings = bundled.fill(POURED, 100_000, prior=prior, unfiltered=True)
     shares = [filling.probability for filling in fillings]
     assert sum(shares) == pytest.approx(1, 1e-4)
     assert shares == sorted(shares, reverse=True)

@@ -3,7 +3,6 @@
 import io
 import random
 import zipfile
-from xml.sax.saxutils import escape
 
 from c2v.readers.files import Budget, unpack
 from c2v.readers.prose import blocks_of
@@ -12,7 +11,6 @@ WORDS = ["café", "naïve", "don’t", "river", "well,", "“bank”", "the", "o
 RANDOM = random.Random(0)
 LINES = [" ".join(RANDOM.choices(WORDS, k=RANDOM.randint(4, 14))) + " end." for _ in range(300)]
 TEXT = "\n".join(LINES) + "\n"
-_OFFICE = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 
 
 def paragraphs(name, content, column=None, encoding=None, limit=None):
@@ -43,36 +41,21 @@ def word(*lines, edit=lambda document: None):
 
 
 def excel(**sheets):
-    """A workbook with these sheets, each a list of rows."""
-    numbers = range(len(sheets))
-    tabs = [f'<sheet name="{t}" sheetId="{n + 1}" r:id="r{n}"/>' for n, t in enumerate(sheets)]
-    links = [f'Id="r{n}" Type="{_OFFICE}/worksheet" Target="worksheets/{n}.xml"' for n in numbers]
-    workbook = f'<workbook xmlns:r="{_OFFICE}"><sheets>{"".join(tabs)}</sheets></workbook>'
-    parts = {
-        "[Content_Types].xml": "<Types/>",
-        "_rels/.rels": _links([f'Id="r" Type="{_OFFICE}/officeDocument" Target="xl/workbook.xml"']),
-        "xl/workbook.xml": workbook,
-        "xl/_rels/workbook.xml.rels": _links(links),
-    }
-    for number, rows in enumerate(sheets.values()):
-        data = "".join(_row(place, row) for place, row in enumerate(rows, 1) if row)
-        sheet = f"<worksheet><sheetData>{data}</sheetData></worksheet>"
-        parts[f"xl/worksheets/{number}.xml"] = sheet
-    return zipped(parts)
+    """A workbook with these sheets, each a list of rows. A pair is a value and its format."""
+    import openpyxl
 
-
-def _links(links):
-    return f"<Relationships>{''.join(f'<Relationship {link}/>' for link in links)}</Relationships>"
-
-
-def _row(number, cells):
-    xml = ""
-    for letter, cell in zip("ABCDEFGHIJKLMNOPQRSTUVWXYZ", cells, strict=False):
-        if isinstance(cell, str):
-            xml += f'<c r="{letter}{number}" t="inlineStr"><is><t>{escape(cell)}</t></is></c>'
-        elif cell is not None:
-            xml += f'<c r="{letter}{number}"><v>{cell}</v></c>'
-    return f'<row r="{number}">{xml}</row>'
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for number, row in enumerate(rows, 1):
+            for column, cell in enumerate(row, 1):
+                value, form = cell if isinstance(cell, tuple) else (cell, "General")
+                if value is not None:
+                    sheet.cell(number, column, value).number_format = form
+    buffer = io.BytesIO()
+    book.save(buffer)
+    return buffer.getvalue()
 
 
 def pdf(*pages, password=None):

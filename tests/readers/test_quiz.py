@@ -124,7 +124,7 @@ def test_workbook_gives_the_sheet_with_the_quiz_and_its_rows_keep_their_numbers(
     with notices.collected() as found:
         paper = quiz.load("unit.xlsx", excel(Notes=[["Bring a pen."]], Unit=rows))
     assert paper.questions == [(3, "I am [].", ["12", "1.5"], "12")]
-    assert "sheet Notes" in found[0]
+    assert 'skipped "Notes"' in found[0]
 
 
 def test_quiz_past_a_limit_is_refused_and_one_at_the_limit_is_read():

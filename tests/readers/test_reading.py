@@ -109,7 +109,7 @@ def test_unusable_file_is_refused_by_name_with_the_cause(name, content, cause):
         ("a.zip", lambda text: zipped({"a.json": json.dumps([text])})),
         ("a.txt.gz", lambda text: gzip.compress(text.encode())),
         ("a.docx", word),
-        ("a.xlsx", lambda text: excel(Big=[["text"], [text]])),
+        ("a.xlsx", lambda text: excel(Big=[[part] for part in textwrap.wrap(text, 30_000)])),
         ("a.pdf", lambda text: pdf(["A small page first."], [text])),
     ],
 )

@@ -78,6 +78,7 @@ def scratch(
 ) -> Scratch:
     """A copy of what a step on this slot needs, with k distinct noise words from the sampler."""
     drawn = sampler.draw(_DRAWS, np.random.default_rng(seed)).tolist()
+    drawn = [word for word in drawn if word not in encoder.vocab.offensive]
     words = list(dict.fromkeys([true_word, *drawn]))[: 1 + NOISE_WORDS]
     if len(words) == 1:
         raise C2VError("This model knows too few words to draw noise words. Choose another model.")

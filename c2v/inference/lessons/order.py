@@ -49,4 +49,4 @@ def answers(engine: Engine, query: Query, top_k: int) -> dict[int, float]:
     scores = engine.slot_scores([query])[0]
     engine.mask(scores, query.words)
     shown = scores.exp() if engine.calibrated else scores
-    return {word: float(shown[word]) for word in best(scores, top_k)}
+    return {word: float(shown[word]) for word in best(scores, top_k, engine.vocab.offensive)}

@@ -30,7 +30,8 @@ def steps(engine: Context2VecEngine, query: Query, top_k: int) -> list[Step]:
         so_far = [*sentence[:left], sentence[place], *sentence[len(sentence) - right :]]
         context = engine.encoder.contexts([Query(so_far, left)])
         logs = engine.log_probabilities(context)[0]
-        answers = {word: float(logs[word].exp()) for word in best(logs, top_k)}
+        top = best(logs, top_k, engine.vocab.offensive)
+        answers = {word: float(logs[word].exp()) for word in top}
         found.append(Step(left, right, context[0], answers))
     return found
 

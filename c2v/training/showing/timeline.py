@@ -78,7 +78,8 @@ def _live_scores(probe: Probe, trainer: Trainer) -> Tensor:
 
 def _answer(probe: Probe, scores: Tensor, codec: TextCodec) -> Answer:
     following = "".join(probe.words[probe.place + 1 : probe.place + 2])
-    words = [codec.spelt(codec.vocab.words[word], following) for word in best(scores, BEST_ANSWERS)]
+    top = best(scores, BEST_ANSWERS, codec.vocab.offensive)
+    words = [codec.spelt(codec.vocab.words[word], following) for word in top]
     true_word = codec.vocab.ids.get(probe.words[probe.place])
     if true_word is None:
         return Answer(words, None)

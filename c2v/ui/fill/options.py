@@ -15,6 +15,7 @@ class Options:
     method: str
     prior: float
     rerank: bool
+    unfiltered: bool
 
     def by_cosine(self, model: Model) -> bool:
         """Whether this model's answers are ranked by cosine, which is all that the baseline has."""
@@ -65,6 +66,7 @@ def controls(model: Model) -> tuple[Options, Model | None]:
             help="The paper ranks words by their cosine to the context, which ignores how "
             "common they are.",
         )
+        unfiltered = inputs.unfiltered()
     with baseline:
         rival = inputs.rival(model)
-    return Options(top_k, method, prior=1 - telling, rerank=not plain), rival
+    return Options(top_k, method, prior=1 - telling, rerank=not plain, unfiltered=unfiltered), rival

@@ -2,18 +2,17 @@
 
 import functools
 from dataclasses import dataclass
+from typing import Any
 
 from c2v.api import Model
 from c2v.results import Filling, Results
 from c2v.text.blanks import Text
-from c2v.text.tokeniser import is_word
 from c2v.ui import box, chosen, inputs, show
 from c2v.ui.fill import edits
 from c2v.ui.fill.options import Options
 from c2v.ui.memo import Memo
 
 NO_BLANK = f"Type {inputs.BLANKS} where a word is missing, or click a word to make it the blank."
-_NEEDS_STOP = "The model expects a sentence to end in punctuation. Add a full stop to get words."
 _fillings: Memo[tuple[Results[Filling], float]] = Memo(32)
 
 
@@ -62,9 +61,6 @@ class Question:
             return self.refusal
         if self.refusal:
             return self.refusal if text.slots else NO_BLANK
-        best = self.best()
-        if best and not is_word(best[-1]) and not text.typed[text.blanks()[-1].end :].strip():
-            return _NEEDS_STOP
         tokens = (token for sentence in text.sentences for token in sentence if token.word)
         words = (text.shown(token.start, token.end) for token in tokens)
         return show.unknown_note(self.model, words, "It reads such a word as a gap.")
@@ -80,7 +76,8 @@ def ask(model: Model, options: Options, key: str, typed: str, one_slot: bool = F
         if one_slot:
             model.codec.parse(text).only_slot()
         asked = (text, options.top_k, options.method, options.prior)
-        work = functools.partial(model.fill, *asked, rerank=options.rerank, on_progress=update)
+        switches: dict[str, Any] = {"rerank": options.rerank, "unfiltered": options.unfiltered}
+        work = functools.partial(model.fill, *asked, **switches, on_progress=update)
         return _fillings.get(
             (model.name, model.fingerprint, text, options), lambda: show.timed(work)
         )

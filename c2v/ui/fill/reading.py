@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from enum import StrEnum
 from typing import Any, NamedTuple
 
+from c2v.api import Model
 from c2v.errors import quoted
 from c2v.results import Influence
 from c2v.settings import Method
@@ -111,10 +112,10 @@ def caption(question: Question) -> str:
         return "This is the last text that could be read, and not the one in the box."
     if question.shown is None or not best:
         return "Once there is an answer, this shows which words led to it."
-    if not _is_explained(question.shown):
+    if not _is_explained(question.model, question.shown):
         return (
-            "To see which words led to the answer, use one blank, in a sentence of up to "
-            f"{MAX_EXPLAINED_TOKENS} tokens."
+            "To see which words led to the answer, use one blank with no hint, in a sentence of "
+            f"up to {MAX_EXPLAINED_TOKENS} tokens."
         )
     answer = quoted(question.model.codec.listed(question.shown, best)[0])
     if question.options.by_cosine(question.model):
@@ -159,14 +160,15 @@ def _lane(start: int, blank_starts: list[int]) -> Lane:
     return Lane.RIGHT if start > blank_starts[-1] else Lane.BOTH
 
 
-def _is_explained(text: Text) -> bool:
-    slots = text.slots
-    return len(slots) == 1 and len(text.sentences[slots[0].sentence]) <= MAX_EXPLAINED_TOKENS
+def _is_explained(model: Model, text: Text) -> bool:
+    slot, *others = text.slots
+    is_short = len(text.sentences[slot.sentence]) <= MAX_EXPLAINED_TOKENS
+    return is_short and not others and not model.codec.hinted(text, slot)
 
 
 def _influences(question: Question, text: Text) -> list[Influence]:
     best = question.best()
-    if not best or not _is_explained(text):
+    if not best or not _is_explained(question.model, text):
         return []
     method = Method.COSINE if question.options.by_cosine(question.model) else Method.PROBABILITY
     return question.model.explain(text.typed, best[0], method)

@@ -79,7 +79,7 @@ def compare_two(model: Model, pair: tuple[str, str]) -> None:
         if first.refusal or second.refusal:
             both = f"{quoted(first.asked.typed)} and {quoted(second.asked.typed)}"
             st.info(show.plain(f"The last comparison, of {both}"), icon=":material/history:")
-        _differences(model, first.asked, second.asked)
+        _differences(model, first.asked, second.asked, wanted.unfiltered)
 
 
 def _controls(model: Model) -> tuple[options.Options, Model | None]:
@@ -101,8 +101,10 @@ def _lists(question: Question, rivals: Question | None) -> None:
             st.caption(answers.caption(one))
 
 
-def _differences(model: Model, first: Text, second: Text) -> None:
-    differences = model.compare(first.typed, second.typed, _DIFFERENCES_SHOWN)
+def _differences(model: Model, first: Text, second: Text, unfiltered: bool) -> None:
+    differences = model.compare(
+        first.typed, second.typed, _DIFFERENCES_SHOWN, unfiltered=unfiltered
+    )
     if not differences:
         st.caption("None: the model reads these two contexts alike.")
         return

@@ -37,7 +37,9 @@ class Scene:
                 f"for {MAX_TOKENS}. Shorten it."
             )
         tokens[slot.place] = inputs.BLANK
-        return cls(model, model.network, model.codec.query(typed), tuple(tokens), slot.words)
+        words = model.codec.closed(model.codec.query(typed).words)
+        shown = (*tokens, *words[len(tokens) :])
+        return cls(model, model.network, Query(words, slot.place), shown, slot.words)
 
     def key(self) -> tuple[object, ...]:
         """Equal for as long as the model and the sentence stay the same."""

@@ -30,7 +30,7 @@ _SHOWN = ("row", "correct", "best", "answer", "sentence", "ranking", "unknown", 
 _VERDICTS = {True: "✓ right", False: "✗ wrong"}
 _PROBLEMS_SHOWN = 5
 _LONG_QUIZ = 50  # rows, from which there is time to press Stop
-_quizzes: Memo[tuple[Quiz, list[str]]] = Memo(4)
+_quizzes: Memo[tuple[Quiz, list[str]]] = Memo(8)
 _Marks = tuple[list[Marked], list[Problem]]
 _marked: Memo[tuple[_Marks, float]] = Memo(4)
 
@@ -53,11 +53,13 @@ def view(model: Model) -> None:
         is_text = upload and not upload.name.lower().endswith(".xlsx")
         encoding = uploads.encoding_box(f"quiz_{upload.id}") if upload and is_text else None
     with results, show.errors():
-        paper = _read(upload or _EXAMPLE, None, encoding)
-        if upload and paper.key:
+        reading: dict[str, Any] = {"encoding": encoding}
+        paper = _read(upload or _EXAMPLE, reading)[0]
+        if upload:
             with settings:
-                kind = _choose_key(upload, paper.key)
-            paper = paper if kind == paper.key else _read(upload, kind, encoding, quietly=True)
+                _choose_reading(upload, paper, reading)
+        paper, notices = _read(upload or _EXAMPLE, reading)
+        uploads.show_notices(notices)
         if not upload:
             st.caption("An example: this is the template's result, until you upload a quiz.")
         elif paper.rival_key:
@@ -69,7 +71,7 @@ def view(model: Model) -> None:
 
         def draw(one: Model, key: str) -> float | None:
             used = methods.used_by(one, method)
-            job = (one.fingerprint, (upload or _EXAMPLE).id, paper.key, encoding, used)
+            job = (one.fingerprint, (upload or _EXAMPLE).id, *reading.items(), used)
             place = st.empty()  # which clears the last result while the next is worked out
             outcome = _mark(one, paper, used, job, key)
             if outcome is None:
@@ -82,29 +84,31 @@ def view(model: Model) -> None:
         inputs.side_by_side(model, rival, draw)
 
 
-def _read(
-    upload: Upload, kind: KeyKind | None, encoding: str | None, quietly: bool = False
-) -> Quiz:
+def _read(upload: Upload, reading: dict[str, Any]) -> tuple[Quiz, list[str]]:
     def load() -> tuple[Quiz, list[str]]:
         with collected() as notices:
-            return quiz.load(upload.name, upload.content, kind, encoding), notices
+            return quiz.load(upload.name, upload.content, **reading), notices
 
-    paper, notices = _quizzes.get((upload.id, kind, encoding), load)
-    uploads.show_notices([] if quietly else notices)
-    return paper
+    return _quizzes.get((upload.id, *reading.items()), load)
 
 
-def _choose_key(upload: Upload, likeliest: KeyKind) -> KeyKind:
-    kinds = list(KeyKind)
-    return st.selectbox(
-        "Answer key",
-        kinds,
-        kinds.index(likeliest),
-        format_func=_KEY_NAMES.__getitem__,
-        key=f"quiz_key_{upload.id}",
-        help="How the answer column names the right choice. c2v took what fits the most rows.",
-        **inputs.KEPT,
-    )
+def _choose_reading(upload: Upload, paper: Quiz, reading: dict[str, Any]) -> None:
+    """Draw the boxes for the sheet and the key, and add to `reading` what the visitor changes."""
+
+    def choose(label: str, name: str, options: list[Any], likeliest: Any, **more: Any) -> Quiz:
+        key = f"quiz_{name}_{upload.id}_{reading}"  # an earlier box decides what this one offers
+        index = options.index(likeliest) if likeliest else None
+        chosen = st.selectbox(label, options, index, key=key, **more, **inputs.KEPT)
+        if chosen != likeliest:
+            reading[name] = chosen
+        return _read(upload, reading)[0]
+
+    if len(paper.sheets) > 1:
+        paper = choose("Sheet", "sheet", paper.sheets, paper.sheets[0])
+    paper = choose("Key column", "key_column", paper.columns, paper.key_column, placeholder="None")
+    if paper.key:
+        about = "How the key names the right choice. c2v took what fits the most rows."
+        choose("Answer key", "kind", [*KeyKind], paper.key, format_func=_KEY_NAMES.get, help=about)
 
 
 def _mark(
@@ -136,7 +140,11 @@ def _draw_marks(marked: Sequence[Marked], problems: Sequence[Problem], key: str)
         st.metric(f"Accuracy: {marking.tally(marked)}", f"{accuracy:.1%}")
     if problems:
         lines = [show.plain(f"Row {row}: {why}") for row, why in problems[:_PROBLEMS_SHOWN]]
-        st.warning("  \n".join([f"Rows not marked: {len(problems):,}", *lines]))
+        st.warning(
+            "  \n".join(
+                [f"Rows set apart, and left out of the accuracy: {len(problems):,}", *lines]
+            )
+        )
     filled = [name for name in _SHOWN if any(row[name] not in (None, "") for row in rows)]
     shown = (row | {"correct": _VERDICTS.get(row["correct"])} for row in rows)
     show.table({name: row[name] for name in filled} for row in shown)

@@ -7,8 +7,8 @@ import streamlit as st
 from c2v.api import Model
 from c2v.errors import MAX_CHARACTERS
 from c2v.inference import proofreading
-from c2v.inference.proofreading import Flag, Review
-from c2v.results import Fit
+from c2v.inference.proofreading import Review
+from c2v.results import Correction, Fit
 from c2v.ui import box, charts, chosen, inputs, own_examples, ranking, show, uploads, words
 from c2v.ui.memo import Memo
 
@@ -17,7 +17,7 @@ EXAMPLE = (
     "on the beach all day. In the evening we ate fish at a small resturant near the harbour. "
     "My brother said that it was the best meal he had ever eating, and we all agreed with him."
 )
-_PART_CHARACTERS = 12_000  # read at once, which takes a second or two
+_PART_CHARACTERS = 6_000  # read at once, which takes a few seconds
 _BREAKS = ("\n\n", ".\n", ". ", "。", "\n", " ")  # where a part may end, the best first
 _SCROLL_CHARACTERS = 900  # a longer text gets a box that scrolls
 _EXCERPT_CHARACTERS = 45  # on each side of a word
@@ -25,6 +25,7 @@ _FLAGS_LISTED = 12
 _EXPECTED = 5
 _SHADES = {True: 0.9, False: 0.45}  # by whether a word is offered
 _CHOSEN = "_proofread"
+_OPENED = "_proofread_opened"
 _reviews: Memo[Review] = Memo(8)
 
 
@@ -55,6 +56,7 @@ def view(model: Model) -> None:
         if len(document) > MAX_CHARACTERS:
             st.info(f"Only the document's first {MAX_CHARACTERS:,} characters are read.")
         whole = document[:MAX_CHARACTERS] or typed
+        _open_new_text_at_its_start(document or typed[:_EXCERPT_CHARACTERS])
         start, end = _choose_part(whole)
     text = whole[start:end]
 
@@ -73,8 +75,8 @@ def view(model: Model) -> None:
     def choose(at: int) -> None:
         st.session_state[_CHOSEN] = (hash(text), at)
 
-    def accept(flag: Flag) -> None:
-        span = (start + flag.fit.start, start + flag.fit.end)
+    def accept(flag: Correction) -> None:
+        span = (start + flag.start, start + flag.end)
         chosen.put(prose=mended(box.typed("prose", example), whole, span, flag.offer or ""))
 
     word = _word_shown(text, review)
@@ -83,7 +85,7 @@ def view(model: Model) -> None:
     with margin:
         _summary(review, "this part" if text != whole else "this text", choose)
         if word:
-            flag = next((flag for flag in review.flags if flag.fit is word), None)
+            flag = _flag_on(word, review)
             with st.container(border=True):
                 if len(text) > _SCROLL_CHARACTERS:  # the word may be out of sight
                     _excerpt(text, word)
@@ -103,7 +105,8 @@ def mended(typed: str, checked: str, span: tuple[int, int], offer: str) -> str:
         shift = len(typed) - len(checked)
     else:
         return typed
-    return typed[: start + shift] + offer + typed[end + shift :]
+    before = typed[: start + shift]
+    return (before + offer if offer else before.rstrip(" ")) + typed[end + shift :]
 
 
 def parts(text: str) -> list[tuple[int, int]]:
@@ -119,6 +122,12 @@ def parts(text: str) -> list[tuple[int, int]]:
     return [*spans, (start, len(text))]
 
 
+def _open_new_text_at_its_start(text: str) -> None:
+    if st.session_state.get(_OPENED, hash(text)) != hash(text):
+        chosen.put(prose_part=None)
+    st.session_state[_OPENED] = hash(text)
+
+
 def _choose_part(text: str) -> tuple[int, int]:
     spans = parts(text.rstrip())
     if len(spans) == 1:
@@ -130,14 +139,23 @@ def _choose_part(text: str) -> tuple[int, int]:
 def _word_shown(text: str, review: Review) -> Fit | None:
     """The word that was clicked in this text, or else the worst."""
     for_text, start = st.session_state.get(_CHOSEN, (None, None))
-    clicked = (fit for fit in review.fits if for_text == hash(text) and fit.start == start)
-    return next(clicked, review.flags[0].fit if review.flags else None)
+    if for_text != hash(text):
+        start = review.flags[0].start if review.flags else None
+    return next((fit for fit in review.fits if fit.start == start), None)
+
+
+def _flag_on(fit: Fit, review: Review) -> Correction | None:
+    return next((flag for flag in review.flags if flag.start <= fit.start < flag.end), None)
 
 
 def _marked_text(
     text: str, review: Review, shown: Fit | None, choose: Callable[[int], object]
 ) -> None:
-    shades = {flag.fit.start: _SHADES[bool(flag.offer)] for flag in review.flags}
+    shades = {
+        at: _SHADES[flag.offer is not None]
+        for flag in review.flags
+        for at in range(flag.start, flag.end)
+    }
     marks = [
         words.Word(
             fit.start,
@@ -166,8 +184,8 @@ def _summary(review: Review, what: str, choose: Callable[[int], object]) -> None
     st.subheader(f"{count} wrong", anchor=False)
     listed = flags[:_FLAGS_LISTED]
     label = "The worst first" if listed == flags else f"The worst {len(listed)}"
-    names = [flag.fit.word for flag in listed]
-    inputs.pick(label, names, "_proofread_flag", lambda index: choose(listed[index].fit.start))
+    names = [flag.word for flag in listed]
+    inputs.pick(label, names, "_proofread_flag", lambda index: choose(listed[index].start))
 
 
 def _excerpt(text: str, fit: Fit) -> None:
@@ -176,16 +194,20 @@ def _excerpt(text: str, fit: Fit) -> None:
     st.caption(f"…{before} **{show.plain(fit.word)}** {after}…")
 
 
-def _finding(fit: Fit, flag: Flag | None, accept: Callable[[Flag], None] | None) -> None:
-    word = show.plain(fit.word)
-    if flag and flag.offer:
+def _finding(
+    fit: Fit, flag: Correction | None, accept: Callable[[Correction], None] | None
+) -> None:
+    word = show.plain((flag or fit).word)
+    if flag and flag.offer is not None:
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.markdown(f"**{word}**: did you mean **{show.plain(flag.offer)}**?")
+            advice = f"did you mean **{show.plain(flag.offer)}**" if flag.offer else "leave it out"
+            st.markdown(f"**{word}**: {advice}?")
             if accept:
-                key = f"change_{fit.word}_{flag.offer}"
+                key = f"change_{flag.word}_{flag.offer}"
                 st.button("Change it", key, on_click=accept, args=(flag,), type="primary")
     elif flag:
-        st.markdown(f"**{word}** fits badly here, but no word like it is clearly better.")
+        fault = "fits badly here" if fit.known else "may be misspelt"
+        st.markdown(f"**{word}** {fault}, but no word like it is clearly better.")
     elif fit.known:
         st.markdown(f"**{word}** does not look wrong.")
     else:

@@ -17,7 +17,8 @@ EXAMPLES = {
     "runs": "He [runs] a small company.",
 }
 HINT = 'Put one word in brackets, the one to replace, as in "a [bright] child".'
-_TIP = "A good substitute fits the sentence, and lies near the word in brackets."
+_TIP = "A good substitute fits the sentence, and keeps the meaning of the word in brackets."
+_ALONE = "The model's own ranking, as in the paper. It cannot tell a word from its opposite."
 _BRACKETED = re.compile(r"[\[［【].*?\w.*?[\]］】]")
 
 
@@ -34,11 +35,18 @@ def view(model: Model) -> None:
         inputs.examples(examples, "replace")
     with answer:
         shown = st.container()
+        with st.container(horizontal=True, gap="medium"):
+            plain = model.vocab.is_english and inputs.toggle(
+                "Without the thesaurus", "alone", help=_ALONE
+            )
+            unfiltered = inputs.unfiltered()
         rival = inputs.rival(model)
     if (text := settled.text) is None:
         return
     with shown, show.errors():
-        inputs.side_by_side(model, rival, lambda one, key: _answer(one, text, key))
+        inputs.side_by_side(
+            model, rival, lambda one, key: _answer(one, text, not plain, unfiltered, key)
+        )
 
 
 def _replaced(model: Model, typed: str) -> tuple[str, ...]:
@@ -50,8 +58,10 @@ def _replaced(model: Model, typed: str) -> tuple[str, ...]:
     return slots[0].words
 
 
-def _answer(model: Model, typed: str, key: str) -> float:
-    ranked, seconds = show.timed(lambda: model.substitutes(typed))
+def _answer(model: Model, typed: str, thesaurus: bool, unfiltered: bool, key: str) -> float:
+    ranked, seconds = show.timed(
+        lambda: model.substitutes(typed, thesaurus=thesaurus, unfiltered=unfiltered)
+    )
     if not ranked:
         st.info("This model knows no other word that could stand there.")
         return seconds
@@ -65,7 +75,10 @@ def _answer(model: Model, typed: str, key: str) -> float:
     else:
         verdict.scores(labels, scores, key)
         st.caption("Nearness to the context, plus nearness to the word in brackets.")
-    consequence = "So these fit the context, but may not keep the meaning."
-    show.unknown_words(model, _replaced(model, typed), consequence)
+    if ranked.note:
+        st.info(show.plain(ranked.note), icon=":material/spellcheck:")
+    if thesaurus and (opposites := model.opposites(typed, unfiltered=unfiltered)):
+        st.subheader("Opposites", anchor=False)
+        st.markdown(show.plain(", ".join(model.codec.spelt(other.word) for other in opposites)))
     verdict.table(ranked)
     return seconds

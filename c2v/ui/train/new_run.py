@@ -130,5 +130,6 @@ def _noise(vocab: Vocab, settings: Settings) -> None:
         axis = "share, from common words to rare"
         charts.draw(charts.bars(labels, series, axis, True), "noise_shares")
         codec = TextCodec(vocab)
-        words = (codec.spelt(vocab.words[word]) for word in draws[:_DRAWS_SHOWN])
+        shown = draws[np.isin(draws, vocab.offensive, invert=True)][:_DRAWS_SHOWN]
+        words = (codec.spelt(vocab.words[word]) for word in shown)
         st.text("Drawn: " + " · ".join(words))

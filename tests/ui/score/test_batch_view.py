@@ -4,6 +4,7 @@ import csv
 import io
 
 from playwright.sync_api import expect
+from readers.making import excel
 from visiting import button, captions, download, labelled, messages, upload, visit
 
 from benchmarks.driver import settle
@@ -19,6 +20,15 @@ def test_batch_shows_how_it_read_the_key_and_lets_the_visitor_change_it():
     app = with_quiz("q.csv", b"sentence,A,B,answer\nShe ate ___ apple.,an,a,A\n")
     assert app.metric[0].value == "100.0%" and "read as letters" in messages(app)
     assert labelled(app.selectbox, "Answer key").select("text").run().metric[0].value == "0.0%"
+
+
+def test_visitor_can_choose_the_sheet_and_the_key_column():
+    header = ["sentence", "A", "B", "Answer", "Correct answer"]
+    row = ["I drink ___ daily.", "of", "tea", "A", "B"]
+    app = with_quiz("q.xlsx", excel(One=[header, row], Two=[header, row, row]))
+    assert "1 of 1" in app.metric[0].label and "Correct answer" in captions(app)
+    assert "2 of 2" in labelled(app.selectbox, "Sheet").select("Two").run().metric[0].label
+    assert "0 of 2" in labelled(app.selectbox, "Key column").select("Answer").run().metric[0].label
 
 
 def test_refused_upload_clears_the_result_until_its_encoding_is_named():

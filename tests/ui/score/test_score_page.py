@@ -74,6 +74,21 @@ def test_offer_is_written_only_over_the_word_that_was_checked(typed, written):
     assert proofread.mended(typed, "A whether.", (2, 9), "weather") == written
 
 
+def test_a_word_that_goes_takes_its_space_along():
+    assert proofread.mended("We in in it.", "We in in it.", (6, 8), "") == "We in it."
+
+
+def test_opposites_have_a_heading_and_the_models_own_ranking_a_switch(bundled):
+    text = "The test was [easy]."
+    app = visit("score", task="Substitutes", replace=text)
+    assert "difficult" not in rows(app) and app.subheader[-1].value == "Opposites"
+    assert any("difficult" in part.value for part in app.markdown)
+    choose(app, alone=True)
+    assert list(rows(app)) == [c.word for c in bundled.substitutes(text, thesaurus=False)]
+    choose(app, replace="It was a [blorf] day.")
+    assert "does not know" in messages(app)
+
+
 def test_shown_shares_make_exactly_100():
     assert verdict.percentages([1, 1, 1]) == ["33.4%", "33.3%", "33.3%"]
     assert verdict.percentages([1, 1e-9]) == ["100.0%", "<0.1%"]
@@ -160,13 +175,19 @@ def test_proofread_says_what_is_so_of_each_text():
 
 
 def test_a_long_text_is_read_in_parts_that_end_with_a_sentence():
-    text = "We walked home in the rain. " * 430 + "The whether was warm."
+    text = "We walked home in the rain. " * 215 + "The whether was warm."
     spans = proofread.parts(text)
     assert all(one[1] == other[0] for one, other in itertools.pairwise(spans))
     assert [text[end - 2 : end] for _, end in spans] == [". ", "m."]
     app = visit("score", task="Proofread", prose=text, prose_part=2)
     next(button for button in app.button if button.label == "Change it").click().run()
     assert text_in(app, "prose") == text.replace("whether", "weather")
+    assert app.number_input[0].value == 2
+    for name in ("one", "two"):
+        app.number_input[0].set_value(2).run()
+        uploader = app.file_uploader(key="proofread_files")
+        uploader.set_value([(f"{name}.txt", (text + name).encode(), "text/plain")]).run()
+        assert app.number_input[0].value == 1
 
 
 def test_candidates_stand_in_the_address_and_proofread_mends_a_text(page, server):

@@ -1,0 +1,141 @@
+"""The evidence against each word of a sentence: its spelling, its fit, and its look-alikes' leads.
+
+A look-alike's lead is how much better the sentence reads with it than with the word written.
+"""
+
+import math
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import regex
+import torch
+from torch import Tensor
+
+from c2v.inference.codec import TextCodec
+from c2v.inference.context2vec import Context2VecEngine
+from c2v.inference.engine import Phrase, Scores, Trial
+from c2v.inference.look_alikes import Slip, look_alikes, possible
+from c2v.results import Correction, Fit
+from c2v.text.tokens import CLITIC, is_word
+
+REACH = 2  # the words on each side whose fit a slip spoils
+_WORD = regex.compile(r"\p{L}[\p{L}\p{M}'’]*")
+_TRIED = 3  # look-alikes of one token that are read in the sentence
+_SLACK = 4.5  # nats that the neighbours can be hoped to add to a lead in the slot
+_LIKELY = 0.05  # a word that is this probable is not one too many
+_UNKNOWN = -12.0  # stands for the log-probability of a word that the model does not know
+_TOKEN_COST = 3.0  # nats, since the tokens of "it's" help to predict each other
+_NEIGHBOURS_WEIGHT = 0.5
+_OFFER_WEIGHT = 1.5  # to replace a real word, an offer must be likely, and not only likelier
+
+
+class Sentence(NamedTuple):
+    words: list[str]
+    fits: list[Fit]
+
+
+class Suspicion(NamedTuple):
+    """What is known against one word."""
+
+    word: Correction  # with no offer yet
+    sentence: int  # where its sentence starts in the text
+    place: int
+    is_misspelt: bool
+    misfit: float | None  # None for an unknown word
+    leads: dict[str, tuple[Slip, float]]  # of look-alikes, written as they would stand there
+
+
+def gather(
+    engine: Context2VecEngine,
+    codec: TextCodec,
+    sentences: list[Sentence],
+    needed: Mapping[str, float],
+) -> list[Suspicion]:
+    """The evidence against each word. Look-alikes far short of the lead `needed` are left out."""
+    alike = look_alikes(engine.vocab)
+    spans = [_word_spans(sentence) for sentence in sentences]
+    starts = [[span.start for span in own] for own in spans]
+    contexts = engine.encoder.encode([sentence.words for sentence in sentences], starts)
+    judged = [(s, span) for s, own in zip(sentences, spans, strict=True) for span in own]
+    distinct = list({"".join(sentence.words[span]) for sentence, span in judged})
+    slips_of = dict(zip(distinct, alike.of(distinct), strict=True))
+    against, trials, tried = [], [], []
+    for ((words, fits), span), context in zip(judged, contexts, strict=True):
+        before, written, after = words[: span.start], tuple(words[span]), words[span.stop :]
+        fit = fits[span.start]
+        word = Correction("".join(f.word for f in fits[span]), fit.start, fits[span][-1].end, None)
+        is_misspelt = alike.is_misspelt("".join(written))
+        is_name = fit.word.istitle() and any(map(is_word, before))
+        # The model expects punctuation at the end, so a heading would always fit badly.
+        misfit = -math.inf if fit.known and (is_name or is_word(words[-1])) else fit.misfit
+        against.append(Suspicion(word, fits[0].start, span.start, is_misspelt, misfit, {}))
+        slips = possible(slips_of["".join(written)], before, written, fit.word, is_misspelt)
+        if (fit.probability or 0) > _LIKELY and slips.get("") == Slip.EXTRA:
+            del slips[""]
+        if is_misspelt or (fit.known and after) or "" in slips:
+            slips = _shortlist(engine, codec, context, written, slips, needed, is_misspelt)
+            candidates = [written, *map(codec.words, slips)] if slips else []
+            trials.append(Trial([*before, "", *after], [span.start], candidates))
+            tried.append((against[-1], slips))
+    all_scores = engine.in_place(trials, REACH)
+    for (evidence, slips), trial, scores in zip(tried, trials, all_scores, strict=True):
+        leads = _leads(engine, trial, scores, evidence.is_misspelt) if slips else []
+        for other, slip, lead in zip(trial.candidates[1:], slips.values(), leads, strict=True):
+            evidence.leads[_in_case_of(evidence.word.word, codec.joined(other))] = (slip, lead)
+    return against
+
+
+def _word_spans(sentence: Sentence) -> list[slice]:
+    """The tokens of each word, such as `do` and `n't`. `BBC` and `iPhone` are left out."""
+    words, fits = sentence
+    spans: list[slice] = []
+    is_shouted = "".join(fit.word for fit in fits).isupper()
+    for place, (word, fit) in enumerate(zip(words, fits, strict=True)):
+        if regex.fullmatch(CLITIC, word):
+            if spans and fits[spans[-1].stop - 1].end == fit.start:
+                spans[-1] = slice(spans[-1].start, place + 1)
+        elif _WORD.fullmatch(fit.word) and (is_shouted or fit.word[1:] == fit.word[1:].lower()):
+            spans.append(slice(place, place + 1))
+    return spans
+
+
+def _shortlist(
+    engine: Context2VecEngine,
+    codec: TextCodec,
+    context: Tensor,
+    written: Phrase,
+    slips: dict[str, Slip],
+    needed: Mapping[str, float],
+    is_misspelt: bool,
+) -> dict[str, Slip]:
+    """The look-alikes that are worth reading in the sentence. A slot judges only single tokens."""
+    vocab = engine.vocab
+    singles = list(filter(vocab.knows, slips))
+    # The softmax's denominator is the same for all, so logits are enough to compare them.
+    own, *logits = engine.logits(context[None], vocab.encode([written[0], *singles])).tolist()
+    margins = {w: logit - own - needed[slips[w]] for w, logit in zip(singles, logits, strict=True)}
+    hopeful = [w for w in singles if margins[w] > -_SLACK or is_misspelt or len(written) > 1]
+    hopeful.sort(key=margins.__getitem__, reverse=True)
+    phrases = [w for w in slips if w not in margins and all(map(vocab.knows, codec.words(w)))]
+    return {other: slips[other] for other in hopeful[:_TRIED] + phrases}
+
+
+def _leads(
+    engine: Context2VecEngine, trial: Trial, scores: Scores, is_misspelt: bool
+) -> list[float]:
+    """The lead of each of a trial's candidates over the first, which is the word written."""
+    own = scores.own.clone()
+    if not all(map(engine.vocab.knows, trial.candidates[0])):
+        own[0] = _UNKNOWN
+    if not is_misspelt:
+        own[1:] *= _OFFER_WEIGHT
+    lengths = torch.tensor(list(map(len, trial.candidates)))
+    totals = own + _NEIGHBOURS_WEIGHT * scores.neighbours - _TOKEN_COST * lengths
+    return (totals[1:] - totals[0]).tolist()
+
+
+def _in_case_of(written: str, word: str) -> str:
+    """A word with the capitals of the one that it replaces."""
+    if len(written) > 1 and written.isupper():
+        return word.upper()
+    return word[:1].upper() + word[1:] if written[0].isupper() else word

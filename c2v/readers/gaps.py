@@ -1,0 +1,56 @@
+"""A quiz's question as a model takes it: one blank, and the text that each choice puts there."""
+
+import re
+from collections.abc import Sequence
+
+from c2v.errors import C2VError, quoted
+from c2v.text import blanks
+from c2v.text.tokens import is_word
+
+_NO_WORD = re.compile(
+    r"[-–—/\\Ø∅×]+|不填|\(?(?:no|zero) (?:article|word|preposition|comma|punctuation)\)?",
+    re.IGNORECASE,
+)
+_DASH = re.compile("[-–—]")
+_LINE = re.compile(r"(?<![\\\[_])_+")
+_LONE_UNDERSCORE = re.compile(r"(?<![\w\\])_(?!\w)")
+# Between the words for several gaps. The first that gives each gap its word is taken.
+_SEPARATORS = (r"[;；]", r"\.{3,}|…+", r"\s/\s", r"[,，]", r"/", r"\s[-–—]\s")
+
+
+def posed(sentence: str, choices: Sequence[str]) -> tuple[str, list[str]]:
+    """The sentence, and a candidate for each choice.
+
+    Several gaps become one, whose candidates take in the words between them.
+    """
+    marks = [choice for choice in choices if not _NO_WORD.fullmatch(choice)]
+    if marks and not any(map(is_word, marks)):  # a question of punctuation, where - is a dash
+        candidates = [choice if _DASH.fullmatch(choice) else _words(choice) for choice in choices]
+        return _LINE.sub(" [] ", sentence), candidates
+    if not blanks.has_slot(sentence):
+        sentence = _LONE_UNDERSCORE.sub("[]", sentence)
+    text = blanks.parse(sentence)
+    first, *between, last = text.pieces(text.blanks())
+    if not between:
+        return sentence, list(map(_words, choices))
+    after_each = [*map(blanks.unescape, between), ""]
+    candidates = []
+    for choice in choices:
+        parts = zip(_parts(choice, len(after_each)), after_each, strict=True)
+        candidates.append("".join(_words(part) + after for part, after in parts))
+    return f"{first}[]{last}", candidates
+
+
+def _words(choice: str) -> str:
+    return "" if _NO_WORD.fullmatch(choice) else choice
+
+
+def _parts(choice: str, gaps: int) -> list[str]:
+    for separator in _SEPARATORS:
+        parts = [part.strip() for part in re.split(separator, choice)]
+        if len(parts) == gaps and all(parts):
+            return parts
+    raise C2VError(
+        f"It has {gaps} gaps, and {quoted(choice)} does not fill each. Part them with /, as in: "
+        "as / as."
+    )
