@@ -34,6 +34,7 @@ class _Row(NamedTuple):
 _BY_COSINE = ("accuracy by cosine",)
 _BY_DEFAULT = ("accuracy by sentence", "accuracy by probability", *_BY_COSINE)
 _FROM_CONTEXT = ("GAP by cosine", "GAP by probability")
+_ALONE = ("first substitute, no thesaurus",)
 _ROWS = {
     "Today's blanks, first answer": _Row("today", "test", ("first answer",)),
     "Today's blanks, top five": _Row("today", "test", ("top five",)),
@@ -47,8 +48,12 @@ _ROWS = {
     "Sentence completion, by cosine": _Row("completion", "test", _BY_COSINE, 64.0),
     "The same, all 1,040 questions": _Row("completion", "all", _BY_COSINE, 65.1),
     "LS07 GAP, from the context alone": _Row("ls07", "test", _FROM_CONTEXT, 55.8),
-    "LS07 GAP, as substitutes are ranked": _Row("ls07", "test", ("GAP as substitutes",)),
+    "LS07 GAP, with the word's meaning too": _Row("ls07", "test", ("GAP as substitutes",)),
     "CoInCo GAP, from the context alone": _Row("coinco", "dev", _FROM_CONTEXT, 48.3),
+    "LS07, first substitute, the model alone": _Row("ls07", "test", _ALONE),
+    "LS07, first substitute, with the thesaurus": _Row("ls07", "test", ("first substitute",)),
+    "CoInCo, first substitute, the model alone": _Row("coinco", "dev", _ALONE),
+    "CoInCo, first substitute, with the thesaurus": _Row("coinco", "dev", ("first substitute",)),
     "Senseval-3, nearest context": _Row("senses", "test", ("accuracy by nearest context",), 72.8),
     "SimLex-999, Spearman": _Row("simlex", "all", ("Spearman",)),
 }

@@ -66,7 +66,9 @@ def _doubt(ranked: Sequence[Candidate]) -> str:
         return "Every choice has a word that the model does not know."
     if last.score is None:
         kind = "a phrase or an empty gap" if last.known else "a word that the model does not know"
-        return f"{quoted(last.word)} is {kind}, which only the sentence method can score."
+        return (
+            f"{quoted(last.word)} is {kind}. Only the sentence method scores that, if it is short."
+        )
     for other in ranked[1:2]:
         if math.isclose(first.score or 0, other.score or 0, rel_tol=1e-6):
             return f"The model cannot tell {quoted(first.word)} from {quoted(other.word)}."

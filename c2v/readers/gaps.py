@@ -8,7 +8,7 @@ from c2v.text import blanks
 from c2v.text.tokens import is_word
 
 _NO_WORD = re.compile(
-    r"[-–—/\\Ø∅×]+|不填|\(?(?:no|zero) (?:article|word|preposition|comma|punctuation)\)?",
+    r"[-–—/\\Ø∅×]+|不填|\(?(?:no|zero)\s+(?:article|word|preposition|comma|punctuation)\)?",
     re.IGNORECASE,
 )
 _DASH = re.compile("[-–—]")

@@ -23,7 +23,7 @@ _NO_WORD_MEANT = {"noun", "verb", "adjective", "adverb", "preposition", "article
 
 def answers(hint: str) -> list[str]:
     """The forms of a hinted word, itself first. A list such as `(much / many)` gives its words."""
-    hint = hint.strip().lower()
+    hint = re.sub(r"^(not )?to (?=\w)", r"\1", hint.strip().lower())  # as in (to go)
     rest = _LEADING.sub("", hint, count=1)
     leading = re.findall(r"\w+", hint.removesuffix(rest))
     word, *following = rest.split() or [""]

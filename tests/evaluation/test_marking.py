@@ -34,7 +34,7 @@ def test_row_that_the_model_cannot_judge_is_set_apart(bundled, choices, method, 
     ("sentence", "choices", "answer"),
     [
         *(("We go to school by ___ bus.", ["a", "the", no], no) for no in "-/Ø"),
-        ("She plays ___ tennis on Sundays.", ["a", "No article", "the"], "No article"),
+        ("She plays ___ tennis on Sundays.", ["a", "No\xa0article", "the"], "No\xa0article"),
         ("She is ___ tall ___ her brother.", ["so / than", "as / as"], "as / as"),
         ("He is ___ best student in ___ England.", ["a; the", "the; /"], "the; /"),
         ("I drink _ every day.", ["of", "tea"], "tea"),

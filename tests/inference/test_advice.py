@@ -58,6 +58,7 @@ def test_a_blank_at_the_end_is_read_as_if_a_full_stop_followed(bundled):
     [
         ("The children ___ (sleep) when I came home.", ["were sleeping"]),
         ("She [] (go) to school every day.", ["goes"]),
+        ("She ___ (to go) to school every day.", ["goes"]),
         ("They ___ (not / be) at home yesterday.", ["were not"]),
         ("___ (you / see) this film yet?", ["have you seen"]),
         ("This bridge ___ [build] in 1900.", ["was built"]),

@@ -33,13 +33,13 @@ def view(model: Model) -> None:
         settled = inputs.settled(typed, "replace", lambda text: _replaced(model, text))
         show.hint(settled.note() or _TIP)
         inputs.examples(examples, "replace")
-    with answer:
-        shown = st.container()
         with st.container(horizontal=True, gap="medium"):
             plain = model.vocab.is_english and inputs.toggle(
                 "Without the thesaurus", "alone", help=_ALONE
             )
             unfiltered = inputs.unfiltered()
+    with answer:
+        shown = st.container()
         rival = inputs.rival(model)
     if (text := settled.text) is None:
         return
