@@ -156,6 +156,8 @@ class Model:
         by_cosine = chosen == Method.COSINE
         reranker = self._reranker if rerank and not by_cosine else None
         barred = self._barred(unfiltered)
+        if not text[slots[-1].end :].strip():  # a blank at the end wants a word
+            barred = barred + self.vocab.punctuation
         judge = Judge(self.engine, float(prior), reranker, barred)
         filler = Filler(
             Judge(self.engine_for(chosen), barred=barred) if by_cosine else judge,

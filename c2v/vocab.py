@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from c2v.text import english
 from c2v.text.spelling import Spellings
-from c2v.text.tokeniser import VERSION
+from c2v.text.tokeniser import VERSION, is_word
 
 # The tokeniser splits off < and >, so no text can spell one of these.
 SPECIAL_TOKENS = ("<pad>", "<unk>", "<s>", "</s>")
@@ -105,6 +105,10 @@ class Vocab:
         """The ids of slurs and obscenities, which are not offered unless the user asks."""
         barred = english.OFFENSIVE if self.is_english else ()
         return [index for word, index in self.ids.items() if word.lower() in barred]
+
+    @functools.cached_property
+    def punctuation(self) -> list[int]:
+        return [index for word, index in self.ids.items() if not is_word(word)]
 
     def rare_rhymes(self, word: str, count: int) -> list[str]:
         """The rare words that share most of a word's ending, which often shows its form."""

@@ -48,8 +48,8 @@ def test_a_note_says_when_nothing_keeps_the_meaning(bundled, tiny):
 
 def test_a_blank_at_the_end_is_read_as_if_a_full_stop_followed(bundled):
     open_ended, ended = (bundled.fill(f"I'll call you []{stop}") for stop in ("", "."))
-    assert [f.words for f in open_ended] == [f.words for f in ended]
-    assert open_ended[0].words[0].isalpha() and not open_ended[0].sentence.endswith(".")
+    assert open_ended[0].words == ended[0].words and not open_ended[0].sentence.endswith(".")
+    assert not {",", "!", "."} & {f.words[0] for f in bundled.fill("See you soon []", 1000)}
     assert bundled.score("I'll call you []", ["the", "."])[0].word == "."
 
 
