@@ -22,7 +22,7 @@ from c2v.inference.candidates import Standings
 from c2v.inference.codec import TextCodec
 from c2v.inference.context2vec import Context2VecEngine
 from c2v.inference.cosine import CosineEngine
-from c2v.inference.encoder import Encoder, Query
+from c2v.inference.encoder import Encoder
 from c2v.inference.engine import Engine, Phrase
 from c2v.inference.filling import Filler, Gapped
 from c2v.inference.masked import MaskedEngine
@@ -208,13 +208,15 @@ class Model:
 
         Without `thesaurus` the ranking is the model's own, in which opposites come high.
         """
-        entry = substitutes.looked_up(self.engine, self._replaced(text), thesaurus)
-        ranked = self._replacements(text, entry, candidates, top_k, unfiltered)
-        replaced = quoted(self.codec.joined(self._replaced(text)))
-        if not all(map(self.vocab.knows, self._replaced(text))):
-            ranked.note = f"The model does not know {replaced}, so these may not keep its meaning."
+        parsed = self._parse(text)
+        replaced = _replaced(parsed)
+        entry = substitutes.looked_up(self.engine, replaced, thesaurus)
+        ranked = self._replacements(parsed, entry, candidates, top_k, unfiltered)
+        named = quoted(self.codec.joined(replaced))
+        if not all(map(self.vocab.knows, replaced)):
+            ranked.note = f"The model does not know {named}, so these may not keep its meaning."
         elif thesaurus and self.vocab.is_english and not entry.near:
-            ranked.note = f"The thesaurus lacks {replaced}, so these may not keep its meaning."
+            ranked.note = f"The thesaurus lacks {named}, so these may not keep its meaning."
         return ranked
 
     def opposites(
@@ -222,9 +224,10 @@ class Model:
     ) -> Results[Candidate]:
         """The thesaurus's opposites of the bracketed word, the one that fits best first."""
         _check_top_k(top_k)
-        near, opposite = substitutes.looked_up(self.engine, self._replaced(text))
+        parsed = self._parse(text)
+        near, opposite = substitutes.looked_up(self.engine, _replaced(parsed))
         # Among the near words too, so that an opposite of some other sense is left behind.
-        both = self._replacements(text, Entry(near | opposite, {}), None, 100, unfiltered)
+        both = self._replacements(parsed, Entry(near | opposite, {}), None, 100, unfiltered)
         return Results([candidate for candidate in both if candidate.word in opposite][:top_k])
 
     def embed(
@@ -266,7 +269,7 @@ class Model:
         parsed = self._parse(text)
         answer = self.codec.word(word)
         tokens = parsed.sentences[parsed.only_slot().sentence]
-        words, slot = self._query(text)
+        words, slot = self.codec.closed_query(parsed)
         filled = [*words[:slot], answer, *words[slot + 1 :]]
         others = [place for place in range(len(tokens)) if place != slot]
         sentences = [filled, *([*filled[:p], *filled[p + 1 :]] for p in others)]
@@ -284,7 +287,8 @@ class Model:
         """The `top_k` words that most prefer the first slot, then those that prefer the second."""
         _check_top_k(top_k)
         engine = self.engine_for(Method.PROBABILITY.value)
-        logs = engine.slot_scores([self._query(first), self._query(second)])
+        queries = [self.codec.closed_query(self._parse(text)) for text in (first, second)]
+        logs = engine.slot_scores(queries)
         one, other = logs.exp()
         # Each word's part in the divergence, signed: it must be likely in one, and not in both.
         lean = ((one - other) * (logs[0] - logs[1]).abs()).nan_to_num(0)
@@ -337,25 +341,17 @@ class Model:
         self.codec.check_known(parsed)
         return parsed
 
-    def _query(self, text: str) -> Query:
-        words, place = self.codec.query_of(self._parse(text))
-        return Query(self.codec.closed(words), place)
-
-    def _replaced(self, text: str) -> Phrase:
-        if replaced := self._parse(text).only_slot().words:
-            return replaced
-        raise C2VError('Put the word to replace in the brackets, as in "a [bright] child".')
-
     def _replacements(
-        self, text: str, entry: Entry, given: Iterable[str] | None, top_k: int, unfiltered: bool
+        self, text: Text, entry: Entry, given: Iterable[str] | None, top_k: int, unfiltered: bool
     ) -> Results[Candidate]:
         _check_top_k(top_k, MAX_CANDIDATES)
-        replaced = self._replaced(text)
+        replaced = _replaced(text)
         phrases = self._phrases(() if given is None else given)
-        slot = Standings(self.engine, self._query(text), (phrase for _, phrase in phrases))
+        query = self.codec.closed_query(text)
+        slot = Standings(self.engine, query, (phrase for _, phrase in phrases))
         scores = substitutes.scores(self.engine, slot.scores, replaced, entry, slot.longer)
         if given is None:
-            self.engine.mask(scores, slot.query.words)
+            self.engine.mask(scores, query.words)
             barred = self._barred(unfiltered)
             words = substitutes.offers(self.engine, scores, replaced, entry, top_k, barred)
             phrases = [(word, (word,)) for word in words]
@@ -379,6 +375,12 @@ class Model:
     def _phrases(self, candidates: Iterable[str]) -> list[tuple[str, Phrase]]:
         typed = ranking.listed(candidates)
         return [(text, () if text == NO_WORD else self.codec.words(text)) for text in typed]
+
+
+def _replaced(text: Text) -> Phrase:
+    if replaced := text.only_slot().words:
+        return replaced
+    raise C2VError('Put the word to replace in the brackets, as in "a [bright] child".')
 
 
 def _check_top_k(top_k: int, limit: int | None = None) -> None:

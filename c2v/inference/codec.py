@@ -76,6 +76,11 @@ class TextCodec:
         stop = max(".。", key=lambda mark: self.vocab.counts[self.vocab.encode([mark])[0]])
         return [*words, stop] if not words[-1] and self.vocab.knows(stop) else [*words]
 
+    def closed_query(self, text: Text) -> Query:
+        """`query_of`, with its sentence `closed`."""
+        words, place = self.query_of(text)
+        return Query(self.closed(words), place)
+
     def hinted(self, text: Text, slot: Slot) -> dict[str, tuple[str, ...]]:
         """The answers that a blank's hint allows, with their tokens. A foreign word is no hint."""
         hint = "" if slot.words else markup.hint(text.typed, slot.start, slot.end)

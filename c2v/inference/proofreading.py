@@ -125,8 +125,8 @@ def _judge(evidence: Suspicion, thresholds: Mapping[str, float]) -> tuple[float,
     allowance = thresholds["capital" if has_capital else "misspelt"] if evidence.is_misspelt else 0
     leads = evidence.leads.items()
     margins = [(lead - thresholds[slip] - allowance, offer) for offer, (slip, lead) in leads]
-    if margins and max(margins)[0] >= 0:
-        margin, offer = max(margins)
+    margin, offer = max(margins, default=(-math.inf, ""))
+    if margin >= 0:
         return margin, None if evidence.leads[offer][0] == Slip.DOUBTFUL else offer
     if evidence.misfit is None:
         return 0 if evidence.is_misspelt and not has_capital else -math.inf, None

@@ -71,15 +71,16 @@ def gather(
         against.append(Suspicion(word, fits[0].start, span.start, is_misspelt, misfit, {}))
         slips = possible(slips_of["".join(written)], before, written, fit.word, is_misspelt)
         if (fit.probability or 0) > _LIKELY and slips.get("") == Slip.EXTRA:
-            del slips[""]
-        if is_misspelt or (fit.known and after) or "" in slips:
-            slips = _shortlist(engine, codec, context, written, slips, needed, is_misspelt)
-            candidates = [written, *map(codec.words, slips)] if slips else []
+            slips = {other: slip for other, slip in slips.items() if other}
+        if not (is_misspelt or (fit.known and after) or "" in slips):
+            continue
+        if slips := _shortlist(engine, codec, context, written, slips, needed, is_misspelt):
+            candidates = [written, *map(codec.words, slips)]
             trials.append(Trial([*before, "", *after], [span.start], candidates))
             tried.append((against[-1], slips))
     all_scores = engine.in_place(trials, REACH)
     for (evidence, slips), trial, scores in zip(tried, trials, all_scores, strict=True):
-        leads = _leads(engine, trial, scores, evidence.is_misspelt) if slips else []
+        leads = _leads(engine, trial, scores, evidence.is_misspelt)
         for other, slip, lead in zip(trial.candidates[1:], slips.values(), leads, strict=True):
             evidence.leads[_in_case_of(evidence.word.word, codec.joined(other))] = (slip, lead)
     return against

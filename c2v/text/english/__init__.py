@@ -41,9 +41,10 @@ def thesaurus(word: str) -> Entry:
                 for other in others.split():
                     for form in forms.inflected(other, tag):
                         found[form] = min(number, found.get(form, number))
-    for own in forms.family(word):
+    family = forms.family(word)
+    for own in family:
         entry.opposite.pop(own, None)
-    for other in (*entry.opposite, *forms.family(word)):
+    for other in (*entry.opposite, *family):
         entry.near.pop(other, None)
     return entry
 

@@ -37,9 +37,9 @@ class Scene:
                 f"for {MAX_TOKENS}. Shorten it."
             )
         tokens[slot.place] = inputs.BLANK
-        words = model.codec.closed(model.codec.query(typed).words)
-        shown = (*tokens, *words[len(tokens) :])
-        return cls(model, model.network, Query(words, slot.place), shown, slot.words)
+        query = model.codec.closed_query(text)
+        shown = (*tokens, *query.words[len(tokens) :])
+        return cls(model, model.network, query, shown, slot.words)
 
     def key(self) -> tuple[object, ...]:
         """Equal for as long as the model and the sentence stay the same."""
