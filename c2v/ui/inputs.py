@@ -101,31 +101,15 @@ def settled(typed: str, key: str, check: Callable[[str], object]) -> Settled:
     return Settled(typed, "")
 
 
-def pick(
-    label: str,
-    options: Sequence[str],
-    key: str,
-    on_pick: Callable[[int], object],
-    labelled: bool = True,
-) -> None:
-    """Draw a row of choices that act at once, like buttons."""
+def pick(options: Sequence[str], key: str, on_pick: Callable[[int], None]) -> None:
+    """Draw a row of small buttons.
 
-    @show.errors(stop=False)
-    def picked() -> None:
-        index = st.session_state[key]
-        st.session_state[key] = None
-        if index is not None:
-            on_pick(index)
-
-    st.pills(
-        label,
-        range(len(options)),
-        format_func=lambda index: show.plain(options[index]),
-        key=key,
-        on_change=picked,
-        wrap=True,
-        label_visibility="visible" if labelled else "collapsed",
-    )
+    `st.pills` would stay chosen until the answer came, and act again at each pause in the typing.
+    """
+    picked = show.errors(stop=False)(on_pick)
+    with st.container(key=f"picks-{key}", horizontal=True, gap="xxsmall", width="content"):
+        for index, option in enumerate(options):
+            st.button(show.plain(option), f"{key}-{index}", on_click=picked, args=(index,))
 
 
 def examples(options: Sequence[str] | Mapping[str, str], key: str) -> None:
@@ -135,7 +119,7 @@ def examples(options: Sequence[str] | Mapping[str, str], key: str) -> None:
     def take(index: int) -> None:
         chosen.put(**{key: texts[index]})
 
-    pick("Examples", list(options), f"_{key}_example", take, labelled=False)
+    pick(list(options), f"{key}_example", take)
 
 
 def unfiltered() -> bool:

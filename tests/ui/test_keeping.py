@@ -84,6 +84,19 @@ def test_late_answer_to_a_text_or_a_click_leaves_later_typing_alone(page, server
     expect_address(page, "/", q=TYPED)
 
 
+def test_click_on_an_example_counts_once_however_late_its_answer(page, server):
+    line = SlowLine(page)
+    box = open_fill(page, server)
+    with line.stalled():
+        page.get_by_text("A fact", exact=True).click()
+        line.wait_for(b"Paris is the")
+        box.fill(TYPED)
+        line.wait_for(b'"heard": 1')  # the text has arrived, and the click is still unanswered
+    expect(page.locator("figure p")).to_contain_text("every morning.")
+    settle(page)
+    expect(box).to_have_value(TYPED)
+
+
 def test_input_method_is_neither_sent_nor_disturbed_while_it_composes(page, server):
     line = SlowLine(page)
     box = open_fill(page, server)

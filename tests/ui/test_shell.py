@@ -117,13 +117,13 @@ def test_fault_in_a_callback_or_fragment_gives_a_sentence_and_logs_its_traceback
             if st.button("Fail"):
                 raise ZeroDivisionError
 
-        inputs.pick("Choices", ["fail"], "choice", lambda index: 1 / index)
+        inputs.pick(["fail"], "choice", lambda index: 1 / index)
         part()
 
     app = AppTest.from_function(page, default_timeout=60).run()
-    assert_apologised(app.pills("choice").set_value(0).run(), caplog)
+    assert_apologised(app.button("choice-0").click().run(), caplog)
     app = AppTest.from_function(page, default_timeout=60).run()
-    assert_apologised(app.button[0].click().run(), caplog)
+    assert_apologised(labelled(app.button, "Fail").click().run(), caplog)
 
 
 def test_work_ends_at_its_next_report_once_nobody_waits():

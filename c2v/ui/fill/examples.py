@@ -46,5 +46,5 @@ def row(model: Model) -> tuple[str, tuple[str, str]]:
 
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", width="content"):
         st.container(key="wide-only", width="content").caption("Try", width="content")
-        inputs.pick("Examples", list(examples), "_example", open_example, labelled=False)
+        inputs.pick(list(examples), "example", open_example)
     return (own[0], (own[0], own[-1])) if own else (OPENING, SENSES)

@@ -74,7 +74,7 @@ def _question(model: Model) -> tuple[str | None, list[str]]:
     listed = box.draw("Candidates, separated by commas", "candidates", listed, labelled=True)
     settled = inputs.settled(typed, chosen.SENTENCE, check)
     show.hint(settled.note() or _TIP)
-    inputs.pick("Examples", list(examples), "_candidates_example", take_example, labelled=False)
+    inputs.pick(list(examples), "candidates_example", take_example)
     # A box of its own, since one line cannot hold a pasted column, nor an address thousands.
     with st.expander("A long list"):
         label = "More candidates, one on each line"

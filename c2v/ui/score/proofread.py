@@ -174,7 +174,7 @@ def _marked_text(
     st.caption(legend)
 
 
-def _summary(review: Review, what: str, choose: Callable[[int], object]) -> None:
+def _summary(review: Review, what: str, choose: Callable[[int], None]) -> None:
     flags = review.flags
     if not flags:
         st.success(f"Nothing in {what} looks wrong.", icon=":material/check_circle:")
@@ -183,9 +183,9 @@ def _summary(review: Review, what: str, choose: Callable[[int], object]) -> None
     count = "1 word looks" if len(flags) == 1 else f"{len(flags):,} words look"
     st.subheader(f"{count} wrong", anchor=False)
     listed = flags[:_FLAGS_LISTED]
-    label = "The worst first" if listed == flags else f"The worst {len(listed)}"
+    st.caption("The worst first" if listed == flags else f"The worst {len(listed)}")
     names = [flag.word for flag in listed]
-    inputs.pick(label, names, "_proofread_flag", lambda index: choose(listed[index].start))
+    inputs.pick(names, "proofread_flag", lambda index: choose(listed[index].start))
 
 
 def _excerpt(text: str, fit: Fit) -> None:

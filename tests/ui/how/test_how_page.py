@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 from toys import train_small
-from visiting import BAD_TEXTS, button, captions, choose, drawn, messages, visit
+from visiting import BAD_TEXTS, button, captions, choose, drawn, labelled, messages, visit
 
 from benchmarks.driver import faint_text
 from c2v.inference.lessons import learning
@@ -167,7 +167,7 @@ def test_steps_of_learning_belong_to_one_visitor_and_one_sentence():
     app = visit("how", part="One step of learning", q="He put the ___ in the lock.")
     assert "own answer stands in" in captions(app) and "[key]" in captions(app)
     start = losses(app)
-    assert losses(app.button[0].click().run())[:-1] == start
+    assert losses(labelled(app.button, "Take a step").click().run())[:-1] == start
     assert losses(visit("how", part="One step of learning")) == start
     assert len(losses(choose(app, q="We [went] home."))) == 1
     assert picture(app, "learning")["words"][0]["word"] == "went"
