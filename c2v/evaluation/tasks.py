@@ -253,9 +253,9 @@ def _first_substitutes(model: Model, item: datasets.Substitution, fits: Tensor) 
     engine = model.engine
     replaced = [item.context.words[item.context.slot]]
     given = {model.vocab.words[i] for word in item.gold for i in _known_forms(model, word, item)}
+    listed = substitutes.looked_up(engine, replaced)
     verdicts = []
-    for thesaurus, by in ((True, fits), (False, fits), (True, engine.prior)):
-        entry = substitutes.looked_up(engine, replaced, thesaurus)
+    for entry, by in ((listed, fits), (Entry({}, {}), fits), (listed, engine.prior)):
         scores = substitutes.scores(engine, by, replaced, entry)
         engine.mask(scores, item.context.words)
         first = substitutes.offers(engine, scores, replaced, entry, count=1, without=())

@@ -136,10 +136,9 @@ def nearest_words(model: Model, context: Vectors, count: int) -> list[tuple[str,
     """The common words with the highest cosine to a context, and those cosines."""
     cosines = _shared_table(model).cosines(torch.from_numpy(context)[None])[0]
     cosines[~is_common(model)] = -torch.inf
-    cosines[model.vocab.offensive] = -torch.inf
     words = model.vocab.words
-    near = (index for index in best(cosines, count + _SPARE_WORDS) if is_word(words[index]))
-    return [(words[index], float(cosines[index])) for index in near][:count]
+    near = best(cosines, count + _SPARE_WORDS, model.vocab.offensive)
+    return [(words[i], float(cosines[i])) for i in near if is_word(words[i])][:count]
 
 
 def around(

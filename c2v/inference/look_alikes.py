@@ -78,9 +78,12 @@ class LookAlikes:
         """The look-alikes of each of some words in lower case. "" stands for no word."""
         for batch in batches(len(words), len(self.words)):
             typed = list(map(_letters, words[batch]))
-            table = process.cdist(typed, self._letters, scorer=OSA.distance, score_cutoff=2)
+            table = process.cdist(
+                typed, self._letters, scorer=OSA.distance, score_cutoff=_MOST_EDITS
+            )
             for word, row in zip(words[batch], table, strict=True):
-                yield self._of(word, {self._in_order[i]: row[i] for i in np.flatnonzero(row <= 2)})
+                near = np.flatnonzero(row <= _MOST_EDITS)
+                yield self._of(word, {self._in_order[index]: row[index] for index in near})
 
     def _of(self, word: str, edits: dict[str, int]) -> dict[str, Slip]:
         most = _MOST_EDITS if self.is_misspelt(word) else 1
