@@ -41,7 +41,7 @@ def first_visit(page: Page) -> None:
     page.locator(f"{CHART} .point").first.wait_for()
     report.figure("first visit: map, s", time.perf_counter() - start, at_most=3)
     page.get_by_text("An even sample of").wait_for()
-    report.figure("first visit: the speeches read and indexed, s", time.perf_counter() - start)
+    report.figure("first visit: read and indexed, s", time.perf_counter() - start, at_most=25)
     page.get_by_text("UMAP of").wait_for()
     report.figure("first visit: UMAP, s", time.perf_counter() - start)
 
@@ -88,6 +88,11 @@ def main(home: Path, cold: bool) -> None:
         report.figure("a new word: cards and map, median s", statistics.median(firsts), at_most=2)
         report.figure("a new word: cards and map, slowest s", max(firsts), at_most=2)
         report.figure("a new word: UMAP, median s", statistics.median(lasts))
+        page.get_by_text("Compare", exact=True).click()
+        page.get_by_text("Which words differ most?").click()
+        start = time.perf_counter()
+        page.get_by_text("Of 500 words").wait_for()
+        report.figure("500 words ranked, s", time.perf_counter() - start, at_most=60)
 
 
 if __name__ == "__main__":

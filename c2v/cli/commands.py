@@ -151,6 +151,20 @@ def similar(options: Namespace) -> Output:
     return Output.of(model.similar(options.word, options.top_k, unfiltered=options.unfiltered))
 
 
+def senses(options: Namespace) -> Output:
+    from c2v import explore
+
+    text = explore.Passages.read(options.files, options.column, encoding=options.encoding)
+    found = explore.compare(c2v.load(options.model), options.word, text, options.by, options.count)
+    counts: dict[str, dict[str, int]] = {}
+    for share in found.shares:
+        counts.setdefault(share.sense, {})[share.group] = share.count
+    each = [{"name": name, "counts": by_group} for name, by_group in counts.items()]
+    facts = {"senses": each, "change": found.change, "p_value": found.p_value}
+    verdict = f"\n\n{found.verdict()}" if options.by else ""
+    return Output(facts, table(found.shares.to_dicts()) + verdict)
+
+
 def evaluate(options: Namespace) -> Output:
     model = c2v.load(options.model)
     if options.baseline or options.window is not None or options.plain:

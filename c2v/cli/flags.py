@@ -13,7 +13,10 @@ MODEL_HELP = "a model's name or folder, or hf:NAME for BERT and its kin (default
 UNFILTERED_HELP = "offer slurs and obscenities too"
 METHODS = tuple(method.value for method in Method)
 KEY_KINDS = tuple(kind.value for kind in KeyKind)
-TASKS = ("completion", "ls07", "coinco", "senses", "simlex", "everyday", "today", "toeic", "cloth")
+TASKS = (
+    *("completion", "ls07", "coinco", "senses", "simlex"),
+    *("everyday", "today", "toeic", "cloth", "dwug"),
+)
 EXPORT_FORMATS = ("word2vec-text", "word2vec-binary", "projector")
 
 
@@ -98,6 +101,14 @@ def parser() -> argparse.ArgumentParser:
     add("word", metavar="WORD", help="one word")
     add("--top-k", type=int, default=10, metavar="K", help="how many words (default: 10)")
     add("--unfiltered", action="store_true", help=UNFILTERED_HELP)
+
+    add = command("senses", "Count a word's senses in groups of texts.", "bank news.csv --by year")
+    add("word", metavar="WORD", help="a word, a phrase, or a stem such as govern*")
+    add("files", nargs="+", metavar="FILE", help="documents, tables or folders")
+    add("--by", metavar="COLUMN", help="a table's column, file or folder (default: one group)")
+    add("--count", type=int, metavar="N", help="how many senses (default: the data decide)")
+    add("--column", help="the column that holds a table's text (default: the likeliest)")
+    add("--encoding", help=ENCODING_HELP)
 
     train.add_flags(
         command("train", "Train a model on your own text.", "my.txt --name mine", False)

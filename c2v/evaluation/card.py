@@ -56,6 +56,7 @@ _ROWS = {
     "CoInCo, first substitute, with the thesaurus": _Row("coinco", "dev", ("first substitute",)),
     "Senseval-3, nearest context": _Row("senses", "test", ("accuracy by nearest context",), 72.8),
     "SimLex-999, Spearman": _Row("simlex", "all", ("Spearman",)),
+    "DWUG, Spearman": _Row("dwug", "all", ("Spearman",)),
 }
 
 

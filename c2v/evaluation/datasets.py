@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from c2v.errors import C2VError, quoted
 from c2v.readers import quiz
@@ -103,6 +103,16 @@ def _machine_format(path: Path) -> list[quiz.Question]:
         blank = quiz.Question(number, sentence, [], answers[number])
         questions.setdefault(number, blank).choices.append(word)
     return list(questions.values())
+
+
+def table(path: Path, **columns: type) -> list[list[Any]]:
+    """The named columns of each row of a CSV file, each as its type."""
+    header, rows = read_table(path.name, _text(path).splitlines(keepends=True))
+    try:
+        return [[to(row[header.index(name)]) for name, to in columns.items()] for _, row in rows]
+    except (ValueError, IndexError):
+        message = f"Each row of {quoted(path.name)} needs {', '.join(columns)}. Get a fresh copy."
+        raise C2VError(message) from None
 
 
 def toeic(path: Path) -> list[quiz.Question]:

@@ -22,6 +22,8 @@ from c2v.api import Model, load
 from c2v.backend.batching import batches
 from c2v.errors import C2VError, quoted
 from c2v.evaluation import datasets, everyday, marking, measures
+from c2v.explore import comparing, evidence, points
+from c2v.explore.passages import Use
 from c2v.inference import substitutes
 from c2v.inference.encoder import Query
 from c2v.inference.word_table import unit
@@ -316,6 +318,24 @@ def _simlex(model: Model, path: Path, part: str, on_progress: OnProgress) -> Ite
     yield Measurement("all", "Spearman", correlation, len(pairs), cosines.count(None), 0)
 
 
+def _dwug(model: Model, path: Path, part: str, on_progress: OnProgress) -> Iterator[Measurement]:
+    judged = dict(_some(datasets.table(path, word=str, change=float), path))
+    every = datasets.table(datasets.beside(path, "uses.csv"), word=str, period=str, sentence=str)
+    figures = []
+    for done, name in enumerate(judged, 1):
+        own = _some([row for row in every if row[0] == name], path)
+        uses = [Use.unmarked(sentence) for _, _, sentence in own]
+        if model.has_baseline:
+            rows = evidence.gather(model, name.split("_")[0], uses).rows
+        else:  # BERT has no tables of topics
+            rows = unit(points.contexts(model, uses)).numpy()
+        figures.append(comparing.change(rows, [period for _, period, _ in own])[0])
+        on_progress(done / len(judged))
+    correlation = measures.spearman(figures, list(judged.values()))
+    unknown = sum(name.split("_")[0] not in model for name in judged)
+    yield Measurement("all", "Spearman", correlation, len(judged), unknown, 0)
+
+
 def _some(items: list[datasets.Item], path: Path) -> list[datasets.Item]:
     if not items:
         raise C2VError(f"{quoted(path.name)} holds no items to score. Get a fresh copy.")
@@ -335,5 +355,6 @@ _TASKS = {
     "coinco": Task(_substitution, (_COINCO_TEST, _COINCO_DEV), (_COINCO_DEV,)),
     "senses": Task(_senses, ("EnglishLS.test",), ("EnglishLS.train",)),
     "simlex": Task(_simlex, ("SimLex-999.txt",), ("SimLex-999.txt",)),
+    "dwug": Task(_dwug, ("change.csv",), ("change.csv",)),
     **dict.fromkeys(everyday.FILES, Task(_everyday, (), ())),
 }

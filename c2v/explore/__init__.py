@@ -6,11 +6,13 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from c2v.explore.cards import cluster_names, sense_cards
     from c2v.explore.clustering import cluster
+    from c2v.explore.comparing import compare, most_changed
     from c2v.explore.index import Index
     from c2v.explore.kwic import concordance
     from c2v.explore.passages import Passages
     from c2v.explore.points import around, neighbourhood, uses_of
     from c2v.explore.projection import Layout, project
+    from c2v.explore.search import fillers
     from c2v.explore.senses import spread
 
 __all__ = [
@@ -20,7 +22,10 @@ __all__ = [
     "around",
     "cluster",
     "cluster_names",
+    "compare",
     "concordance",
+    "fillers",
+    "most_changed",
     "neighbourhood",
     "project",
     "sense_cards",
@@ -36,7 +41,10 @@ _HOMES = {
     "around": "points",
     "cluster": "clustering",
     "cluster_names": "cards",
+    "compare": "comparing",
     "concordance": "kwic",
+    "fillers": "search",
+    "most_changed": "comparing",
     "neighbourhood": "points",
     "project": "projection",
     "sense_cards": "cards",

@@ -2,42 +2,87 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 import numpy as np
-import torch
 
 from c2v.api import Model
 from c2v.errors import C2VError
-from c2v.explore import clustering, evidence, points, projection
+from c2v.explore import clustering, evidence, naming, points
 from c2v.explore.clustering import Clusters
-from c2v.explore.evidence import SenseEvidence
 from c2v.explore.index import Vectors
 from c2v.explore.passages import Use
 from c2v.explore.points import PointSet
-from c2v.inference.word_table import best
 from c2v.progress import OnProgress
 from c2v.results import Results
-from c2v.text import forms
 
 EXAMPLES = 3
 _NAME_WORDS = 3
-_NAME_CANDIDATES = 60
-_EASY_LENGTH = 100  # characters; a longer sentence must be more typical to be an example
-_MAP_FEATURES = 24
+_NEAR_WORDS = 5
+_EASY_LENGTHS = (25, 100)  # characters; another sentence must be more typical to be an example
 
 
 @dataclass(frozen=True)
 class SenseCard:
-    name: str  # its best substitutes, as in "shore, side, edge"
+    name: str  # words that could replace it, as in "shore, side, edge"
     share: float  # of the uses
     examples: list[Use]  # the most typical
     members: list[int] = field(repr=False)  # its rows among the uses, the most typical first
+    near: str = ""  # words that stand near its uses, as in "river, muddy"
 
 
-class Induced(NamedTuple):
-    cards: Results[SenseCard]
-    features: Vectors  # for a map on which the senses lie apart
+class Senses:
+    """The senses among a word's uses. They come from its basis, whatever the limit."""
+
+    def __init__(
+        self, model: Model, uses: PointSet, count: int | None, on_progress: OnProgress | None = None
+    ) -> None:
+        if uses.has_words or len(set(uses.groups)) != 1:
+            raise C2VError("Senses are found among the uses of one word. Get them from uses_of.")
+        self.model = model
+        basis = uses.basis or uses
+        contexts = basis.contexts.get(model.fingerprint)
+        self._found = evidence.gather(model, uses.groups[0], basis.uses, on_progress, contexts)
+        clusters = clustering.cluster(self._found.rows, count)
+        self.sense_of = dict(zip(basis.uses, clusters.tolist(), strict=True))
+        senses = [self._found.rows[clusters == number] for number in range(clusters.max() + 1)]
+        typical = self._members(basis.uses, self._found.rows, senses)
+
+        row_of = {use: row for row, use in enumerate(basis.uses)}
+        if all(use in row_of for use in uses.uses):
+            self.rows = self._found.rows[[row_of[use] for use in uses.uses]]  # each use's evidence
+        else:
+            self.rows = self.read(uses.uses, uses.contexts.get(model.fingerprint))
+        members = self._members(uses.uses, self.rows, senses)
+
+        self.cards: Results[SenseCard] = Results()
+        nearby = naming.neighbours(model, self._found, clusters, _NEAR_WORDS)
+        for number, words in enumerate(
+            naming.substitutes(model, self._found, clusters, _NAME_WORDS)
+        ):
+            name = ", ".join(map(model.codec.spelt, words)) or f"sense {number + 1}"
+            share = len(members[number]) / len(uses.items)
+            examples = [basis.uses[row] for row in distinct_sentences(basis.uses, typical[number])]
+            near = ", ".join(map(model.codec.spelt, nearby[number]))
+            self.cards.append(SenseCard(name, share, examples, members[number], near))
+
+    def read(self, uses: Sequence[Use], contexts: Vectors | None = None) -> Vectors:
+        """The evidence of any uses of the word."""
+        return evidence.gather(self.model, "", uses, None, contexts, like=self._found).rows
+
+    def blurred(self, rows: Vectors) -> Vectors:
+        """Evidence as it was clustered, which is the steadier to compare."""
+        return clustering.blurred(rows, self._found.rows)
+
+    def _members(self, uses: list[Use], rows: Vectors, senses: list[Vectors]) -> list[list[int]]:
+        """The rows of each sense, the most typical first. A new use joins the nearest."""
+        pairs = zip(uses, clustering.nearest(rows, senses).tolist(), strict=True)
+        numbers = np.array([self.sense_of.get(use, nearest) for use, nearest in pairs])
+        means = np.stack([sense.mean(axis=0) for sense in senses])
+        lengths = np.array([len(use.before) + len(use.after) + 1 for use in uses])
+        ease = np.minimum(lengths / _EASY_LENGTHS[0], _EASY_LENGTHS[1] / lengths).clip(max=1)
+        typicality = (rows * means[numbers]).sum(axis=1) * ease**0.5
+        order = np.argsort(-typicality.round(4), kind="stable")
+        return [order[numbers[order] == number].tolist() for number in range(len(senses))]
 
 
 def sense_cards(
@@ -47,32 +92,7 @@ def sense_cards(
 
     Without a `count`, the data decide how many there are.
     """
-    return induce(model, uses, count, on_progress).cards
-
-
-def induce(
-    model: Model, uses: PointSet, count: int | None, on_progress: OnProgress | None = None
-) -> Induced:
-    """Cluster a word's uses, and describe each cluster."""
-    items = [item for item in uses.items if isinstance(item, Use)]
-    if uses.has_words or len(set(uses.groups)) != 1:
-        raise C2VError("Senses are found among the uses of one word. Get them from uses_of.")
-    word = points.one_word(model, uses.groups[0])
-    contexts = uses.contexts.get(model.fingerprint)
-    found = evidence.gather(model, word, items, on_progress, contexts)
-    clusters = clustering.cluster(found.rows, count)
-    lengths = np.array([len(use.before) + len(use.after) for use in items])
-    ease = (_EASY_LENGTH / lengths.clip(min=_EASY_LENGTH)) ** 0.5
-    order = np.argsort(-clustering.typicality(found.rows, clusters) * ease, kind="stable")
-    cards: Results[SenseCard] = Results()
-    for number, words in enumerate(_names(model, found, clusters, _NAME_WORDS)):
-        members = order[clusters[order] == number].tolist()
-        name = ", ".join(map(model.codec.spelt, words)) or f"sense {number + 1}"
-        examples = [items[index] for index in distinct_sentences(items, members)]
-        cards.append(SenseCard(name, len(members) / len(items), examples, members))
-    apart = clustering.centred(found.rows)
-    sample = apart[clustering.sample_of(len(apart))]
-    return Induced(cards, projection.pca(apart, _MAP_FEATURES, fitted_on=sample))
+    return Senses(model, uses, count, on_progress).cards
 
 
 def distinct_sentences(items: Sequence[points.Item], members: Sequence[int]) -> list[int]:
@@ -91,26 +111,4 @@ def cluster_names(
     if not len(uses):
         return []
     found = evidence.gather(model, word.strip().lower(), uses)
-    return _names(model, found, np.asarray(clusters), count)
-
-
-def _names(model: Model, found: SenseEvidence, clusters: Clusters, count: int) -> list[list[str]]:
-    words = model.vocab.words
-    fits = torch.zeros(int(clusters.max()) + 1, len(words))
-    for number, fit in enumerate(fits):
-        members = torch.from_numpy(clusters == number)
-        # Square roots favour a word that fits all the uses fairly over one that fits a few well.
-        roots = found.shares[members].sqrt() / members.sum()
-        fit.index_add_(0, found.substitutes[members].flatten(), roots.flatten())
-    apartness = fits / fits.max(dim=0).values.clamp(min=1e-12) * fits / fits.sum(dim=0)
-    names = []
-    taken: set[str] = set()
-    for scores in (fits * apartness).log().nan_to_num(-torch.inf, neginf=-torch.inf):
-        by_lemma: dict[str, str] = {}
-        for index in best(scores, max(_NAME_CANDIDATES, 2 * count), model.vocab.offensive):
-            lemma = forms.lemma(words[index])
-            if lemma not in taken and len(by_lemma) < count:
-                by_lemma.setdefault(lemma, words[index])
-        taken |= set(list(by_lemma)[:1])  # so that no two names start alike
-        names.append(list(by_lemma.values()))
-    return names
+    return naming.substitutes(model, found, np.asarray(clusters, np.int64), count)

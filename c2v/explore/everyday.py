@@ -3,22 +3,21 @@
 import contextlib
 import functools
 import hashlib
-import itertools
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from c2v.explore.passages import Passages, Use, paragraphs_of
+from c2v.explore import reading
+from c2v.explore.passages import Passages, Use
 from c2v.progress import OnProgress
 from c2v.readers import samples
-from c2v.readers.files import documents, files_under
+from c2v.readers.files import files_under
 from c2v.store import storage
 from c2v.text.tokeniser import VERSION, Tokeniser
 
 SOURCE = "everyday"
 _CACHED_TEXTS = 2
-_CACHE_FORMAT = 1  # raise it when `Passages.save`, or the reading of plain text, changes
-_SPEECH_TOKENS = 2_300_000  # roughly, for the progress bar
+_CACHE_FORMAT = 2  # raise it when `Passages.save`, or the reading of plain text, changes
 
 
 @functools.cache
@@ -53,19 +52,21 @@ def speeches(
     on_progress: OnProgress = lambda share: None,
     with_everyday: bool = False,
 ) -> Passages:
-    """The State of the Union addresses, alone or after the everyday sentences. Kept on disk."""
-    first = list(_sentences()) if with_everyday else []
+    """The State of the Union addresses, alone or after the everyday sentences."""
+    text = _kept_on_disk(list(_sentences()) if with_everyday else [], version, on_progress)
+    about = samples.about_speeches()
+    text.about = [about.get(source, {}) for source in text.sources]
+    return text
+
+
+def _kept_on_disk(first: list[tuple[str, str]], version: int, on_progress: OnProgress) -> Passages:
     files = [(file.name, file.stat().st_size) for file in files_under(samples.speeches())]
     key = hashlib.sha256(repr((_CACHE_FORMAT, version, first, files)).encode()).hexdigest()
     path = storage.home() / "cache" / "speeches" / f"{key[:24]}.npz"
     with contextlib.suppress(OSError, ValueError, EOFError, zipfile.BadZipFile):
         return Passages.load(path, Tokeniser(version))
-    text = Passages(
-        itertools.chain(first, paragraphs_of(documents(samples.speeches()), None)),
-        lambda tokens: on_progress(min(1.0, tokens / _SPEECH_TOKENS)),
-        tokeniser=Tokeniser(version),
-        favoured=SOURCE,
-    )
+    rest = reading.paragraphs_of(reading.opened([samples.speeches()]), None)
+    text = Passages([*first, *rest], on_progress, tokeniser=Tokeniser(version), favoured=SOURCE)
     with contextlib.suppress(OSError):  # a full or read-only disk only makes the next start slower
         with storage.atomic(path) as scratch, scratch.open("wb") as file:
             text.save(file)

@@ -10,16 +10,17 @@ A context vector never sees its word, so it is mostly about grammar. Amrami and 
 The weights were chosen on half of Senseval-3's training words: see `benchmarks/senses.py`.
 """
 
+import functools
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
 import torch
 from torch import Tensor
 
 from c2v.api import Model
 from c2v.backend.batching import batches
-from c2v.explore import points
+from c2v.explore import points, search
 from c2v.explore.index import Vectors
 from c2v.explore.passages import Use
 from c2v.inference.encoder import Query
@@ -33,6 +34,7 @@ from c2v.vocab import FIRST_WORD, Vocab
 _PRIOR_WEIGHT = 0.3
 _COSINE_WEIGHT = 14.0
 _COSINE_SCALE = 20.0  # the baseline has cosines in place of c·t
+_NEVER = -1e4  # in place of the cosine of the word's own forms
 _TEMPERATURE = 1.6
 _SUBSTITUTES = 100  # of each use
 _LEMMAS = 1_500  # of all the uses together
@@ -47,6 +49,9 @@ class SenseEvidence:
     substitutes: Tensor  # word ids: (uses, substitutes)
     shares: Tensor  # their probabilities
     rows: Vectors  # of length 1, and near each other for uses in one sense
+    bags: tuple[Tensor, Tensor, Tensor]  # the words around the uses, as `_bags` gives them
+    own: list[int]  # the ids of the word's forms
+    lemmas: dict[str, int]  # each one's column in the rows
 
 
 def gather(
@@ -55,22 +60,22 @@ def gather(
     uses: Sequence[Use],
     on_progress: OnProgress | None = None,
     known_contexts: Vectors | None = None,
+    like: SenseEvidence | None = None,
 ) -> SenseEvidence:
-    """Find the substitutes and the topic of each use of a normalised word.
+    """Find the substitutes and the topic of each use of a word.
 
-    Pass the uses' contexts if this model has read them already, which is most of the work.
+    Pass the uses' contexts if this model has read them already, which is most of the work. For
+    rows that compare with those of other uses, pass their evidence as `like`.
     """
     vocab = model.vocab
     cbow = model.word_average()
-    own = [vocab.ids[form] for form in sorted(points.forms_of(word)) if form in vocab.ids]
-    common = points.is_common(model).nonzero()[:, 0]
-    inputs = _Centred(cbow.inputs, common)
-    targets = _Centred(cbow.targets, common)
+    own = like.own if like else _own_ids(model, word, uses)
+    inputs, targets, candidates, of_candidates = _tables(model)
     # A rare form, such as `banked`, has little weight in what the word is like.
     meaning = unit(torch.from_numpy(vocab.counts[own]).float().sqrt() @ inputs.of(own))
 
-    candidates = _candidates(model, common, own)
-    cosines = inputs.of(candidates) @ meaning
+    cosines = of_candidates @ meaning
+    cosines[torch.isin(candidates, torch.tensor(own))] = _NEVER
     queries = [points.query_of(model, use) for use in uses]
     if known_contexts is None:
         contexts = model.encoder.contexts(queries, on_progress)
@@ -85,8 +90,16 @@ def gather(
     related_topic = _sums(inputs.of(known), entries, weights * relatedness[entries], firsts)
 
     topics = torch.cat([unit(topic), unit(related_topic)], dim=1) * _TOPIC_WEIGHT**0.5
-    by_lemma = unit(_by_lemma(model, substitutes, shares).sqrt())
-    return SenseEvidence(substitutes, shares, unit(torch.cat([by_lemma, topics], dim=1)).numpy())
+    by_lemma, lemmas = _by_lemma(model, substitutes, shares, like.lemmas if like else {})
+    rows = unit(torch.cat([unit(by_lemma.sqrt()), topics], dim=1))
+    return SenseEvidence(substitutes, shares, rows.numpy(), (ids, weights, firsts), own, lemmas)
+
+
+def _own_ids(model: Model, word: str, uses: Sequence[Use]) -> list[int]:
+    """The word's forms, and all that a stem or a phrase has found."""
+    own = search.forms_of(" ".join(search.terms(word)))
+    own = own.union(*map(model.codec.words, {use.word for use in uses}))
+    return model.vocab.encode(filter(model.vocab.knows, sorted(own)))
 
 
 class _Centred:
@@ -100,11 +113,15 @@ class _Centred:
         return unit(self._table.units(ids) - self._mean)
 
 
-def _candidates(model: Model, common: Tensor, own: list[int]) -> Tensor:
-    """The common words, without punctuation and the word's own forms."""
-    words = model.vocab.words
-    ids = [index for index in common.tolist() if index not in own and is_word(words[index])]
-    return torch.tensor(ids or [FIRST_WORD])
+@functools.lru_cache(maxsize=2)
+def _tables(model: Model) -> tuple[_Centred, _Centred, Tensor, Tensor]:
+    """CBOW's two tables, and the ids and input vectors of the common words."""
+    cbow = model.word_average()
+    common = points.is_common(model).nonzero()[:, 0]
+    ids = [index for index in common.tolist() if is_word(model.vocab.words[index])]
+    candidates = torch.tensor(ids or [FIRST_WORD])
+    inputs = _Centred(cbow.inputs, common)
+    return inputs, _Centred(cbow.targets, common), candidates, inputs.of(candidates)
 
 
 def _substitutes(
@@ -133,16 +150,21 @@ def _substitutes(
     return substitutes, shares
 
 
-def _by_lemma(model: Model, substitutes: Tensor, shares: Tensor) -> Tensor:
-    """Each use's probability of the lemmas that are likeliest over all: (uses, lemmas)."""
-    words = model.vocab.words
+def _by_lemma(
+    model: Model, substitutes: Tensor, shares: Tensor, columns: dict[str, int]
+) -> tuple[Tensor, dict[str, int]]:
+    """Each use's probability of some lemmas, and their columns. By default, of the likeliest."""
     distinct, entries = substitutes.unique(return_inverse=True)
-    lemmas = [forms.lemma(words[index]) for index in distinct.tolist()]
-    lemma_of = torch.from_numpy(np.unique(lemmas, return_inverse=True)[1])[entries]
-    totals = torch.bincount(lemma_of.flatten(), shares.flatten())
-    ranks = totals.argsort(descending=True, stable=True).argsort()
-    columns = ranks[lemma_of].clamp(max=_LEMMAS)  # the last column takes the rest, and is dropped
-    return torch.zeros(len(shares), _LEMMAS + 1).scatter_add_(1, columns, shares)[:, :-1]
+    lemmas = [forms.lemma(model.vocab.words[index]) for index in distinct.tolist()]
+    if not columns:
+        totals: Counter[str] = Counter()
+        each = torch.bincount(entries.flatten(), shares.flatten()).tolist()
+        for lemma, total in zip(lemmas, each, strict=True):
+            totals[lemma] += total
+        columns = {lemma: place for place, (lemma, _) in enumerate(totals.most_common(_LEMMAS))}
+    # A last column takes the rest, and is dropped.
+    places = torch.tensor([columns.get(lemma, _LEMMAS) for lemma in lemmas])[entries]
+    return torch.zeros(len(shares), _LEMMAS + 1).scatter_add_(1, places, shares)[:, :-1], columns
 
 
 def _bags(

@@ -17,7 +17,7 @@ from c2v.progress import OnProgress
 from c2v.store import storage
 from c2v.text.tokeniser import is_word
 
-MAX_CONTEXTS = 200_000
+MAX_CONTEXTS = 100_000
 _WORTH_CACHING = 5_000  # fewer contexts take less time to compute than to notice
 _CACHED_INDEXES = 6
 _CACHE_FORMAT = 2  # raise it when what `contexts_of` returns changes

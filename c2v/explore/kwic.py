@@ -1,6 +1,7 @@
 """A concordance: each use on a line, with its word in the centre (key word in context)."""
 
 import functools
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -9,6 +10,7 @@ from c2v.errors import C2VError
 from c2v.explore.cards import SenseCard
 from c2v.explore.passages import Use
 from c2v.explore.points import Item, PointSet
+from c2v.explore.search import ANY, folded, terms
 from c2v.results import Results
 from c2v.text.tokeniser import LATEST, is_word
 
@@ -66,23 +68,19 @@ def in_order(items: Sequence[Item], by_sense: Iterable[int], order: Order) -> li
 
 
 def matching(items: Sequence[Item], rows: Iterable[int], search: str) -> list[int]:
-    """The rows that hold the search as whole words, in a row. A last `*` stands for any ending."""
-    wanted = _spaced(search.strip().removesuffix("*"))
-    if not wanted.strip():
+    """The rows that hold the search as whole words, in a row. A `*` stands for any ending."""
+    wanted = [re.escape(term).replace(re.escape(ANY), r"\S*") for term in terms(search)]
+    if not wanted:
         return list(rows)
-    if search.strip().endswith("*"):
-        wanted = wanted.rstrip()
-    return [index for index in rows if wanted in _searched(items[index])]
+    pattern = re.compile(f" {' '.join(wanted)} ")
+    return [index for index in rows if pattern.search(_searched(items[index]))]
 
 
 @functools.lru_cache(maxsize=2**15)
 def _searched(item: Item) -> str:
-    return _spaced(item if isinstance(item, str) else item.before + item.word + item.after)
-
-
-def _spaced(text: str) -> str:
-    """The text's tokens, with a space on both sides of each. It is for matching, never shown."""
-    return f" {' '.join(LATEST.words(text))} "
+    """Its folded tokens, with a space on both sides of each. It is for matching, never shown."""
+    text = item if isinstance(item, str) else item.before + item.word + item.after
+    return folded(f" {' '.join(LATEST.words(text))} ")
 
 
 def _words(text: str) -> list[str]:

@@ -1,13 +1,14 @@
 """Text to explore: sentences as they were written, and where each word stands in them."""
 
+import functools
 import hashlib
+import itertools
 import json
 import os
 import re
-import sys
 from array import array
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import IO
@@ -16,18 +17,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from c2v.errors import C2VError
-from c2v.readers.files import Document, documents
-from c2v.readers.prose import blocks_of
-from c2v.text import blanks, chinese
-from c2v.text.tokeniser import LATEST, Token, Tokeniser
+from c2v.explore import reading
+from c2v.explore.reading import About, Paragraph
+from c2v.progress import OnProgress
+from c2v.readers.notices import notify
+from c2v.text import blanks, chinese, sentences
+from c2v.text.tokeniser import LATEST, Tokeniser, capitalised
+from c2v.text.tokens import CHUNK
 
-MAX_TOKENS = 3_000_000
+THINNED = "The text is too long to read whole, so its largest sources were thinned evenly."
 TYPED = "typed"  # the source of a use that a visitor wrote
 _MAX_SENTENCE = 120  # tokens; a longer one is cut into pieces that a hover can show
-_SENTENCES_A_REPORT = 2_000
 _SAVED_AS_JSON = ("favoured", "sentences", "sources", "complete", "digest", "lexicon")
 _MARKED = re.compile(r"((?:\\.|[^\\\[])*+)\[?([^\]]*)\]?(.*)", re.DOTALL)
 
+AnyPath = str | os.PathLike[str]
 Tokens = NDArray[np.int64]  # their numbers in a text, in order
 
 
@@ -39,6 +43,7 @@ class Use:
     word: str
     after: str
     source: str = ""
+    about: About = field(default_factory=dict, repr=False, compare=False)  # its text
 
     @property
     def marked(self) -> str:
@@ -77,13 +82,13 @@ class Passages:
 
     def __init__(
         self,
-        paragraphs: Iterable[tuple[str, str]],
-        on_progress: Callable[[int], object] = lambda tokens_read: None,
+        paragraphs: Iterable[Paragraph | tuple[str, str]],
+        on_progress: OnProgress = lambda share: None,
         *,
         tokeniser: Tokeniser = LATEST,
         favoured: str | None = None,
     ) -> None:
-        """From pairs of a source's name and a paragraph.
+        """From paragraphs, or from pairs of a source's name and a paragraph's text.
 
         `favoured` names a small source that a sample must not drown in the others.
         """
@@ -91,25 +96,26 @@ class Passages:
         self.favoured = favoured
         self.sentences: list[str] = []
         self.sources: list[str] = []
+        self.about: list[About] = []
         self.words: list[str] = []
-        self.complete = True
-        self._spans = array("i")  # each token's start and end in its sentence
+        self._spans = array("i")  # each token's start and end in its paragraph
         firsts = [0]
+        kept, self.complete = reading.within_limit(Paragraph(*one) for one in paragraphs)
         digest = hashlib.sha256(f"{tokeniser.version} {favoured}\0".encode())
-        for source, paragraph, tokens in _sentences(paragraphs, tokeniser):
-            if len(self.words) >= MAX_TOKENS:
-                self.complete = False
-                break
-            start = tokens[0].start
-            self.sentences.append(paragraph[start : tokens[-1].end])
-            self.sources.append(source)
-            self.words += [sys.intern(token.word) for token in tokens]
-            self._spans.extend([place - start for token in tokens for place in token[1:]])
-            firsts.append(len(self.words))
-            described = f"{source}\0{self.sentences[-1]}\0{len(tokens)}\0"
+        cutter = _Cutter(tokeniser)
+        for done, (source, paragraph, about) in enumerate(kept):
+            for words, spans in cutter.sentences(paragraph):
+                self.sentences.append(paragraph[spans[0] : spans[-1]])
+                self.sources.append(source)
+                self.about.append(about)
+                self.words += words
+                self._spans.extend(spans)
+                firsts.append(len(self.words))
+            described = f"{source}\0{paragraph}\0{about}\0{len(self.words)}\0"
             digest.update(described.encode(errors="replace"))
-            if len(firsts) % _SENTENCES_A_REPORT == 0:
-                on_progress(len(self.words))
+            on_progress(done / len(kept))
+        if not self.complete:
+            notify(THINNED)
         if not self.words:
             raise C2VError("The text has no words. Give a few sentences at least.")
         self.firsts = np.array(firsts)  # the number of each sentence's first token, then the total
@@ -119,13 +125,18 @@ class Passages:
 
     @classmethod
     def read(
-        cls, path: str | os.PathLike[str], column: str | None = None, *, encoding: str | None = None
+        cls,
+        path: AnyPath | list[AnyPath],
+        column: str | None = None,
+        *,
+        encoding: str | None = None,
     ) -> "Passages":
-        """From a file or a folder, of any kind that training reads."""
-        return cls(paragraphs_of(documents(Path(path), None, encoding), column))
+        """From a file or a folder, or a list of them, of any kind that training reads."""
+        paths = list(map(Path, path)) if isinstance(path, list | tuple) else [Path(path)]
+        return cls(reading.paragraphs_of(reading.opened(paths, encoding), column))
 
     def save(self, file: IO[bytes]) -> None:
-        """Write the text with its tokens, which `load` reads far faster than they are cut."""
+        """Write the text and its tokens, without `about`. They load faster than they are cut."""
         plain = json.dumps({name: getattr(self, name) for name in _SAVED_AS_JSON}).encode()
         arrays = (np.frombuffer(plain, np.uint8), self.firsts, self._entries, self._spans)
         np.savez(file, *arrays)
@@ -155,8 +166,8 @@ class Passages:
             return self
         again = self._cut_again
         if not (again and again.is_cut_by(tokeniser)):
-            sentences = zip(self.sources, self.sentences, strict=True)
-            again = Passages(sentences, tokeniser=tokeniser, favoured=self.favoured)
+            each = map(Paragraph, self.sources, self.sentences, self.about)
+            again = Passages(each, tokeniser=tokeniser, favoured=self.favoured)
             again.complete &= self.complete
             self._cut_again = again
         return again
@@ -168,9 +179,20 @@ class Passages:
 
     def find(self, *words: str) -> Tokens:
         """The tokens that are one of these normalised words."""
+        return np.flatnonzero(self._among(words)[self._entries])
+
+    def find_in_a_row(self, row: Sequence[Sequence[str]]) -> Tokens:
+        """The first token of each run in a sentence that has one of some words in each place."""
+        found = self.find(*row[0])
+        found = found[self.sentence_of(found) == self.sentence_of(found + len(row) - 1)]
+        for place, words in enumerate(row):
+            found = found[self._among(words)[self._entries[found + place]]]
+        return found
+
+    def _among(self, words: Sequence[str]) -> NDArray[np.bool_]:
         wanted = np.zeros(len(self.lexicon), bool)
         wanted[[self.lexicon[word] for word in words if word in self.lexicon]] = True
-        return np.flatnonzero(wanted[self._entries])
+        return wanted
 
     def sample(self, tokens: Tokens, limit: int, by_sentence: bool = False) -> Tokens:
         """At most `limit` of the tokens, evenly spaced. The favoured source has up to half."""
@@ -188,30 +210,50 @@ class Passages:
     def sentence_of(self, tokens: Tokens) -> NDArray[np.int64]:
         return np.searchsorted(self.firsts, tokens, side="right") - 1
 
-    def uses(self, tokens: Tokens) -> list[Use]:
+    def uses(self, tokens: Tokens, length: int = 1) -> list[Use]:
+        """The use that starts at each token, and is this many tokens long."""
         found = []
         for token, index in zip(tokens.tolist(), self.sentence_of(tokens).tolist(), strict=True):
             text = self.sentences[index]
-            start, end = self._spans[2 * token : 2 * token + 2]
-            found.append(Use(text[:start], text[start:end], text[end:], self.sources[index]))
+            offset = self._spans[2 * self.firsts[index]]
+            start = self._spans[2 * token] - offset
+            end = self._spans[2 * (token + length) - 1] - offset
+            known = self.sources[index], self.about[index]
+            found.append(Use(text[:start], text[start:end], text[end:], *known))
         return found
 
 
-def paragraphs_of(texts: Iterable[Document], column: str | None) -> Iterator[tuple[str, str]]:
-    """Each paragraph of some documents, after the name of its source."""
-    for document in texts:
-        source = Path(document.name).stem
-        for block in blocks_of(document, column):
-            yield from ((source, paragraph) for paragraph in block.split("\n"))
+class _Cutter:
+    """Cuts as `Tokeniser.sentences` does, but each distinct chunk once, which is far faster."""
 
+    def __init__(self, tokeniser: Tokeniser) -> None:
+        self._tokeniser = tokeniser
+        self._cut = functools.cache(self._cut_chunk)
 
-def _sentences(
-    paragraphs: Iterable[tuple[str, str]], tokeniser: Tokeniser
-) -> Iterator[tuple[str, str, list[Token]]]:
-    for source, paragraph in paragraphs:
-        for tokens in tokeniser.sentences(paragraph):
-            for first in range(0, len(tokens), _MAX_SENTENCE):
-                yield source, paragraph, tokens[first : first + _MAX_SENTENCE]
+    def sentences(self, paragraph: str) -> Iterator[tuple[list[str], list[int]]]:
+        """Each sentence's tokens, and their starts and ends by turns."""
+        cutting = self._tokeniser.must_cut(paragraph)
+        words: list[str] = []
+        spans = []
+        roles = ""
+        for match in CHUNK.finditer(paragraph):
+            more_words, places, more_roles = self._cut(match[0], cutting)
+            words += more_words
+            roles += more_roles
+            offset = match.start()
+            for place in places:
+                spans.append(offset + place)
+        for start, end in itertools.pairwise([0, *sentences.ends(roles)]):
+            for first in range(start, end, _MAX_SENTENCE):
+                last = min(end, first + _MAX_SENTENCE)
+                yield words[first:last], spans[2 * first : 2 * last]
+
+    def _cut_chunk(self, chunk: str, cutting: bool) -> tuple[list[str], list[int], str]:
+        tokens = self._tokeniser.tokenise(chunk, cutting=cutting)
+        spellings = [capitalised(word, chunk, start) for word, start, _ in tokens]
+        places = [place for token in tokens for place in token[1:]]
+        roles = sentences.roles(spellings, self._tokeniser.version)
+        return [token.word for token in tokens], places, roles
 
 
 def _evenly_spaced(tokens: Tokens, limit: int) -> Tokens:

@@ -11,24 +11,28 @@ from torch import Tensor
 
 from c2v.api import Model
 from c2v.errors import MAX_MAP_POINTS, C2VError, quoted
-from c2v.explore.index import Index, Vectors, contexts_of, nearest
-from c2v.explore.passages import TYPED, Passages, Use
+from c2v.explore import search
+from c2v.explore.clustering import SAMPLE
+from c2v.explore.index import Index, Vectors, nearest
+from c2v.explore.passages import THINNED, TYPED, Passages, Tokens, Use
 from c2v.explore.projection import units
 from c2v.inference.encoder import Query
 from c2v.inference.word_table import WordTable, best, unit
 from c2v.progress import OnProgress
+from c2v.readers.notices import notify
 from c2v.settings import Method
-from c2v.text import english, forms
+from c2v.text import english
 from c2v.text.tokeniser import is_word
 from c2v.vocab import FIRST_WORD
 
 COMMON_WORDS = 15_000  # cosine ignores frequency, and would fill a map with words that few know
+_GRAMMAR = 300  # one word in this many is taken for grammar
 _ANCHORS = 8  # the words that stand for a context on a map that also holds words
 # Those are likely words, with less credit for being common, and a flatter distribution.
 _TYPICAL_PRIOR = 0.5
 _TYPICAL_TEMPERATURE = 2.0
-_SHORTEST_STEM = 4  # letters, so that `as` and `his` are no plurals
-_SPARE_WORDS = 30  # looked at in case punctuation is among the nearest
+_MOST_UNKNOWN = 0.25  # of a text's words. English has under 0.1, and Spanish or German near 0.5
+_SPARE_WORDS = 60  # looked at in case punctuation or odd names are among the nearest
 
 Item = Use | str  # a context or a word
 
@@ -42,6 +46,12 @@ class PointSet:
     total: int  # how many points there were, before any sampling
     # Its uses' contexts at their full length, by the fingerprint of an engine that has read them.
     contexts: dict[str, Vectors] = field(default_factory=dict, repr=False, compare=False)
+    # The uses that its word's senses come from, if they are others. No limit changes them.
+    basis: "PointSet | None" = field(default=None, repr=False, compare=False)
+
+    @cached_property
+    def uses(self) -> list[Use]:
+        return [item for item in self.items if isinstance(item, Use)]
 
     @cached_property
     def digest(self) -> str:
@@ -76,9 +86,9 @@ def query_of(model: Model, use: Use) -> Query:
     return Query([*before, use.word.lower(), *model.codec.words(use.after)], len(before))
 
 
-def contexts(model: Model, uses: Sequence[Use]) -> Tensor:
+def contexts(model: Model, uses: Sequence[Use], on_progress: OnProgress | None = None) -> Tensor:
     """The context vector of each use: (uses, size)."""
-    return model.encoder.contexts([query_of(model, use) for use in uses])
+    return model.encoder.contexts([query_of(model, use) for use in uses], on_progress)
 
 
 def embedded(model: Model, items: Sequence[Item], among_words: bool) -> tuple[Vectors, Vectors]:
@@ -132,13 +142,21 @@ def is_common(model: Model) -> Tensor:
     return torch.from_numpy(counts >= max(1, np.sort(counts)[-COMMON_WORDS:][0]))
 
 
+def grammar_words(model: Model) -> list[int]:
+    """The ids of the very commonest words, such as "the" and "would"."""
+    found: list[int] = np.argsort(-model.vocab.counts)[: len(model.vocab) // _GRAMMAR].tolist()
+    return found
+
+
 def nearest_words(model: Model, context: Vectors, count: int) -> list[tuple[str, float]]:
     """The common words with the highest cosine to a context, and those cosines."""
     cosines = _shared_table(model).cosines(torch.from_numpy(context)[None])[0]
     cosines[~is_common(model)] = -torch.inf
-    words = model.vocab.words
     near = best(cosines, count + _SPARE_WORDS, model.vocab.offensive)
-    return [(words[i], float(cosines[i])) for i in near if is_word(words[i])][:count]
+    found = [(model.vocab.words[index], float(cosines[index])) for index in near]
+    if model.vocab.is_english:  # a name can be common in one book, and known to no one
+        found = [pair for pair in found if pair[0] in english.words()] or found
+    return [pair for pair in found if is_word(pair[0])][:count]
 
 
 def around(
@@ -173,26 +191,15 @@ def neighbourhood(model: Model, words: Sequence[str], count: int = 30) -> PointS
     return _point_set(model, group_of, among_words=False)
 
 
-def one_word(model: Model, typed: str) -> str:
-    """A typed word as the model's tokeniser spells it. The model need not know it."""
-    words = model.codec.tokeniser.words(typed)
-    if len(words) == 1:
-        return words[0]
-    whole = typed.strip()
-    if whole in model.vocab.ids:  # Chinese may be cut otherwise alone than in a sentence
-        return whole
-    raise C2VError(f'{quoted(typed)} is not one word. Type one, such as "bank".')
-
-
-def forms_of(word: str) -> frozenset[str]:
-    """A word's inflected forms. `banks` brings `bank`, but `saw`, a word itself, not `see`."""
-    found = forms.inflections(word)
-    if len(found) == 1:
-        found = forms.family(word)
-    stem = word.removesuffix("s")
-    if len(found) == 1 and len(stem) >= _SHORTEST_STEM and stem.isascii() and stem.isalpha():
-        return frozenset({stem, f"{stem}s"})  # the tables lack some plurals, such as `trunks`
-    return found
+def language_warning(model: Model, passages: Passages) -> str:
+    """What to say if the model knows too few of a text's words, or else nothing."""
+    words = list(filter(is_word, passages.words[:: 1 + len(passages.words) // SAMPLE]))
+    unknown = sum(not model.vocab.knows(word) for word in words) / max(len(words), 1)
+    warning = (
+        f"The model does not know {unknown:.0%} of this text's words, so what it finds means "
+        "little. If the text is in a language that it did not learn, train a model on that."
+    )
+    return warning if unknown > _MOST_UNKNOWN else ""
 
 
 def uses_of(
@@ -204,20 +211,36 @@ def uses_of(
     *,
     inflected: bool = False,
 ) -> PointSet:
-    """A word's uses in a text, and if `inflected` those of its forms. Past `limit`, a sample."""
+    """The uses of a word, a phrase or a stem, and if `inflected` of a word's other forms too.
+
+    Past `limit`, it is an even sample.
+    """
     passages = passages.cut_by(model.codec.tokeniser)
-    normal = word if word in passages.lexicon else one_word(model, word)
-    every = passages.find(*forms_of(normal)) if inflected else passages.find(normal)
+    every, terms = search.find(passages, word, inflected)
     if not len(every):
-        near = ", ".join(english.near_spellings(normal, passages.lexicon)) or "another word"
-        raise C2VError(f"{quoted(word)} has no uses in this text. Try another text, or {near}.")
+        near = (
+            ", ".join(english.near_spellings(" ".join(terms), passages.lexicon)) or "another word"
+        )
+        raise C2VError(
+            f"{quoted(word)} has no uses in this text. Try another text, or {near}."
+            + f" {THINNED}" * (not passages.complete)
+        )
+    if warning := language_warning(model, passages):
+        notify(warning)
     _check_size(min(limit, len(every)))
-    tokens = passages.sample(every, limit)
-    found = contexts_of(model, passages, tokens, on_progress)
-    vectors = units(found)
-    items: list[Item] = [*passages.uses(tokens)]
-    read = {model.fingerprint: found}
-    return PointSet(items, vectors, vectors, [word] * len(items), len(every), read)
+    basis = passages.sample(every, SAMPLE)
+    shown = passages.sample(basis if limit < SAMPLE else every, limit)
+    both = np.union1d(basis, shown)
+    read = contexts(model, passages.uses(both, len(terms)), on_progress).numpy()
+
+    def point_set(tokens: Tokens, basis: PointSet | None = None) -> PointSet:
+        items: list[Item] = [*passages.uses(tokens, len(terms))]
+        found = read[np.searchsorted(both, tokens)]
+        vectors = units(found)
+        facts = [word] * len(items), len(every), {model.fingerprint: found}
+        return PointSet(items, vectors, vectors, *facts, basis)
+
+    return point_set(shown, None if len(shown) == len(basis) else point_set(basis))
 
 
 def _check_size(points: int) -> None:

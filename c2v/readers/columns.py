@@ -26,8 +26,8 @@ def names(document: Document) -> list[str]:
     return _ranked(list(itertools.islice(_records(document, None), _SAMPLE_RECORDS)))
 
 
-def texts(document: Document, column: str | None) -> Iterator[str]:
-    """The cells of the named column, or of the likeliest."""
+def rows(document: Document, column: str | None) -> Iterator[tuple[str, Record]]:
+    """Each cell of the named column, or of the likeliest, with the other cells of its row."""
     records = _records(document, column)
     sample = list(itertools.islice(records, _SAMPLE_RECORDS))
     try:
@@ -39,7 +39,7 @@ def texts(document: Document, column: str | None) -> Iterator[str]:
         return
     for record in itertools.chain(sample, records):
         if isinstance(cell := record.get(chosen), str):
-            yield cell
+            yield cell, {name: other for name, other in record.items() if name != chosen}
 
 
 def _choose(name: str, sample: Sequence[Record], column: str | None) -> str:
@@ -95,17 +95,17 @@ def _records(document: Document, column: str | None) -> Iterator[Record]:
 
 def _rows(document: Document, column: str | None) -> Iterator[Record]:
     wanted = {key(column)} if column else set(_USUAL_NAMES)
-    header, rows = read_table(document.name, document.lines(), lambda keys: bool(wanted & {*keys}))
+    header, body = read_table(document.name, document.lines(), lambda keys: bool(wanted & {*keys}))
     if len(header) == 1:  # its commas are the text's own
         (heading,) = header
         if layout.gaps(heading) > _MAX_HEADING_GAPS and key(heading) not in wanted:
             yield {"text": heading}
             heading = "text"
-        yield from ({heading: ", ".join(row)} for _, row in rows)
+        yield from ({heading: ", ".join(row)} for _, row in body)
         return
     # A name that stands twice means its first column.
     fields = [name if name not in header[:index] else "" for index, name in enumerate(header)]
-    for _, row in rows:
+    for _, row in body:
         yield dict(zip(fields, row, strict=False))
 
 

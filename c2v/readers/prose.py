@@ -24,7 +24,7 @@ def blocks(
 def blocks_of(document: Document, column: str | None = None) -> Iterator[str]:
     """The same for one document. A table gives the named column, or else the likeliest."""
     if document.kind in columns.TABULAR:
-        return _regroup(" ".join(cell.split()) + "\n" for cell in columns.texts(document, column))
+        return _regroup(" ".join(cell.split()) + "\n" for cell, _ in columns.rows(document, column))
     text = gutenberg.without_licence(_regroup(document.pieces))
     if document.kind == DocumentKind.MARKDOWN:
         return markdown.prose(text)

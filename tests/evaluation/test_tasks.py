@@ -156,6 +156,20 @@ def test_senses_that_hang_on_order_elude_the_baseline(tiny, tmp_path, baseline, 
     assert context == (["red", "blue", "w", "cat", "."], 2)
 
 
+def test_dwug_ranks_a_word_that_changes_above_one_that_does_not(bundled, tmp_path):
+    river, money = "We fished from the muddy [bank].", "The [bank] lent us money at interest."
+    uses = [f"bank_nn,1,{river}", f"bank_nn,2,{money}"] * 2
+    uses += [f"cat_nn,{period},The [cat] {did}." for period in "12" for did in ("slept", "ate")]
+    files = {
+        "change.csv": "word,change\nbank_nn,0.9\ncat_nn,0.1\n",
+        "uses.csv": "\n".join(["word,period,sentence", *uses]),
+    }
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    (figure,) = c2v.evaluate(bundled, tmp_path, "dwug")
+    assert (figure.value, figure.items) == (100, 2)
+
+
 def test_simlex_keeps_a_pair_with_an_unknown_word(tiny, tmp_path):
     text = "word1\tword2\tPOS\tSimLex999\ncat\tcat\tN\t9\ncat\tzzz\tN\t5\ncat\tred\tN\t1\n"
     assert figures(tiny, tmp_path, {"SimLex-999.txt": text}) == {("all", "Spearman"): (100, 3, 1)}
@@ -167,6 +181,7 @@ def test_simlex_keeps_a_pair_with_an_unknown_word(tiny, tmp_path):
         (None, {}, "lacks the benchmarks' files"),
         (["senses"], {"EnglishLS.test": "x"}, "EnglishLS.test.key"),
         (["simlex"], {"SimLex-999.txt": "word1\tword2\tSimLex999\na\tb\thigh\n"}, "Line 2"),
+        (["dwug"], {"change.csv": "word,change\ncat_nn,much\n"}, "needs word, change"),
         (["toeic"], {"dev.csv": "sentence,A,B,answer\nA _ .,x,y,A\n"}, "holds no items"),
         (
             ["cloth"],

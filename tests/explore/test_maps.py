@@ -67,7 +67,7 @@ def everyday_index(bundled):
     ("call", "message"),
     [
         (lambda m: explore.uses_of(m, "bamk", everyday.everyday()), "no uses.*bank"),
-        (lambda m: explore.uses_of(m, "", everyday.everyday()), "not one word"),
+        (lambda m: explore.uses_of(m, "", everyday.everyday()), "has no word"),
         (lambda m: explore.neighbourhood(m, ["zzz"]), "does not know"),
         (lambda m: explore.neighbourhood(m, ["cat"], 20_000), "limit is 20,000"),
         (lambda m: project(np.ones((20_001, 2))), "at most 20,000"),
@@ -150,7 +150,7 @@ def test_speeches_come_back_from_the_cache_as_they_were_read(tmp_path, home, mon
     monkeypatch.setattr(samples, "speeches", lambda: speech.parent)
     read = everyday.speeches()
     with monkeypatch.context() as patch:
-        patch.setattr(everyday, "documents", None)
+        patch.setattr(everyday, "reading", None)
         cached = everyday.speeches()
     assert (cached.words, cached.digest) == (read.words, read.digest)
     assert cached.uses(cached.find("tariff")) == read.uses(read.find("tariff"))

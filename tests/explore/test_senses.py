@@ -8,7 +8,7 @@ import pytest
 from sklearn.metrics import adjusted_rand_score
 
 from c2v import C2VError, explore
-from c2v.explore import Passages, everyday, points, senses
+from c2v.explore import Passages, clustering, everyday, points, search, senses
 from c2v.explore.passages import Use
 
 RNG = np.random.default_rng(0)
@@ -26,7 +26,7 @@ def test_everyday_set_has_sixty_words_with_twelve_uses_of_each_sense():
     for word, sense_of in words.items():
         counts = Counter(sense_of.values())
         assert len(counts) >= 2 and min(counts.values()) >= 12, word
-        assert set(sense_of) <= set(text.uses(text.find(*points.forms_of(word)))), word
+        assert set(sense_of) <= set(text.uses(text.find(*search.forms_of(word)))), word
 
 
 def test_clusters_find_their_own_number_and_survive_duplicates():
@@ -65,7 +65,7 @@ def test_cards_of_bank_are_its_two_senses_with_telling_names(bundled):
     assert {given.get(use, "money") for use in money.examples} == {"money"}
     assert [given[use] for use in river.examples] == ["riverside"] * 3
     assert {"shore", "side", "slope"} & set(river.name.split(", "))
-    assert {"cash", "deposit", "mortgage", "loan"} & set(money.name.split(", "))
+    assert {"cash", "deposit", "funds", "mortgage", "loan"} & set(money.name.split(", "))
     assert sorted(money.members + river.members) == list(range(len(uses.items)))
     assert river.share == len(river.members) / len(uses.items)
     clusters = np.isin(range(len(uses.items)), river.members).astype(int)
@@ -166,3 +166,31 @@ def test_labels_come_back_from_their_file_as_they_were():
         senses.read_labels("a.csv", b"sentence,label\n")
     in_gbk = "sentence,label\n去[银行]了,钱\n".encode("gbk")
     assert senses.read_labels("labels.csv", in_gbk, "gbk") == ({"去[银行]了": "钱"}, [])
+
+
+def test_number_of_uses_shown_never_changes_the_senses(bundled, monkeypatch):
+    monkeypatch.setattr(points, "SAMPLE", 40)
+    found = []
+    for limit in (7, 30, 45, 500):
+        uses = explore.uses_of(bundled, "charge", everyday.everyday(), limit, inflected=True)
+        cards = explore.sense_cards(bundled, uses)
+        senses = {uses.items[row]: card.name for card in cards for row in card.members}
+        assert len(senses) == len(uses.items)
+        found.append(([(card.name, card.examples) for card in cards], senses))
+    for cards, senses in found:
+        assert cards == found[-1][0] and senses.items() <= found[-1][1].items()
+
+
+def test_doubtful_row_goes_to_the_commoner_sense():
+    common, rare = np.eye(2, dtype=np.float32)
+    rows = np.array([[0.66, 0.75], [0.2, 0.98]], np.float32)
+    assert clustering.nearest(rows, [np.tile(common, (96, 1)), np.tile(rare, (4, 1))]).tolist() == [
+        0,
+        1,
+    ]
+
+
+def test_names_and_near_words_tell_the_senses_of_bat(bundled):
+    cards = explore.sense_cards(bundled, explore.uses_of(bundled, "bat", everyday.everyday()))
+    (sport,) = [card for card in cards if "ball" in card.near.split(", ")]
+    assert {"racket", "club", "ball", "stick"} & set(sport.name.split(", "))

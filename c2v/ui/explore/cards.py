@@ -50,7 +50,7 @@ def draw(
     def renamed(message: dict[str, Any]) -> None:
         group = groups.get((message["place"], message["name"]))
         if group and colouring.rename:
-            colouring.rename(group, " ".join(message["renamed"].split())[:MAX_NAME])
+            colouring.rename(group.name, " ".join(message["renamed"].split())[:MAX_NAME])
 
     data = {"cards": list(map(card, colouring.groups)), "maxName": MAX_NAME}
     components.mount(__file__, "cards", data, clicked, renamed)

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from c2v.explore.index import Vectors
 from c2v.ui import charts
 
 NO_GROUP = "no label fits"
@@ -20,22 +19,12 @@ class Group:
 
 
 @dataclass(frozen=True)
-class Labelled:
-    """The sentences whose labels a colouring spreads."""
-
-    sentences: list[str]
-    labels: list[str]
-    vectors: Vectors
-
-
-@dataclass(frozen=True)
 class Colouring:
     """The groups cover every point once."""
 
     groups: list[Group]
     are_senses: bool = False  # then their names stand on the map, and their shares on the cards
-    rename: Callable[[Group, str], object] | None = None
-    labelled: Labelled | None = None
+    rename: Callable[[str, str], object] | None = None  # from a group's name, to another
 
     @cached_property
     def group_of(self) -> dict[int, Group]:

@@ -2,7 +2,6 @@
 
 import dataclasses
 import math
-from collections.abc import Sequence
 
 import streamlit as st
 
@@ -23,11 +22,11 @@ _ORDERS = {
 }
 
 
-def draw(selection: Selection, shown: Sequence[int], colouring: Colouring) -> None:
-    """Draw the `shown` points that are uses, a page at a time."""
+def draw(selection: Selection, colouring: Colouring) -> None:
+    """Draw the selected points that are uses, a page at a time."""
     items = selection.point_set.items
     group_of = colouring.group_of
-    wanted = set(shown)
+    wanted = set(selection.rows)
     with st.container(horizontal=True, vertical_alignment="center"):
         heading = st.container(width="stretch")
         name = inputs.tabs("Sort", _ORDERS, "sort")
@@ -52,4 +51,4 @@ def draw(selection: Selection, shown: Sequence[int], colouring: Colouring) -> No
         page = st.pagination(math.ceil(len(rows) / _LINES_A_PAGE), key=f"page_{hash(tuple(rows))}")
     with table_place:
         visible = rows[(page - 1) * _LINES_A_PAGE : page * _LINES_A_PAGE]
-        lines.draw(items, visible, "lines", group_of, on_click=lambda row: selection.pick([row]))
+        lines.draw(items, visible, "lines", group_of, on_click=selection.open)

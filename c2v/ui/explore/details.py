@@ -1,24 +1,32 @@
 """What the page says about one point, or about a sentence that was dropped in."""
 
-from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import streamlit as st
 
 from c2v.api import Model
 from c2v.errors import C2VError
-from c2v.explore import points, senses
+from c2v.explore import clustering, points, search, senses
 from c2v.explore.index import Vectors, nearest
-from c2v.explore.passages import TYPED, Use
+from c2v.explore.passages import TYPED, Passages, Use
 from c2v.explore.points import Item, PointSet
 from c2v.text import blanks
 from c2v.ui import inputs, show
 from c2v.ui.explore import lines
-from c2v.ui.explore.colouring import Colouring
+from c2v.ui.explore.colouring import NO_GROUP, Colouring
 from c2v.ui.explore.selection import NEIGHBOURS, Selection
 
 _DROPPED_NEIGHBOURS = 3
 _REACH = 400
+_IN_SOURCE = ("file", "folder")
+
+
+class Dropped(NamedTuple):
+    use: Use
+    vector: Vectors  # its context
+    features: Vectors  # one row; among a word's uses, its evidence
+    place: Vectors
 
 
 def neighbours(point_set: PointSet, index: int) -> dict[int, float]:
@@ -36,54 +44,45 @@ def of_point(model: Model, selection: Selection, index: int, colouring: Colourin
     st.markdown(_markdown(model, item))
     if isinstance(item, Use) and item.source != TYPED:
         sense = f"Sense: {colouring.group_of[index].name}. " if colouring.are_senses else ""
-        st.caption(show.plain(f"{sense}Source: {item.source}"))
-    found = neighbours(point_set, index)
-    _words(model, point_set, point_set.vectors[index], found)
-    _contexts(selection, found, colouring, "neighbours")
+        known = {"source": item.source, **item.about}
+        facts = [f"{name}: {text[:80]}" for name, text in known.items() if name not in _IN_SOURCE]
+        st.caption(show.plain(sense + " · ".join(facts)))
+    _words(model, point_set.vectors[index], but=item)
+    _contexts(selection, neighbours(point_set, index), colouring, "neighbours")
 
 
 def dropped_use(model: Model, typed: str, word: str | None) -> Use:
     """Read a dropped-in sentence. Among the uses of a word, that word needs no brackets."""
     if word and not blanks.has_slot(typed):
-        forms = points.forms_of(word)
-        for token in model.codec.tokeniser.tokenise(typed):
-            if token.word in forms:
-                typed = (
-                    f"{typed[: token.start]}[{typed[token.start : token.end]}]{typed[token.end :]}"
-                )
-                break
-        else:
-            spelt = model.codec.spelt(word)
-            raise C2VError(f'Use "{spelt}" in the sentence, or put {inputs.BLANKS} in its place.')
+        sentence = Passages([(TYPED, typed)], tokeniser=model.codec.tokeniser)
+        found, terms = search.find(sentence, word, inflected=True)
+        if not len(found):
+            raise C2VError(f'Use "{word}" in the sentence, or put {inputs.BLANKS} in its place.')
+        return sentence.uses(found[:1], len(terms))[0]
     return Use.typed(typed)
 
 
 def of_dropped(
-    model: Model, selection: Selection, use: Use, vector: Vectors, colouring: Colouring
+    model: Model,
+    selection: Selection,
+    dropped: Dropped,
+    colouring: Colouring,
+    rows: Vectors | None,
 ) -> None:
-    """Draw the sense of a dropped-in sentence, and what it is nearest to."""
-    point_set = selection.point_set
-    found = _nearest(point_set, vector, _DROPPED_NEIGHBOURS)
-    st.markdown(f":red[✖] {_markdown(model, use)}")
-    if labelled := colouring.labelled:
-        (sense,) = senses.spread(vector[None], labelled.vectors, labelled.labels)
-        _verdict(sense, "labelled use")
-        nearest_use = Use.unmarked(labelled.sentences[sense.neighbour])
-        lines.draw([nearest_use], [0], "dropped_lines", notes={0: f"{sense.cosine:.2f}"})
-        return
-    if colouring.are_senses:
-        index, cosine = next(iter(found.items()))
-        _verdict(senses.Sense(colouring.group_of[index].name, index, cosine), "use")
+    """Draw what a dropped-in sentence is nearest to, and given the points' evidence, its sense."""
+    found = _nearest(selection.point_set, dropped.vector, _DROPPED_NEIGHBOURS)
+    st.markdown(f":red[✖] {_markdown(model, dropped.use)}")
+    if colouring.are_senses and rows is not None:
+        groups = [rows[list(group.members)] for group in colouring.groups]
+        name = colouring.groups[clustering.nearest(dropped.features, groups)[0]].name
+        if name == NO_GROUP or max(found.values()) < senses.LEAST_COSINE:
+            st.markdown("**No sense fits.** It is unlike the uses of each.")
+        else:
+            st.markdown(f"Sense: **{show.plain(name)}**, whose uses it is most like as a whole.")
     else:
-        _words(model, point_set, vector, found)
-    _contexts(selection, found, colouring, "dropped_lines", heading=False)
-
-
-def _verdict(sense: senses.Sense, kind: str) -> None:
-    if sense.fits:
-        st.markdown(f"Sense: **{show.plain(sense.label)}**, from its nearest {kind}.")
-    else:
-        st.markdown(f"**No sense fits.** Even its nearest {kind} is unlike it.")
+        _words(model, dropped.vector)
+    if selection.focus is None:
+        _contexts(selection, found, colouring, "dropped_lines", heading=False)
 
 
 def _nearest(
@@ -107,15 +106,10 @@ def _markdown(model: Model, item: Item) -> str:
     return f"{show.plain(before)}{gaps[0]}{bold}{gaps[1]}{show.plain(after)}"
 
 
-def _words(model: Model, point_set: PointSet, vector: Vectors, found: dict[int, float]) -> None:
-    """List the nearest words: those on the map, or the model's if the map has none."""
-    near: Sequence[tuple[str, float]] = [
-        (item, cosine)
-        for index, cosine in found.items()
-        if isinstance(item := point_set.items[index], str)
-    ]
-    if not point_set.has_words:
-        near = points.nearest_words(model, vector, NEIGHBOURS)
+def _words(model: Model, vector: Vectors, but: Item | None = None) -> None:
+    """List the nearest of all the common words, whether or not they are on the map."""
+    found = points.nearest_words(model, vector, NEIGHBOURS + 1)
+    near = [pair for pair in found if pair[0] != but][:NEIGHBOURS]
     listed = (f"**{show.plain(model.codec.spelt(word))}** {cosine:.2f}" for word, cosine in near)
     st.caption("Nearest words. Each number is a cosine: 1 is alike, and 0 is unrelated.")
     st.markdown(" · ".join(listed))
@@ -135,4 +129,4 @@ def _contexts(
     if heading:
         st.caption("Nearest contexts")
     group_of = colouring.group_of
-    lines.draw(items, [*cosines], key, group_of, cosines, lambda row: selection.pick([row]), True)
+    lines.draw(items, [*cosines], key, group_of, cosines, selection.open, True)

@@ -1,6 +1,6 @@
 """A map as files: its points, its figure, and its vectors."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from typing import Any
 
 import plotly.graph_objects as go
@@ -14,6 +14,8 @@ from c2v.ui import inputs
 from c2v.ui.explore import map_figure
 from c2v.ui.explore.colouring import Colouring
 
+_DULL = "rgba(140, 140, 140, 0.25)"
+
 
 def draw(
     point_set: PointSet,
@@ -21,6 +23,7 @@ def draw(
     flat: Map,
     colourings: Mapping[str, Colouring],
     figure: go.Figure,
+    selected: Set[int],
 ) -> None:
     """Draw the download buttons. Each file is made only when it is asked for."""
 
@@ -33,6 +36,7 @@ def draw(
             row["kind"] = "word" if index in spellings else "context"
             row |= {f"by {name}": one.group_of[index].name for name, one in colourings.items()}
             row["by source"] = source  # in full, though only the largest sources have a colour
+            row["selected"] = "yes" if index in selected else "no"
             found.append(row | dict(zip("xyz", flat.points[index].tolist(), strict=False)))
         return found
 
@@ -40,13 +44,16 @@ def draw(
         return archive.zipped(export.projector_files(point_set.vectors, rows()))
 
     inputs.download("Points (CSV)", lambda: write_csv(rows()), "map.csv")
-    inputs.download("Figure (stand-alone HTML)", lambda: page(figure), "map.html")
+    inputs.download("Figure (stand-alone HTML)", lambda: page(figure, selected), "map.html")
     inputs.download("Vectors for the Embedding Projector (TSV)", projector, "projector.zip")
 
 
-def page(figure: go.Figure) -> str:
+def page(figure: go.Figure, selected: Set[int]) -> str:
     """The figure as a web page that needs no network, and sends nothing to one."""
     alone = go.Figure(figure).update_layout(template="plotly_white", height=None, showlegend=True)
+    for trace in alone.select_traces(lambda trace: selected and trace.customdata):
+        colour = trace.marker.color
+        trace.marker.color = [colour if row in selected else _DULL for row in trace.customdata]
     if alone.layout.dragmode:
         alone.update_layout(dragmode="pan")
     return str(alone.to_html(config=map_figure.CONFIG))

@@ -21,6 +21,7 @@ Change = tuple[str, str]  # a key, and its new label, which is empty if it has g
 class Origin(StrEnum):
     OWN = "own"
     LOADED = "loaded"
+    NAME = "name"  # of the card that holds the sentence, and no label of the sentence itself
 
 
 class LabelStore:
@@ -32,6 +33,11 @@ class LabelStore:
         self._labels: dict[str, str] = {}
         self._unsent: list[Change] = []
         self._saved = 0  # how many changes came before the unsent ones
+        self._steps: list[dict[str, str]] = [{}]  # for each run of the page, the labels it replaced
+
+    @property
+    def can_undo(self) -> bool:
+        return any(self._steps)
 
     def labels(self, origin: Origin, words: Iterable[str] | None = None) -> dict[str, str]:
         """The label of each marked sentence, of all words or of some."""
@@ -41,11 +47,17 @@ class LabelStore:
 
     def put(self, origin: Origin, labels: Mapping[Use, str]) -> None:
         """Label some uses. An empty label takes one away."""
-        changes = [
-            (f"{origin}\t{''.join(LATEST.words(use.word))}\t{text_of(use)}", label)
-            for use, label in labels.items()
-        ]
-        self._change(changes)
+        self._change(
+            [(f"{origin}\t{word_of(use.word)}\t{text_of(use)}", labels[use]) for use in labels]
+        )
+
+    def undo(self) -> None:
+        """Take back all that the visitor's last action changed."""
+        steps = [*filter(None, self._steps)] or [{}]
+        step = steps.pop()
+        self._steps = [*steps, {}]
+        self._unsent += step.items()
+        self._apply(list(step.items()))
 
     def clear(self, origin: Origin, words: Iterable[str] | None = None) -> None:
         """Take away the labels of all words, or of some."""
@@ -62,6 +74,7 @@ class LabelStore:
 
     def sync(self) -> None:
         """Draw the script that talks to the browser's storage."""
+        self._steps = [*filter(None, self._steps), {}]
         data = {
             "changes": self._unsent,
             "count": self._saved + len(self._unsent),
@@ -70,6 +83,8 @@ class LabelStore:
         components.mount(__file__, "label_store", data, on_message=self._answered)
 
     def _change(self, changes: list[Change]) -> None:
+        for key, _ in changes:
+            self._steps[-1].setdefault(key, self._labels.get(key, ""))
         self._unsent += changes
         self._apply(changes)
 
@@ -91,6 +106,11 @@ class LabelStore:
             if key.count("\t") == 2 and isinstance(label, str)
         }
         self._apply(self._unsent)
+
+
+def word_of(written: str) -> str:
+    """The word under which a use's label is kept."""
+    return "".join(LATEST.words(written))
 
 
 def of_visitor() -> LabelStore:

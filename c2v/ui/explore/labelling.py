@@ -1,69 +1,85 @@
-"""Labels on the page: giving them, spreading them, and carrying them in files.
+"""What a visitor calls the senses of a word: names for cards, and labels on single uses.
 
-The visitor's own, the loaded and the built-in labels are three sets, and never mix.
+A label outranks the name of its use's card. Cards with one name are one sense. The visitor's own,
+the loaded and the built-in labels are three sets, and never mix.
 """
 
-from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
-import numpy as np
 import streamlit as st
 
-from c2v.errors import quoted
-from c2v.explore import everyday, points, senses
+from c2v.explore import everyday, search, senses
+from c2v.explore.clustering import MAX_CLUSTERS
 from c2v.explore.passages import Use
 from c2v.explore.points import text_of
-from c2v.ui import deleting, inputs, show, uploads
-from c2v.ui.explore import cards, label_store, lines, map_view
-from c2v.ui.explore.colouring import NO_GROUP, Colouring, Group, Labelled, grouped
+from c2v.ui import charts, chosen, show
+from c2v.ui.explore import cards, label_store, map_view
+from c2v.ui.explore.colouring import NO_GROUP, Colouring, Group, grouped
 from c2v.ui.explore.label_store import Origin
 from c2v.ui.memo import Memo
 
 OWN = "my labels"
 LOADED = "loaded labels"
 BUILT_IN = "built-in labels"
-_LISTED = 50
-_PROBLEMS_NAMED = 10
-_spread: Memo[tuple[list[Group], Labelled]] = Memo(32)
+_LEAST_COSINE = 0.75  # to a labelled use. Nine in ten everyday uses of other senses fall below it
+_spread: Memo[list[senses.Sense]] = Memo(32)
 
 
 class Labelling:
-    """The labels of one word's uses."""
+    """The names and the labels of one word's uses."""
 
-    def __init__(self, view: map_view.View, word: str) -> None:
+    def __init__(self, view: map_view.View) -> None:
+        assert view.senses
         self._view = view
-        self._word = word
+        self._senses = view.senses
+        self._uses = view.point_set.uses
         self._store = label_store.of_visitor()
-        self._forms = sorted(points.forms_of(word))
-        self._uses = [item for item in view.point_set.items if isinstance(item, Use)]
-        self._own = self._store.labels(Origin.OWN, self._forms)
+        written = {use.word for use in self._senses.sense_of}
+        forms = search.forms_of(view.point_set.groups[0].lower())
+        self.words = sorted(forms.union(map(label_store.word_of, written)))
+        self._own = self._store.labels(Origin.OWN, self.words)
+        # A name is stored with a typical sentence, and belongs to whichever card holds that.
+        names = self._store.labels(Origin.NAME, self.words)
+        pairs = self._senses.sense_of.items() if names else ()
+        self._named = {use: card for use, card in pairs if text_of(use) in names}
+        self._given = {card: names[text_of(use)] for use, card in self._named.items()}
+        self._names = [self._given.get(n, card.name) for n, card in enumerate(self._senses.cards)]
+        self._card_of = {
+            row: number for number, card in enumerate(self._senses.cards) for row in card.members
+        }
+
+    def by_sense(self) -> Colouring:
+        names = {row: self._names[number] for row, number in self._card_of.items()}
+        return replace(self._colouring(names, self._own), rename=self._rename)
 
     def colourings(self) -> dict[str, Colouring]:
-        """Return a colouring for each set that has labels of this word."""
+        """Return the senses, and a colouring for each set that has labels of this word."""
         built_in = {
             text_of(use): sense
-            for form in self._forms
+            for form in self.words
             for use, sense in everyday.by_word().get(form, {}).items()
         }
-        loaded = self._store.labels(Origin.LOADED, self._forms)
-        sets = {OWN: self._own, LOADED: loaded, BUILT_IN: built_in}
-        return {
-            name: self._colouring(labels, self._rename_label if name == OWN else None)
-            for name, labels in sets.items()
-            if labels
-        }
+        found = {"sense": self.by_sense()}
+        if self._own:
+            found[OWN] = replace(self._spread(self._own, self._given), rename=self._rename)
+        others = {LOADED: self._store.labels(Origin.LOADED, self.words), BUILT_IN: built_in}
+        return found | {name: self._spread(labels, {}) for name, labels in others.items() if labels}
 
-    def name_of(self, members: Sequence[int]) -> str | None:
-        """Return the commonest own label among some uses, if at least half of them have one."""
-        if not self._own:
-            return None
-        given = Counter(filter(None, map(self._own_label, members)))
-        return given.most_common(1)[0][0] if 2 * given.total() >= len(members) else None
-
-    def rename_sense(self, group: Group, name: str) -> None:
-        """Label the uses on a card, but for those that the visitor has labelled otherwise."""
-        rows = [row for row in group.members if self._own_label(row) in (None, group.name)]
-        self._store.put(Origin.OWN, {self._uses[row]: name for row in rows})
+    def draw_buttons(self) -> None:
+        """Draw the buttons for fewer and more senses, for merging them, and for undoing."""
+        count = len(self._names)
+        asked = chosen.get("clusters", 0)
+        for label, wanted in (("Fewer senses", count - 1), ("More", max(count, asked) + 1)):
+            can = 0 < wanted <= MAX_CLUSTERS
+            ask = {"clusters": wanted}
+            st.button(label, disabled=not can, on_click=chosen.put, kwargs=ask)
+        names = list(dict.fromkeys(self._names))
+        with st.popover("Merge", disabled=len(names) < 2):
+            ticked = [name for name in names if st.checkbox(show.plain(name))]
+            st.button("Merge these", disabled=len(ticked) < 2, on_click=self._merge, args=[ticked])
+        if self._store.can_undo:
+            st.button("Undo", help="The last change to names or labels", on_click=self._store.undo)
 
     def draw_box(self, rows: list[int]) -> None:
         """Draw the box that labels the selected uses."""
@@ -86,99 +102,53 @@ class Labelling:
             )
             st.form_submit_button("Label", on_click=label)
 
-    def draw_files(self) -> None:
-        """Draw this word's labels, and the buttons that download, load and clear labels."""
-        with st.expander("Labels", icon=":material/label:"):
-            st.caption(
-                "Rename a card, or select uses and name their sense. Under “Colour by my labels”, "
-                "every other use takes the sense of its nearest labelled one, as in the paper. "
-                "Your labels stay in this browser, and no other visitor sees them."
-            )
-            if self._own:
-                self._list_own()
-            self._buttons(Origin.OWN, OWN)
-            with show.errors(stop=False):
-                self._load()
-            self._buttons(Origin.LOADED, LOADED)
+    def _merge(self, names: Sequence[str]) -> None:
+        for name in names:
+            self._rename(name, names[0])
 
-    def _own_label(self, row: int) -> str | None:
-        return self._own.get(text_of(self._uses[row]))
+    def _rename(self, old: str, new: str) -> None:
+        """Rename the cards and the labels that are called so. An empty name takes them away."""
+        numbers = [number for number, name in enumerate(self._names) if name == old]
+        names = {use: "" for use, number in self._named.items() if number in numbers}
+        names |= {self._senses.cards[number].examples[0]: new for number in numbers}
+        self._store.put(Origin.NAME, names)
+        sentences = [sentence for sentence, label in self._own.items() if label == old]
+        self._store.put(Origin.OWN, dict.fromkeys(map(Use.unmarked, sentences), new))
 
-    def _rename_label(self, group: Group, name: str) -> None:
-        sentences = [sentence for sentence, label in self._own.items() if label == group.name]
-        self._store.put(Origin.OWN, dict.fromkeys(map(Use.unmarked, sentences), name))
+    def _spread(self, labels: Mapping[str, str], card_names: Mapping[int, str]) -> Colouring:
+        """Give each use the nearest label, or if none is near, any name that its card was given."""
 
-    def _colouring(
-        self, labels: Mapping[str, str], rename: Callable[[Group, str], object] | None
-    ) -> Colouring:
-        point_set, model, _ = self._view
+        def spread() -> list[senses.Sense]:
+            labelled = self._senses.read([Use.unmarked(sentence) for sentence in labels])
+            blurred = self._senses.blurred
+            return senses.spread(blurred(self._senses.rows), blurred(labelled), [*labels.values()])
 
-        def spread() -> tuple[list[Group], Labelled]:
-            vectors = points.contexts(
-                model, [Use.unmarked(sentence) for sentence in labels]
-            ).numpy()
-            found = senses.spread(point_set.vectors, vectors, list(labels.values()))
-            names = [
-                labels.get(text_of(use), sense.label if sense.fits else NO_GROUP)
-                for use, sense in zip(self._uses, found, strict=True)
-            ]
-            order = np.argsort([-round(sense.cosine, 3) for sense in found], kind="stable").tolist()
-            return grouped(names, order), Labelled(list(labels), list(labels.values()), vectors)
+        found = _spread.get((self._view.point_set.digest, *labels.items()), spread)
+        names = {row: card_names.get(number, NO_GROUP) for row, number in self._card_of.items()}
+        names |= {row: one.label for row, one in enumerate(found) if one.cosine >= _LEAST_COSINE}
+        return self._colouring(names, labels)
 
-        groups, labelled = _spread.get((point_set.digest, *labels.items()), spread)
-        return Colouring(groups, are_senses=True, rename=rename, labelled=labelled)
+    def _colouring(self, names: Mapping[int, str], labels: Mapping[str, str]) -> Colouring:
+        """Group the uses by their labels, or else their names. A name has one colour throughout."""
+        each = [names[row] for row in range(len(self._uses))]
+        if labels:
+            each = [labels.get(text_of(use), each[row]) for row, use in enumerate(self._uses)]
+        known = self._names + [
+            name for name in dict.fromkeys(labels.values()) if name not in self._names
+        ]
+        notes = {
+            name: f"Like: {card.name}. " * (name != card.name)
+            + f"Near: {card.near}" * bool(card.near)
+            for name, card in reversed(list(zip(self._names, self._senses.cards, strict=True)))
+        }
 
-    def _list_own(self) -> None:
-        sentences = list(self._own)[-_LISTED:]
-        notes = {row: self._own[sentence] for row, sentence in enumerate(sentences)}
-        lines.draw(
-            [Use.unmarked(sentence) for sentence in sentences], list(notes), "labels", notes=notes
+        def dressed(group: Group) -> Group:
+            if group.name not in known:
+                return group
+            colour = charts.COLOURS[known.index(group.name) % len(charts.COLOURS)]
+            return replace(group, colour=colour, note=notes.get(group.name, ""))
+
+        groups = sorted(
+            grouped(each, list(names)), key=lambda one: [*known, one.name].index(one.name)
         )
-        if len(self._own) > _LISTED:
-            st.caption(f"The last {_LISTED} of this word's {len(self._own):,} labels.")
-
-    def _buttons(self, origin: Origin, name: str) -> None:
-        every = self._store.labels(origin)
-        if not every:
-            return
-        kind = name.removeprefix("my ")
-        with st.container(horizontal=True, vertical_alignment="center"):
-            inputs.download(
-                f"Download all {len(every):,} {kind}",
-                lambda: senses.write_labels(every),
-                "labels.csv",
-                icon=":material/download:",
-            )
-            if origin == Origin.LOADED:
-                st.button("Make them my own", on_click=self._store.adopt_loaded)
-            words = self._forms if origin == Origin.OWN else None
-            which = f"of {quoted(self._word)}" if words else "of all words"
-            if count := len(self._store.labels(origin, words)):
-                deleting.button(
-                    show.plain(f"Delete {name} {which}"),
-                    f"{origin}_{self._word}",
-                    f"Your {kind} {which}, {count:,} in all,",
-                    lambda: self._store.clear(origin, words),
-                )
-
-    def _load(self) -> None:
-        upload = uploads.one_file("Load labels", ["csv", "tsv", "txt", "xlsx"], "labels_file")
-        if not upload:
-            return
-        state = st.session_state
-        key = (upload.id, uploads.encoding_box("labels_file"))
-        if state.get("_labels_loaded", [None])[0] != key:
-            with uploads.notices():
-                loaded, problems = senses.read_labels(upload.name, upload.content, key[1])
-            self._store.put(
-                Origin.LOADED, {Use.unmarked(marked): name for marked, name in loaded.items()}
-            )
-            state["_labels_loaded"] = (key, len(loaded), problems)
-            map_view.recolour(LOADED)
-            st.rerun()
-        _, count, problems = state["_labels_loaded"]
-        st.caption(f"Loaded {count:,} labels, each for the word in its brackets.")
-        if problems:
-            more = len(problems) - _PROBLEMS_NAMED
-            named = problems[:_PROBLEMS_NAMED] + [f"{more:,} more rows were left out."] * (more > 0)
-            st.warning("  \n".join(map(show.plain, named)))
+        return Colouring(list(map(dressed, groups)), are_senses=True)

@@ -8,7 +8,7 @@ import numpy as np
 
 from c2v.explore.passages import TYPED
 from c2v.explore.points import Item
-from c2v.explore.projection import Array
+from c2v.explore.projection import Array, units
 from c2v.ui import charts
 from c2v.ui.explore.colouring import Colouring, Group
 
@@ -18,17 +18,22 @@ CONFIG = {"displaylogo": False, "showSendToCloud": False, "scrollZoom": True}
 _WIDTH = 560  # of the plot in pixels, on a laptop: the server cannot know
 _LETTER = 7  # pixels
 _LINE = 17
-_MAX_LABELS = 80
+_MAX_LABELS = 150
 _LABEL_LETTERS = 24
 _HOVER_REACH = 130
 _CROWD = 200  # more points than this are drawn smaller
 _WEBGL_POINTS = 2_500
-_MARGIN = 0.12  # of the points' spread, on each side, for their labels
+_MARGIN = 0.04  # of the points' spread, on each side
+_LABEL_ROOM = 0.17  # more, on the right
+_FRAME = np.array([_WIDTH, HEIGHT]) / (1 + 2 * _MARGIN + np.array([_LABEL_ROOM, 0]))
+_DOT = 16  # pixels that a point takes
+_SHOVES = 120
 _EYE = np.array([1.38, 1.38, 0.72])
 _DROPPED = "#E0245E"
 _GROUND = "rgba(140, 150, 165, 0.08)"
 _CLEAR = "rgba(0, 0, 0, 0)"
 _GRID = "#9AA3AE"
+_WORD_STYLE = {"meta": "labels", "textposition": "middle right", "texttemplate": "\u00a0 %{text}"}
 
 Trace = dict[str, Any]
 
@@ -45,7 +50,7 @@ def figure(
     if colouring.are_senses:
         traces.append(_group_names(points, colouring.groups))
     else:
-        traces.append(_text(labels(spellings, points, range(len(items)))) | {"meta": "labels"})
+        traces.append(_text(labels(spellings, points, range(len(items)))) | _WORD_STYLE)
     if dropped:
         item, place = dropped
         size = 6 if _is_solid(points) else 16
@@ -62,6 +67,23 @@ def labels(spellings: Mapping[int, str], points: Array, wanted: Sequence[int]) -
     kept = _spaced(texts, points[words], points)
     shown = [charts.text(texts[place], _LABEL_LETTERS) for place in kept]
     return _coordinates(points[words][kept]) | {"text": shown}
+
+
+def untangled(points: Array, spellings: Mapping[int, str]) -> Array:
+    """A small flat map of words, spread over its frame so that each word has room for its label."""
+    if _is_solid(points) or not spellings or not 2 < len(points) <= _MAX_LABELS:
+        return points
+    ranks = points.argsort(axis=0).argsort(axis=0) / (len(points) - 1)
+    stretched = (points - points.min(axis=0)) / np.maximum(np.ptp(points, axis=0), 1e-9)
+    pixels = (ranks + stretched) / 2 * _FRAME
+    widths = np.array([_DOT + _pixels(spellings.get(row, "")) for row in range(len(points))])
+    halves = np.stack([widths, np.full(len(points), _LINE + 2)], axis=1) / 2
+    for _ in range(_SHOVES):  # two boxes that overlap move straight apart
+        centres = pixels + halves * [1, 0]
+        apart = centres[:, None] - centres
+        overlap = (halves[:, None] + halves - np.abs(apart)).min(axis=2, keepdims=True)
+        pixels = (pixels + (units(apart) * overlap.clip(min=0)).sum(axis=1)).clip(0, _FRAME)
+    return np.asarray(pixels, np.float32)
 
 
 def _is_solid(points: Array) -> bool:
@@ -151,12 +173,13 @@ def _spaced(texts: Sequence[str], places: Array, points: Array) -> list[int]:
         axes = np.stack([across / np.linalg.norm(across), up / np.linalg.norm(up)], axis=1)
         pixels = pixels @ axes * HEIGHT / 2
     else:
-        pixels = pixels * [_WIDTH, HEIGHT] / (1 + 2 * _MARGIN)
-    halves = np.array([_LETTER * min(_width(text), _LABEL_LETTERS) / 2 + 3 for text in texts])
+        pixels = pixels * _FRAME
+    halves = np.array([_pixels(text) / 2 + 3 for text in texts])
+    pixels[:, 0] += halves  # a label starts at its point
     kept: list[int] = []
     for place in range(len(texts)):
         apart = np.abs(pixels[kept] - pixels[place])
-        touches = (apart[:, 0] < halves[kept] + halves[place]) & (apart[:, 1] < _LINE)
+        touches = (apart[:, 0] < halves[kept] + halves[place]) & (apart[:, 1] < _LINE - 3)
         if not touches.any():
             kept.append(place)
         if len(kept) == _MAX_LABELS:
@@ -164,14 +187,17 @@ def _spaced(texts: Sequence[str], places: Array, points: Array) -> list[int]:
     return kept
 
 
-def _width(text: str) -> int:
-    return sum(2 if unicodedata.east_asian_width(letter) == "W" else 1 for letter in text)
+def _pixels(label: str) -> int:
+    letters = sum(2 if unicodedata.east_asian_width(letter) == "W" else 1 for letter in label)
+    return _LETTER * min(letters, _LABEL_LETTERS)
 
 
 def _layout(points: Array) -> dict[str, Any]:
     """The axes mean nothing, so they have no numbers. Their ranges are fixed, so nothing jumps."""
-    margins = _MARGIN * np.maximum(np.ptp(points, axis=0), 1e-3)
-    ranges = np.stack([points.min(axis=0) - margins, points.max(axis=0) + margins], axis=1).tolist()
+    spread = np.maximum(np.ptp(points, axis=0), 1e-3)
+    ends = np.stack([points.min(axis=0) - _MARGIN * spread, points.max(axis=0) + _MARGIN * spread])
+    ends[1, 0] += _LABEL_ROOM * spread[0]
+    ranges = ends.T.tolist()
     layout = {
         "height": HEIGHT,
         "margin": {"l": 0, "r": 0, "t": 0, "b": 0},

@@ -11,10 +11,10 @@ import streamlit as st
 from c2v.api import Model
 from c2v.errors import C2VError
 from c2v.explore import points
-from c2v.explore.index import Vectors
+from c2v.explore.cards import Senses
 from c2v.explore.passages import Use
 from c2v.explore.points import PointSet
-from c2v.explore.projection import Array, Map
+from c2v.explore.projection import Map
 from c2v.ui import box, chosen, inputs, show
 from c2v.ui.explore import (
     cards,
@@ -27,12 +27,14 @@ from c2v.ui.explore import (
     selection,
 )
 from c2v.ui.explore.colouring import Colouring
+from c2v.ui.explore.details import Dropped
 from c2v.ui.explore.selection import Selection
 from c2v.ui.memo import Memo
 
 _WORDS_LISTED = 200
 _SIDE_HEIGHT = map_figure.HEIGHT - 36  # under its headline
 _redrawn: Memo[PointSet] = Memo(8)
+_untangled: Memo[Map] = Memo(16)
 _kept: Memo[float] = Memo(64)
 _figures: Memo[go.Figure] = Memo(16)
 
@@ -40,13 +42,11 @@ _figures: Memo[go.Figure] = Memo(16)
 class View(NamedTuple):
     point_set: PointSet
     model: Model  # in whose space the point set's vectors lie
-    word: str | None = None  # whose uses the points are
+    senses: Senses | None = None  # if the points are the uses of one word
 
-
-class Dropped(NamedTuple):
-    use: Use
-    vector: Vectors
-    place: Array
+    @property
+    def word(self) -> str | None:
+        return self.point_set.groups[0] if self.senses else None
 
 
 def baseline_switch() -> bool:
@@ -90,35 +90,46 @@ def draw(
         export_menu = st.popover("Export")
     colouring = colourings[by]
     flattened = layouts.flatten(point_set, layout)
-    flat = flattened.map
-    dropped, hint = _dropped(view, flat, typed)
     spellings = {
         index: view.model.codec.spelt(item)
         for index, item in enumerate(point_set.items)
         if isinstance(item, str)
     }
+    flat = _untangled.get(
+        (point_set.digest, flattened.map.method, layout),
+        lambda: dataclasses.replace(
+            flattened.map, points=map_figure.untangled(flattened.map.points, spellings)
+        ),
+    )
+    dropped, hint = _dropped(view, flat, typed)
+    focus = selected.focus
     shown = list(selected.rows)
-    if selected.focus is not None:
-        shown += details.neighbours(point_set, selected.focus)
+    if focus is not None:
+        shown = [focus, *(shown if selected.is_narrowed else details.neighbours(point_set, focus))]
+    is_marked = selected.is_narrowed or focus is not None
 
     figure = _figure(point_set, spellings, flat, colouring, dropped)
     with map_column:
         labels = map_figure.labels(spellings, flat.points, shown)
-        bright = (shown or [-1]) if selected.is_narrowed else []  # -1 greys every point
-        map_link.draw(figure, map_link.Highlight(bright, selected.focus, labels), selected.pick)
+        bright = (shown or [-1]) if is_marked else []  # -1 greys every point
+        map_link.draw(figure, map_link.Highlight(bright, focus, labels), selected.on_map)
     with side_column, st.container(gap="xsmall"):
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-            if selected.is_narrowed:
+            if is_marked:
                 _selected(selected, for_selection)
             else:
                 st.markdown(headline if by == next(iter(colourings)) else f"Coloured by {by}.")
         with st.container(height=_SIDE_HEIGHT, border=False, gap="xsmall", key="side"):
-            if selected.focus is None:
-                _overview(view, selected, colouring, spellings, dropped)
+            with st.container(gap="xsmall"):
+                if dropped:
+                    rows = view.senses.rows if view.senses else None
+                    details.of_dropped(view.model, selected, dropped, colouring, rows)
+            if focus is None:
+                _overview(view, selected, colouring, spellings)
             else:
-                details.of_point(view.model, selected, selected.focus, colouring)
+                details.of_point(view.model, selected, focus, colouring)
     with export_menu:
-        exports.draw(point_set, spellings, flat, colourings, figure)
+        exports.draw(point_set, spellings, flat, colourings, figure, set(selected.marked))
 
     key = (point_set.digest, flat.method, layout)
     kept = _kept.get(key, lambda: flat.kept(point_set.vectors))
@@ -128,21 +139,15 @@ def draw(
         st.caption(f"{_guide(point_set, flat, kept)} {note}")
         layouts.status(flattened)
     if len(spellings) < len(point_set.items):
-        concordance.draw(selected, shown, colouring)
+        concordance.draw(selected, colouring)
 
 
 def _overview(
-    view: View,
-    selected: Selection,
-    colouring: Colouring,
-    spellings: Mapping[int, str],
-    dropped: Dropped | None,
+    view: View, selected: Selection, colouring: Colouring, spellings: Mapping[int, str]
 ) -> None:
-    """Draw the cards, under a dropped-in sentence and the selected words if there are any."""
+    """Draw the cards, under the selected words if there are any."""
     words = [spellings[index] for index in selected.rows if index in spellings]
     with st.container(gap="xsmall"):
-        if dropped:
-            details.of_dropped(view.model, selected, dropped.use, dropped.vector, colouring)
         if words and selected.is_narrowed:
             st.text(", ".join(words[:_WORDS_LISTED]) + " …" * (len(words) > _WORDS_LISTED))
     cards.draw(view.model, view.point_set.items, colouring, set(selected.picked), selected.pick)
@@ -178,11 +183,10 @@ def _dropped(view: View, flat: Map, typed: str) -> tuple[Dropped | None, str]:
         vectors, features = points.embedded(view.model, [use], point_set.has_words)
     except C2VError as error:
         return None, str(error)
-    if view.word:  # a map of senses has features of its own, so place it by the contexts
-        place = dataclasses.replace(flat, vectors=point_set.vectors).place(vectors)
-    else:
-        place = flat.place(features)
-    return Dropped(use, vectors[0], place), ""
+    if view.senses:
+        features = view.senses.read([use])
+        flat = dataclasses.replace(flat, vectors=view.senses.rows)
+    return Dropped(use, vectors[0], features, flat.place(features)), ""
 
 
 def _figure(
@@ -199,17 +203,22 @@ def _figure(
         figure = map_figure.figure(point_set.items, spellings, flat.points, colouring, marker)
         return go.Figure(figure).update_layout(meta={"points": name})
 
-    groups = tuple((group.name, tuple(group.members)) for group in colouring.groups)
+    groups = tuple((group.name, group.colour, tuple(group.members)) for group in colouring.groups)
     return _figures.get((name, groups, colouring.are_senses, dropped and dropped.use), build)
 
 
 def _selected(selected: Selection, for_selection: Callable[[list[int]], object]) -> None:
     """Draw the size of the selection, and what can be done with it."""
+    rows = selected.rows if selected.focus is None else [selected.focus]
     total = len(selected.point_set.items)
-    st.markdown(f"**{len(selected.rows):,} of {total:,}** selected", width="stretch")
-    if selected.rows:
-        for_selection(selected.rows)
-    st.button("Clear", on_click=selected.clear, key="clear_selection")
+    counted = f"**{len(rows):,} of {total:,}** selected"
+    st.markdown(counted if selected.focus is None else "**One point**", width="stretch")
+    if rows:
+        for_selection(rows)
+    if selected.is_narrowed and selected.focus is not None:
+        st.button("Back", help="To the selection", on_click=selected.open, args=[None])
+    else:
+        st.button("Clear", on_click=selected.clear, key="clear_selection")
 
 
 def _guide(point_set: PointSet, flat: Map, kept: float) -> str:

@@ -1,4 +1,8 @@
-"""What a visitor has picked out on the map, by a click, a lasso, a card or a search."""
+"""What a visitor has picked out on a map. One rule holds for all of it.
+
+A loop or a card selects, and a search narrows that. A click on a point or a line only opens it, and
+a dropped-in sentence only adds its verdict. A new question starts afresh.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -18,19 +22,30 @@ class Selection:
     picked: list[int]  # on the map or by a card
     search: str
     rows: list[int]  # the picked points, or all, that match the search
-
-    @property
-    def focus(self) -> int | None:
-        """The point whose neighbours are shown, if just one was picked."""
-        return self.picked[0] if len(self.picked) == 1 else None
+    focus: int | None  # the point that is open
 
     @property
     def is_narrowed(self) -> bool:
         return bool(self.picked or self.search)
 
-    def pick(self, rows: Sequence[int]) -> None:
+    @property
+    def marked(self) -> list[int]:
+        """The selected points, or without any, the open one."""
+        return self.rows if self.is_narrowed else [] if self.focus is None else [self.focus]
+
+    def pick(self, rows: Sequence[int], focus: int | None = None) -> None:
         """Select these points, for as long as the map has the same ones in any layout or space."""
-        st.session_state["_selection"] = (self.point_set.items, sorted(set(rows)), self.search)
+        st.session_state["_selection"] = (self.point_set.items, sorted(set(rows)), focus)
+
+    def open(self, row: int | None) -> None:
+        self.pick(self.picked, row)
+
+    def on_map(self, rows: Sequence[int]) -> None:
+        """Take a click, which has one point or none, or a loop."""
+        if len(rows) == 1:
+            self.open(rows[0])
+        else:
+            self.pick(rows)
 
     def clear(self) -> None:
         self.pick([])
@@ -38,18 +53,17 @@ class Selection:
 
 
 def draw(point_set: PointSet) -> Selection:
-    """Draw the search box, and return the selection. A search narrows a region or ends a focus."""
+    """Draw the search box, and return the selection."""
     state = st.session_state
-    items, picked, searched = state.get("_selection", (None, [], ""))
+    items, picked, focus = state.get("_selection", (None, [], None))
     if items is not point_set.items and items != point_set.items:
-        picked = []
+        picked, focus = [], None
+    question = set(point_set.groups)
+    if state.get("_question", question) != question:
+        chosen.put(search=None, dropped=None)
+    state["_question"] = question
 
     placeholder = "Search for whole words"
     search = box.draw("Search", "search", placeholder=placeholder, icon="search", width=230).strip()
-    if search != searched and len(picked) == 1:
-        picked = []
-        del state["_selection"]
-    if len(picked) == 1:
-        return Selection(point_set, picked, search, picked)
     rows = kwic.matching(point_set.items, picked or range(len(point_set.items)), search)
-    return Selection(point_set, picked, search, rows)
+    return Selection(point_set, picked, search, rows, focus)

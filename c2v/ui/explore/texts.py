@@ -7,10 +7,10 @@ import streamlit as st
 
 from c2v.api import Model
 from c2v.errors import MAX_UNPACKED_BYTES, C2VError
-from c2v.explore import everyday
+from c2v.explore import everyday, points, reading, search
 from c2v.explore.index import Index
-from c2v.explore.passages import MAX_TOKENS, Passages, paragraphs_of
-from c2v.readers import samples
+from c2v.explore.passages import THINNED, Passages
+from c2v.readers import notices, samples
 from c2v.readers.files import Budget, unpack
 from c2v.ui import background, inputs, show, uploads
 from c2v.ui.background import Job
@@ -19,6 +19,8 @@ from c2v.ui.memo import Memo
 _EVERYDAY_CREDIT = "The everyday sentences are model-written and model-labelled."
 _speeches: Memo[Job[Passages]] = Memo(3)
 _speech_indexes: Memo[Job[Index]] = Memo(2)
+_LONG_LIST = 500  # characters
+_fillers: Memo[dict[str, int]] = Memo(64)
 _own: Memo[Passages] = Memo(3)
 _indexes: Memo[Index] = Memo(3)
 
@@ -52,10 +54,23 @@ def credit(kind: TextChoice) -> None:
 
 def passages(model: Model, kind: TextChoice) -> Passages:
     """Return the text in the model's tokens. For the visitor's own, draw the boxes that take it."""
-    if kind == TextChoice.OWN:
-        return _own_text(model)
-    if "the" not in model:
-        st.info(f"This text is English, which the model did not learn. Choose “{TextChoice.OWN}”.")
+    text = _own_text(model) if kind == TextChoice.OWN else _built_in(model, kind)
+    if warning := points.language_warning(model, text):
+        st.warning(warning, icon=":material/translate:")
+    return text
+
+
+def fillers(text: Passages, phrase: str) -> None:
+    """List what fills a phrase's blank or ends its stem, wherever the text has the very phrase."""
+    counts = _fillers.get((text.digest, phrase), lambda: search.fillers(text, phrase))
+    if counts:
+        listed = " · ".join(f"{show.plain(word)} {count:,}" for word, count in counts.items())
+        with st.container(height=90 if len(listed) > _LONG_LIST else "content", border=False):
+            total = sum(counts.values())
+            st.markdown(f"**{show.plain(phrase)}** · {total:,} in the whole text: {listed}")
+
+
+def _built_in(model: Model, kind: TextChoice) -> Passages:
     version = model.codec.tokeniser.version
     if kind == TextChoice.EVERYDAY:
         return everyday.everyday(version)
@@ -101,17 +116,14 @@ def _own_text(model: Model) -> Passages:
 
     def read() -> Passages:
         budget = Budget(MAX_UNPACKED_BYTES)
-        documents = (
-            document
-            for name, content in contents
-            for document in unpack(name, io.BytesIO(content), budget, encoding)
+        files = (
+            (name, unpack(name, io.BytesIO(data), budget, encoding)) for name, data in contents
         )
-        with show.progress("Reading the text") as update:
-            paragraphs = paragraphs_of(documents, column)
-            return Passages(paragraphs, lambda done: update(done / MAX_TOKENS), tokeniser=tokeniser)
+        with show.progress("Reading the text") as update, notices.collected():
+            return Passages(reading.paragraphs_of(files, column), update, tokeniser=tokeniser)
 
     key = (tuple(file.id for file in files), column, encoding, pasted, model.fingerprint)
     text = _own.get(key, read)
     if not text.complete:
-        st.caption(f"Only the first {MAX_TOKENS:,} tokens were read.")
+        st.caption(THINNED)
     return text

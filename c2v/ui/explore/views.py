@@ -47,6 +47,9 @@ def around(model: Model, kind: texts.TextChoice, by_baseline: bool) -> None:
         lines = _usable((line.strip() for line in typed.split("\n")), check)
     with st.container(gap="xsmall"):
         index = texts.index(model, kind)
+        for line in lines:
+            if any(map(str.isalnum, line)):
+                texts.fillers(index.passages, line)
     key = (model.fingerprint, index.passages.digest, *lines)
     point_set = _point_sets.get(key, lambda: points.around(model, lines, index))
     colourings = {

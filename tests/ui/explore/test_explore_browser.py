@@ -6,6 +6,7 @@ import json
 import math
 import re
 import zipfile
+from xml.etree import ElementTree
 
 import psutil
 import pytest
@@ -120,9 +121,24 @@ def test_click_card_lasso_and_search_drive_the_concordance_and_keep_the_zoom(pag
     expect(page.locator(".st-key-neighbours .note")).to_have_text(
         [f"{cosine:.2f}" for _, cosine in uses.neighbours(3, 8)]
     )
+    expect(page.locator(LINES)).to_have_count(len(river.members))  # the selection stays
+    page.locator(LINES).first.click()
+    enter(page, "Drop in a sentence", "We fished from the bank.")
+    expect(page.locator(".st-key-side")).to_contain_text(f"Sense: {river.name}, whose")
+    button(page, "Back").click()
+    expect_bright(page, len(river.members))
+    marked = [
+        row["by sense"] for row in table(exported(page, "Points (CSV)")) if row["selected"] == "yes"
+    ]
+    assert marked == [river.name] * len(river.members)
+    assert b"rgba(140, 140, 140, 0.25)" in exported(page, "Figure (stand-alone HTML)")
+    button(page, "Clear").click()
+    expect_bright(page, 0)
+    page.mouse.click(*place(page, 3))
     expect_bright(page, 9)
     enter(page, "Search", "cash")  # after a click, and not "cashier"
     expect(page.locator(f"{LINES} .right")).to_have_text([" and cash this cheque."])
+    button(page, "Back").click()
     enter(page, "Search", "ban")
     expect(page.locator(LINES)).to_have_count(0)
     button(page, "Clear").click()
@@ -143,7 +159,7 @@ def test_click_card_lasso_and_search_drive_the_concordance_and_keep_the_zoom(pag
         settle(page)
         wait_for_chart(page, f"chart.layout.xaxis.range[0] == {zoomed[0]}")
         wait_for_chart(page, "Array.isArray(chart.data[0].marker.color)")  # the selection's paint
-    expect(page.locator(".st-key-dropped_lines li")).to_have_count(1)
+    expect(page.locator(".st-key-dropped_lines li")).to_have_count(3)
     after = table(exported(page, "Points (CSV)"))
     assert [(row["x"], row["y"]) for row in after] == [(row["x"], row["y"]) for row in before]
     assert sum(row["by my labels"] == "left" for row in after) >= inside > 0
@@ -168,14 +184,20 @@ def test_each_tap_selects_its_own_point(page, server, bundled):
 
 def test_labels_stay_apart_outlast_a_reload_and_download_whole(page, browser, server):
     def rename(name):
-        page.locator(".card input").first.fill(name)
-        page.keyboard.press("Enter")
+        """Label all the uses on the first card."""
+        page.locator(".card .sentence").first.click()
+        count = int(re.search(r"(\d+) uses", page.locator(".card").first.inner_text())[1])
+        enter(page, "Name the sense of these uses", name)
         expect(page.get_by_label(f"Rename {name}")).to_be_visible()
         page.wait_for_function(f"localStorage['c2v-labels']?.includes('{name}')")
-        return int(re.search(r"(\d+) uses", page.locator(".card").first.inner_text())[1])
+        return count
 
     open_map(page, server, SENSES)
     banks = rename("=cash")
+    page.wait_for_url(re.compile("colour=my"))
+    page.reload()
+    expect(page.get_by_text("Coloured by my labels.")).to_be_visible()
+    settle(page)
     enter(page, "Word", "mouse")
     expect(page.locator(".card b", has_text="mouse").first).to_be_visible()
     mice = rename("first")
@@ -258,7 +280,7 @@ def stored_labels(page):
     return json.loads(page.evaluate("localStorage['c2v-labels']"))
 
 
-def test_released_labels_load_and_deleting_some_names_them_and_spares_the_rest(page, server):
+def test_released_labels_load_and_deleting_some_spares_the_rest_and_can_be_undone(page, server):
     released = (ROOT / "tests/fixtures/browser-labels.json").read_text(encoding="utf-8")
     page.goto(f"{server.url}/models")
     page.evaluate("labels => (localStorage['c2v-labels'] = labels)", released)
@@ -267,10 +289,64 @@ def test_released_labels_load_and_deleting_some_names_them_and_spares_the_rest(p
     own = table(download(page, "Download all 12 labels"))
     assert {row["label"] for row in own} == {"by the water"}
     button(page, 'Delete my labels of "bank"').click()
-    expect(page.get_by_role("dialog")).to_contain_text('Your labels of "bank", 12 in all,')
-    button(page, "Yes, delete it").click()
     page.wait_for_function("!localStorage['c2v-labels'].includes('by the water')")
     assert list(stored_labels(page).values()) == ["lender"]
+    button(page, "Undo").last.click()
+    page.wait_for_function("localStorage['c2v-labels'].includes('by the water')")
+    assert stored_labels(page) == json.loads(released)
+
+
+def test_cards_merge_and_part_and_a_name_outlasts_a_reload_but_labels_nothing(page, server):
+    open_map(page, server, SENSES)
+    button(page, "More").click()
+    expect(page.locator(".card")).to_have_count(3)
+    settle(page)
+    button(page, "Merge( expand_more)?").click()
+    for place in (0, 2):
+        page.get_by_test_id("stPopoverBody").get_by_test_id("stCheckbox").nth(place).locator(
+            "label"
+        ).click()
+        settle(page)
+    button(page, "Merge these").click()
+    expect(page.locator(".card")).to_have_count(2)
+    page.keyboard.press("Escape")
+    button(page, "Undo").first.click()
+    expect(page.locator(".card")).to_have_count(3)
+    button(page, "Fewer senses").click()
+    expect(page.locator(".card")).to_have_count(2)
+    settle(page)
+    page.locator(".card input").last.fill("mine")
+    page.keyboard.press("Enter")
+    page.wait_for_function("localStorage['c2v-labels'].includes('mine')")
+    assert [key.split("\t")[0] for key in stored_labels(page)] == ["name"]
+    open_map(page, server, f"{SENSES}&limit=2000")
+    expect(page.get_by_label("Rename mine")).to_be_visible()
+
+
+def test_table_is_compared_and_its_bars_open_and_save(page, server):
+    senses = everyday.by_word()["bank"].items()
+    rows = [(use.before + use.word + use.after, f"<b>={sense}") for use, sense in senses]
+    content = io.StringIO()
+    csv.writer(content).writerows([("text", "Genre"), *rows])
+    page.goto(f"{server.url}/explore?view=Compare&corpus=Your+own&word=bank")
+    upload(page, "mine.csv", content.getvalue().encode())
+    expect(page.get_by_text("less alike across groups")).to_be_visible()
+    settle(page)
+    numbers = table(download(page, "Numbers (CSV)"))
+    assert {row["group"] for row in numbers} == {"<b>=money", "<b>=riverside"}
+    tallest = max(range(len(numbers)), key=lambda place: int(numbers[place]["count"]))
+    box = page.locator(".barlayer .point").nth(tallest).bounding_box()
+    page.mouse.click(box["x"] + box["width"] / 4, box["y"] + box["height"] / 2)
+    expect(page.locator(LINES)).to_have_count(int(numbers[tallest]["count"]))
+    with page.expect_download() as saved:
+        page.locator(".modebar-btn").click()
+    assert "<b>=money" in ElementTree.parse(saved.value.path()).getroot().itertext()
+    assert saved.value.suggested_filename == "senses.svg"
+
+    enter(page, "Word", "qqqq")
+    page.get_by_text("Which words differ most?").click()
+    button(page, r"bank \d+%").click()
+    expect(page.get_by_text("less alike across groups")).to_be_visible()
 
 
 def test_own_lines_and_upload_outlast_other_pages_and_export_safely(page, server):

@@ -13,7 +13,7 @@ from c2v.explore import everyday
 from c2v.explore.passages import Use
 from c2v.readers import samples
 from c2v.ui import background
-from c2v.ui.explore import map_figure, sense_view, texts
+from c2v.ui.explore import map_figure, sense_view, texts, views
 from c2v.ui.explore.colouring import Colouring, grouped
 from c2v.ui.explore.label_store import LabelStore, Origin
 from c2v.ui.memo import Memo
@@ -53,7 +53,10 @@ OUTCOMES = {
         "the limit is 1,000",
         "has 2 slots",
     ],
-    "word": ["is not one word"] * 8,
+    "word": [
+        f"has no {what}"
+        for what in ["word", "uses", "uses", "word", "uses", "word", "uses", "uses"]
+    ],
     "words": ["no word", *["Give one word"] * 7],
     "dropped": [
         None,
@@ -183,7 +186,7 @@ def test_one_visitors_text_and_labels_never_show_to_another():
     secret = SENSES | own("A secret bank. Another bank.")
     app = visit("explore", **secret)
     app.session_state["_label_store"].put(Origin.OWN, {Use("A secret ", "bank", "."): "private"})
-    assert names(app.run()) == ["private"] and "A secret bank." in lines(app)
+    assert "private" in names(app.run()) and "A secret bank." in lines(app)
     other = visit("explore", **secret)
     assert "private" not in names(other)
     other = visit("explore", **SENSES | OWN)
@@ -217,3 +220,55 @@ def test_markup_and_breaks_stay_text_in_hovers_and_names():
 def test_labels_do_not_pile_up_as_the_camera_sees_them(places):
     spellings = {0: "first", 1: "second", 2: "far"}
     assert map_figure.labels(spellings, np.array(places), range(3))["text"] == ["first", "far"]
+
+
+def test_label_outranks_a_cards_name_and_three_of_each_label_the_rest():
+    given = everyday.by_word()["bank"]
+    money, river = ([use for use in given if given[use] == one] for one in ("money", "riverside"))
+    app = visit("explore", **SENSES)
+    store = app.session_state["_label_store"]
+    store.put(Origin.NAME, {river[0]: "water"})
+    app.run()
+    store.put(Origin.OWN, {river[1]: "mine"})
+    cards = {card["name"]: card for card in drawn(app.run(), "cards")["cards"]}
+    assert cards["mine"]["count"] == 1 and cards["water"]["count"] >= 9
+    store.undo()
+    store.put(Origin.OWN, dict.fromkeys(money[:3], "cash"))
+    choose(app, colour="my labels", dropped="I deposited my salary at the bank.")
+    assert "Sense: **cash**" in markdown(app)
+    before = {card["name"]: card["colour"] for card in drawn(app, "cards")["cards"]}
+    assert before["water"] == cards["water"]["colour"]
+
+    store.put(Origin.OWN, dict.fromkeys(river[:3], "shore"))
+    cards = {card["name"]: card for card in drawn(app.run(), "cards")["cards"]}
+    assert cards["cash"]["count"] >= 10 and cards["shore"]["count"] >= 10
+    assert cards["cash"]["colour"] == before["cash"]
+
+
+def test_search_and_dropped_sentence_stay_with_their_word():
+    app = visit("explore", search="river", dropped="We sat on the bank.", **SENSES)
+    assert 0 < len(lines(app)) < 12
+    choose(app, word="mouse")
+    assert len(lines(app)) >= 24 and "Use" not in captions(app).split()
+
+
+def test_blank_in_a_phrase_lists_its_fillers_in_both_views():
+    text = own("A war on drugs. The war on drugs. A war on *terror*. No war on crime.")
+    for view in ({"around": "war on ___"}, {"view": "Senses of a word", "word": "war on []"}):
+        assert "4 in the whole text: drugs 2 · * 1 · crime 1" in markdown(
+            visit("explore", **text, **view)
+        )
+
+
+def test_text_with_no_groups_says_how_to_get_some():
+    assert "several files" in messages(visit("explore", view="Compare", **OWN))
+
+
+def test_every_word_of_a_small_map_gets_its_label(bundled):
+    point_set = explore.around(
+        bundled, views.AROUND.split("\n"), explore.Index.build(bundled, everyday.everyday())
+    )
+    words = {row: item for row, item in enumerate(point_set.items) if isinstance(item, str)}
+    flat = explore.project(point_set.features, explore.Layout("pca")).points
+    drawn_labels = map_figure.labels(words, map_figure.untangled(flat, words), list(words))
+    assert drawn_labels["text"] == list(words.values())
