@@ -9,6 +9,7 @@ from sklearn.manifold import trustworthiness
 import c2v
 from benchmarks import report
 from c2v import explore
+from c2v.explore import index
 from c2v.readers import samples
 
 
@@ -31,7 +32,7 @@ def main() -> None:
     built = explore.Index.build(model, speeches)
     query = model.embed("the river []")[0]
     (seconds,) = report.median_seconds(lambda: built.neighbours(query), each=10)
-    scaled = 1000 * seconds * 200_000 / len(built.tokens)
+    scaled = 1000 * seconds * index.MAX_CONTEXTS / len(built.tokens)
     report.figure(
         f"neighbours among {len(built.tokens):,} contexts, ms per 200,000", scaled, at_most=50
     )

@@ -21,6 +21,7 @@ SAME_SENSE = 0.185  # the mean cosine distance up to which two clusters join
 _ROWS_A_NEIGHBOUR = 11
 _LEAST_NEIGHBOURS = 6
 _SIZE_WEIGHT = 0.04  # of the log of a cluster's size, against half a squared distance
+_LEAST_SHARE = 0.01  # of the rows, for a cluster that was not asked for
 _SAME_ROW = 0.9999  # a cosine
 _TINY = 1e-5
 
@@ -45,7 +46,9 @@ def cluster(vectors: Vectors, count: int | None = None) -> Clusters:
     room = 1 if len(sample) < 8 else max(2, len(sample) // 10)
     most = count or min(apart, room, MAX_CLUSTERS)
     found = hierarchy.fcluster(tree, most, "maxclust") - 1
-    every = nearest(rows, [rows[sample[found == one]] for one in np.unique(found)])
+    least = 1 if count else _LEAST_SHARE * len(sample)
+    large = np.flatnonzero(np.bincount(found) >= least)
+    every = nearest(rows, [rows[sample[found == one]] for one in large])
     if len(set(every)) < len(set(found)) and count:  # a small cluster has lost all its rows
         every[sample] = found
     by_size = np.argsort(-np.bincount(every), kind="stable")

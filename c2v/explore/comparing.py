@@ -18,8 +18,8 @@ from c2v.results import Results
 MOST_USES = 5_000  # of one word that are counted
 _SHUFFLES = 999
 SIGNIFICANT = 0.05
-_RANKED_USES = 80_000  # of all the ranked words together
-_USES_A_WORD = (20, 100)  # the least for it to be ranked, and the most that are read
+_RANKED_USES = 70_000  # of all the ranked words together
+_USES_A_WORD = (20, 80)  # the least for it to be ranked, and the most that are read
 
 
 @dataclass(frozen=True)

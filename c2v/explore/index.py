@@ -17,7 +17,7 @@ from c2v.progress import OnProgress
 from c2v.store import storage
 from c2v.text.tokeniser import is_word
 
-MAX_CONTEXTS = 100_000
+MAX_CONTEXTS = 200_000
 _WORTH_CACHING = 5_000  # fewer contexts take less time to compute than to notice
 _CACHED_INDEXES = 6
 _CACHE_FORMAT = 2  # raise it when what `contexts_of` returns changes
@@ -88,11 +88,16 @@ class Index:
 
     @classmethod
     def build(
-        cls, model: Model, passages: Passages, on_progress: OnProgress | None = None
+        cls,
+        model: Model,
+        passages: Passages,
+        on_progress: OnProgress | None = None,
+        *,
+        limit: int | None = None,
     ) -> "Index":
         passages = passages.cut_by(model.codec.tokeniser)
         words = passages.find(*filter(is_word, passages.lexicon))
-        tokens = passages.sample(words, MAX_CONTEXTS, by_sentence=True)
+        tokens = passages.sample(words, limit or MAX_CONTEXTS, by_sentence=True)
         vectors = torch.from_numpy(contexts_of(model, passages, tokens, on_progress))
         torch.nn.functional.normalize(vectors, out=vectors)  # in place, since there are many
         return cls(passages, tokens, vectors.numpy(), sampled=len(tokens) < len(words))

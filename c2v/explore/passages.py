@@ -2,7 +2,6 @@
 
 import functools
 import hashlib
-import itertools
 import json
 import os
 import re
@@ -10,6 +9,7 @@ from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import accumulate, pairwise, repeat
 from pathlib import Path
 from typing import IO
 
@@ -29,6 +29,7 @@ THINNED = "The text is too long to read whole, so its largest sources were thinn
 TYPED = "typed"  # the source of a use that a visitor wrote
 _MAX_SENTENCE = 120  # tokens; a longer one is cut into pieces that a hover can show
 _SAVED_AS_JSON = ("favoured", "sentences", "sources", "complete", "digest", "lexicon")
+_CHUNKS = re.compile(f"({CHUNK.pattern})")
 _MARKED = re.compile(r"((?:\\.|[^\\\[])*+)\[?([^\]]*)\]?(.*)", re.DOTALL)
 
 AnyPath = str | os.PathLike[str]
@@ -232,18 +233,13 @@ class _Cutter:
 
     def sentences(self, paragraph: str) -> Iterator[tuple[list[str], list[int]]]:
         """Each sentence's tokens, and their starts and ends by turns."""
-        cutting = self._tokeniser.must_cut(paragraph)
-        words: list[str] = []
-        spans = []
-        roles = ""
-        for match in CHUNK.finditer(paragraph):
-            more_words, places, more_roles = self._cut(match[0], cutting)
-            words += more_words
-            roles += more_roles
-            offset = match.start()
-            for place in places:
-                spans.append(offset + place)
-        for start, end in itertools.pairwise([0, *sentences.ends(roles)]):
+        parts = _CHUNKS.split(paragraph)  # spaces and chunks by turns
+        offsets = list(accumulate(map(len, parts)))[:-1:2]
+        cuts = list(map(self._cut, parts[1::2], repeat(self._tokeniser.must_cut(paragraph))))
+        words = [word for cut in cuts for word in cut[0]]
+        spans = [at + place for cut, at in zip(cuts, offsets, strict=True) for place in cut[1]]
+        roles = "".join([cut[2] for cut in cuts])
+        for start, end in pairwise([0, *sentences.ends(roles)]):
             for first in range(start, end, _MAX_SENTENCE):
                 last = min(end, first + _MAX_SENTENCE)
                 yield words[first:last], spans[2 * first : 2 * last]

@@ -5,12 +5,14 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
-from c2v.readers import columns, layout
+from c2v.readers import columns
 from c2v.readers.files import Document, documents, files_under
 from c2v.readers.prose import blocks_of
 
 MAX_WORDS = 2_500_000
+_BYTES_A_WORD = 6  # roughly, in English and in Chinese
 _THINNING = 0.9  # what a source keeps of its paragraphs, each time that it must give way
 _GOLDEN = (5**0.5 - 1) / 2  # its multiples spread evenly between whole numbers
 
@@ -61,7 +63,7 @@ def within_limit(paragraphs: Iterable[Paragraph]) -> tuple[list[Paragraph], bool
     for number, paragraph in enumerate(paragraphs):
         lot = number * _GOLDEN % 1
         if paragraph.text and lot < shares.get(paragraph.source, 1):
-            size = 1 + max(layout.gaps(paragraph.text), len(paragraph.text) // 10)  # in words
+            size = 1 + len(paragraph.text.encode(errors="replace")) // _BYTES_A_WORD
             kept.setdefault(paragraph.source, []).append((lot, size, paragraph))
             sizes[paragraph.source] += size
             total += size
@@ -77,4 +79,4 @@ def within_limit(paragraphs: Iterable[Paragraph]) -> tuple[list[Paragraph], bool
 def _known(cells: Mapping[str, Any]) -> dict[str, str]:
     """A row's other cells as text, without the empty ones."""
     texts = {name: " ".join(str(cell).split()) for name, cell in cells.items() if cell is not None}
-    return {name: text for name, text in texts.items() if name and text}
+    return {name: normalize("NFC", text) for name, text in texts.items() if name and text}

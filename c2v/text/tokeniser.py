@@ -52,7 +52,9 @@ class Tokeniser:
         ]
 
     def words(self, text: str) -> list[str]:
-        return [token.word for token in self.tokenise(text)]
+        chunks = self._chunks(text, self.must_cut(text))
+        addresses = self.keeps_addresses
+        return [token.word for _, chunk in chunks for token in tokens.split(chunk, addresses)]
 
     def sentences(self, paragraph: str, offset: int = 0) -> list[list[Token]]:
         """The tokens of each sentence of a paragraph."""

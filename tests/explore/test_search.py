@@ -76,7 +76,7 @@ def test_limit_is_shared_among_sources_and_said(tiny, monkeypatch, caplog):
     lines = [(name, f"A {name} {number}.") for name in ("cat", "dog") for number in range(1_000)]
     text = Passages([*lines, ("small", "A bird sang.")])
     assert not text.complete and "thinned" in caplog.text
-    assert 120 < len(text.find("cat")) < 180 > len(text.find("dog")) > 120
+    assert all(190 < len(text.find(name)) < 260 for name in ("cat", "dog"))
     assert len(text.find("bird")) == 1 and max(int(w) for w in text.words if w.isdigit()) > 980
     with pytest.raises(C2VError, match=r"no uses.*thinned"):
         explore.uses_of(tiny, "fish", text)

@@ -19,6 +19,7 @@ from c2v.ui.memo import Memo
 _EVERYDAY_CREDIT = "The everyday sentences are model-written and model-labelled."
 _speeches: Memo[Job[Passages]] = Memo(3)
 _speech_indexes: Memo[Job[Index]] = Memo(2)
+_SPEECH_CONTEXTS = 50_000  # so that a first visit does not wait long
 _LONG_LIST = 500  # characters
 _fillers: Memo[dict[str, int]] = Memo(64)
 _own: Memo[Passages] = Memo(3)
@@ -91,7 +92,7 @@ def index(model: Model, kind: TextChoice) -> Index:
             _speech_indexes,
             (model.fingerprint, text.digest),
             "Indexing the speeches. These are the everyday sentences.",
-            lambda update: Index.build(model, text, update),
+            lambda update: Index.build(model, text, update, limit=_SPEECH_CONTEXTS),
         )
         if built:
             return built
