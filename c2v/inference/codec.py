@@ -32,6 +32,8 @@ class TextCodec:
         whole = text if self.vocab.is_cased else text.lower()
         if whole in self.vocab.ids:
             return (whole,)
+        if not self.vocab.is_cased:  # it needs no places, which take most of the time
+            return tuple(self.tokeniser.words(text))
         return tuple(self._as_read(token, text).word for token in self.tokeniser.tokenise(text))
 
     def word(self, typed: str) -> str:

@@ -15,7 +15,7 @@ from c2v.explore.passages import Passages
 from c2v.readers.tables import write_csv
 from c2v.results import Results
 from c2v.ui import background, charts, chosen, inputs, show
-from c2v.ui.explore import lines, sense_view, texts
+from c2v.ui.explore import details, sense_view, texts
 from c2v.ui.explore.colouring import Colouring, Group
 from c2v.ui.explore.labelling import Labelling
 from c2v.ui.explore.map_view import View
@@ -25,8 +25,9 @@ EXAMPLES = ("address", "welfare", "energy", "security")
 _WORDS_SHOWN = 40
 _LINES_SHOWN = 300
 _LINES_HEIGHT = 330
-_ROW_HEIGHT = 125
-_MOST_COUNTED = 12  # groups whose counts fit under their bars
+_ROW_HEIGHT = 135
+_LETTERS_ACROSS = 90
+_MOST_COUNTED = 8  # groups whose counts fit under their bars
 _CONFIG = {
     "displaylogo": False,
     "displayModeBar": True,
@@ -101,8 +102,11 @@ def _comparison(view: View, senses: Colouring, grouping: Grouping, beside: Delta
         share = shares[point["customdata"][0]]
         found = [row for row in members[share.sense] if of_uses[row] == share.group][:_LINES_SHOWN]
         beside.text(f"{share.sense} · {share.group} · {len(found)} of {share.count} sentences")
-        with beside.container(height=_LINES_HEIGHT, border=False):
-            lines.draw(point_set.items, found, "lines", senses.group_of, brief=True)
+        sentences = [
+            f"- {details.markdown_of(view.model, use)} :gray[{show.plain(use.source)}]"
+            for use in map(point_set.uses.__getitem__, found)
+        ]
+        beside.container(height=_LINES_HEIGHT, key="sentences").markdown("\n".join(sentences))
 
 
 def _ranking(model: Model, passages: Passages, by: str) -> None:
@@ -153,8 +157,9 @@ def _figure(shares: Sequence[Share], senses: Sequence[Group]) -> go.Figure:
         )
         ticks = [charts.text(one.group, 24) for one in own]
         if len(own) <= _MOST_COUNTED:
+            ticks = [charts.text(one.group, _LETTERS_ACROSS // len(own)) for one in own]
             ticks = [f"{count}<br>{tick}" for count, tick in zip(counts, ticks, strict=True)]
-            figure.update_xaxes(showticklabels=True, row=row)
+            figure.update_xaxes(showticklabels=True, tickangle=0, tickfont_size=11, row=row)
         figure.update_xaxes(tickvals=list(range(len(own))), ticktext=ticks, row=row)
     figure.update_annotations(x=0, xanchor="left", font_size=15)
     figure.update_xaxes(fixedrange=True, matches=None)

@@ -41,7 +41,7 @@ def of_point(model: Model, selection: Selection, index: int, colouring: Colourin
     """Draw a point, its group, and its nearest words and contexts."""
     point_set = selection.point_set
     item = point_set.items[index]
-    st.markdown(_markdown(model, item))
+    st.markdown(markdown_of(model, item))
     if isinstance(item, Use) and item.source != TYPED:
         sense = f"Sense: {colouring.group_of[index].name}. " if colouring.are_senses else ""
         known = {"source": item.source, **item.about}
@@ -71,7 +71,7 @@ def of_dropped(
 ) -> None:
     """Draw what a dropped-in sentence is nearest to, and given the points' evidence, its sense."""
     found = _nearest(selection.point_set, dropped.vector, _DROPPED_NEIGHBOURS)
-    st.markdown(f":red[✖] {_markdown(model, dropped.use)}")
+    st.markdown(f":red[✖] {markdown_of(model, dropped.use)}")
     if colouring.are_senses and rows is not None:
         groups = [rows[list(group.members)] for group in colouring.groups]
         name = colouring.groups[clustering.nearest(dropped.features, groups)[0]].name
@@ -97,7 +97,7 @@ def _nearest(
     return found
 
 
-def _markdown(model: Model, item: Item) -> str:
+def markdown_of(model: Model, item: Item) -> str:
     if isinstance(item, str):
         return f"**{show.plain(model.codec.spelt(item))}**"
     before, word, after = item.clipped(_REACH)

@@ -65,7 +65,7 @@ def fillers(text: Passages, phrase: str) -> None:
     """List what fills a phrase's blank or ends its stem, wherever the text has the very phrase."""
     counts = _fillers.get((text.digest, phrase), lambda: search.fillers(text, phrase))
     if counts:
-        listed = " · ".join(f"{show.plain(word)} {count:,}" for word, count in counts.items())
+        listed = " · ".join(f"{show.plain(word)}\u00a0{count:,}" for word, count in counts.items())
         with st.container(height=90 if len(listed) > _LONG_LIST else "content", border=False):
             total = sum(counts.values())
             st.markdown(f"**{show.plain(phrase)}** · {total:,} in the whole text: {listed}")

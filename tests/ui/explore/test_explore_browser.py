@@ -337,7 +337,7 @@ def test_table_is_compared_and_its_bars_open_and_save(page, server):
     tallest = max(range(len(numbers)), key=lambda place: int(numbers[place]["count"]))
     box = page.locator(".barlayer .point").nth(tallest).bounding_box()
     page.mouse.click(box["x"] + box["width"] / 4, box["y"] + box["height"] / 2)
-    expect(page.locator(LINES)).to_have_count(int(numbers[tallest]["count"]))
+    expect(page.locator(".st-key-sentences li")).to_have_count(int(numbers[tallest]["count"]))
     with page.expect_download() as saved:
         page.locator(".modebar-btn").click()
     assert "<b>=money" in ElementTree.parse(saved.value.path()).getroot().itertext()

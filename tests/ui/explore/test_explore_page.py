@@ -255,7 +255,7 @@ def test_search_and_dropped_sentence_stay_with_their_word():
 def test_blank_in_a_phrase_lists_its_fillers_in_both_views():
     text = own("A war on drugs. The war on drugs. A war on *terror*. No war on crime.")
     for view in ({"around": "war on ___"}, {"view": "Senses of a word", "word": "war on []"}):
-        assert "4 in the whole text: drugs 2 · * 1 · crime 1" in markdown(
+        assert "4 in the whole text: drugs\xa02 · *\xa01 · crime\xa01" in markdown(
             visit("explore", **text, **view)
         )
 
