@@ -171,9 +171,9 @@ def test_quiz_gives_its_accuracy_questions_and_problems(run, tmp_path):
     assert run("quiz", tmp_path / "quiz.csv", "--key=text")[1]["accuracy"] is None
 
 
-def test_quiz_in_plain_text_says_how_its_key_was_read(tiny, tmp_path, capsys):
-    (tmp_path / "quiz.csv").write_text(f"sentence,A,B,answer\n{CASE},redcat,a,A")
-    assert cli.main(["quiz", str(tmp_path / "quiz.csv"), f"--model={tiny.checkpoint.folder}"]) == 0
+def test_quiz_in_plain_text_says_how_its_key_was_read(tmp_path, capsys):
+    (tmp_path / "quiz.csv").write_text("sentence,A,B,answer\nShe ate [] apple.,an,a,A")
+    assert cli.main(["quiz", str(tmp_path / "quiz.csv")]) == 0
     printed, errors = capsys.readouterr()
     assert "read as letters" in printed and "100.0% (1 of 1 right)" in printed
     assert "--key text" in errors
