@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from c2v.readers import layout
 from c2v.results import Results, shown
 
-ENCODING_HELP = "the encoding of any file that is not Unicode, such as gbk or shift-jis"
+ENCODING_HELP = "the encoding of the files, such as gbk or shift-jis, in place of a guess"
 
 
 class Output(NamedTuple):

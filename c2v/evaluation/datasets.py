@@ -40,8 +40,7 @@ def find(folder: Path, names: Iterable[str]) -> Path | None:
 
 
 def _text(path: Path) -> str:
-    """Some of the lexsub files hold a Windows-1252 byte. UTF-8 is still read as UTF-8."""
-    return read_text(path.name, path.read_bytes(), encoding="cp1252")
+    return read_text(path.name, path.read_bytes())
 
 
 def _lines(path: Path) -> Iterator[tuple[int, str]]:
@@ -65,7 +64,7 @@ def _bad_line(path: Path, number: int, example: str) -> C2VError:
 
 
 def _questions(path: Path) -> list[quiz.Question]:
-    questions, problems = quiz.read(path.name, path.read_bytes())
+    questions, problems, *_ = quiz.load(path.name, path.read_bytes())
     if problems:
         raise C2VError(f"{quoted(path.name)}, row {problems[0].row}: {problems[0].message}")
     return questions
@@ -76,7 +75,9 @@ def completion(path: Path) -> list[quiz.Question]:
     if path.suffix != ".csv":
         return _machine_format(path)
     key_file = beside(path, "test_answer.csv")
-    _, rows = read_table(key_file.name, _text(key_file).splitlines(True), lambda ks: "answer" in ks)
+    _, rows, _ = read_table(
+        key_file.name, _text(key_file).splitlines(True), lambda ks: "answer" in ks
+    )
     letters = [row[-1].strip().lower() for _, row in rows]
     questions = _questions(path)
     if len(letters) != len(questions) or not set(letters) <= set("abcde"):
@@ -107,7 +108,7 @@ def _machine_format(path: Path) -> list[quiz.Question]:
 
 def table(path: Path, **columns: type) -> list[list[Any]]:
     """The named columns of each row of a CSV file, each as its type."""
-    header, rows = read_table(path.name, _text(path).splitlines(keepends=True))
+    header, rows, _ = read_table(path.name, _text(path).splitlines(keepends=True))
     try:
         return [[to(row[header.index(name)]) for name, to in columns.items()] for _, row in rows]
     except (ValueError, IndexError):
@@ -221,7 +222,7 @@ def senses(path: Path, tokeniser: Tokeniser = LATEST) -> list[SenseItem]:
 def similarity(path: Path) -> list[tuple[str, str, float]]:
     """From `SimLex-999.txt`."""
     wanted = ["word1", "word2", "simlex999"]
-    header, rows = read_table(path.name, _text(path).splitlines(True), lambda ks: "word1" in ks)
+    header, rows, _ = read_table(path.name, _text(path).splitlines(True), lambda ks: "word1" in ks)
     pairs, number = [], 1
     try:
         columns = [list(map(key, header)).index(name) for name in wanted]

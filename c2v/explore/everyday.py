@@ -17,7 +17,7 @@ from c2v.text.tokeniser import VERSION, Tokeniser
 
 SOURCE = "everyday"
 _CACHED_TEXTS = 2
-_CACHE_FORMAT = 2  # raise it when `Passages.save`, or the reading of plain text, changes
+_CACHE_FORMAT = 3  # raise it when `Passages.save`, or the reading of plain text, changes
 
 
 @functools.cache

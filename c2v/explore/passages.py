@@ -23,13 +23,12 @@ from c2v.progress import OnProgress
 from c2v.readers.notices import notify
 from c2v.text import blanks, chinese, sentences
 from c2v.text.tokeniser import LATEST, Tokeniser, capitalised
-from c2v.text.tokens import CHUNK
 
 THINNED = "The text is too long to read whole, so its largest sources were thinned evenly."
 TYPED = "typed"  # the source of a use that a visitor wrote
 _MAX_SENTENCE = 120  # tokens; a longer one is cut into pieces that a hover can show
 _SAVED_AS_JSON = ("favoured", "sentences", "sources", "complete", "digest", "lexicon")
-_CHUNKS = re.compile(f"({CHUNK.pattern})")
+_CHUNKS = re.compile(r"(\S+)")
 _MARKED = re.compile(r"((?:\\.|[^\\\[])*+)\[?([^\]]*)\]?(.*)", re.DOTALL)
 
 AnyPath = str | os.PathLike[str]
@@ -174,7 +173,7 @@ class Passages:
         return again
 
     def is_cut_by(self, tokeniser: Tokeniser) -> bool:
-        """Whether a tokeniser gives these tokens. Only in Chinese do its known words matter."""
+        """Whether a tokeniser gives these tokens. Its known words hardly matter but in Chinese."""
         same_words = tokeniser.known is self.tokeniser.known or not self._has_chinese
         return tokeniser.version == self.tokeniser.version and same_words
 

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 from unicodedata import normalize
 
 from c2v.readers import columns
-from c2v.readers.files import Document, documents, files_under
+from c2v.readers.document import Document
+from c2v.readers.files import documents, files_under
 from c2v.readers.prose import blocks_of
 
 MAX_WORDS = 2_500_000
@@ -28,7 +29,9 @@ class Paragraph(NamedTuple):
 
 def opened(paths: Sequence[Path], encoding: str | None = None) -> Iterator[File]:
     """The files at or under some paths, each named from the folder that holds them all."""
-    files = dict.fromkeys(os.path.abspath(file) for path in paths for file in files_under(path))
+    files = dict.fromkeys(
+        os.path.abspath(file) for path in paths for file in files_under(path, encoding)
+    )
     top = os.path.commonpath([os.path.dirname(file) for file in files])
     for file in map(Path, files):
         yield file.relative_to(top).as_posix(), documents(file, None, encoding)
@@ -48,7 +51,7 @@ def paragraphs_of(files: Iterable[File], column: str | None) -> Iterator[Paragra
             about = {"file": source, "folder": str(path.parent)}
             if document.kind in columns.TABULAR:
                 for text, cells in columns.rows(document, column):
-                    yield Paragraph(source, " ".join(text.split()), about | _known(cells))
+                    yield Paragraph(source, text, about | _known(cells))
             else:
                 for block in blocks_of(document):
                     yield from (Paragraph(source, line, about) for line in block.split("\n"))

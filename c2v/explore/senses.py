@@ -48,7 +48,7 @@ def read_labels(
     """A label for each marked sentence, and what was wrong with the rows that were passed over."""
     text = read_text(name, content, MAX_UPLOAD_BYTES, encoding)
     lines = io.StringIO(unicodedata.normalize("NFC", text))
-    header, rows = read_table(name, lines, lambda keys: "sentence" in keys)
+    header, rows, _ = read_table(name, lines, lambda keys: "sentence" in keys)
     keys = list(map(key, header))
     if not {"sentence", "label"} <= set(keys):
         raise C2VError(f"{quoted(name)} needs the columns sentence and label, as a download has.")

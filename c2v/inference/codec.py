@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from c2v.errors import C2VError, quoted
 from c2v.inference.encoder import Query
-from c2v.readers.prose import is_hard_wrapped
+from c2v.readers.layout import is_hard_wrapped
 from c2v.text import blanks, english, hints, hyphens, markup, scripts, writing
 from c2v.text.blanks import Edit, Slot, Text
 from c2v.text.tokeniser import Token, Tokeniser

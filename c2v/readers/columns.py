@@ -1,22 +1,19 @@
 """The column of a table, or the field of some records, that holds the text."""
 
 import itertools
-import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from c2v.errors import C2VError, quoted
-from c2v.readers import layout
+from c2v.readers import layout, records, web
 from c2v.readers.document import Document, DocumentKind
 from c2v.readers.notices import listed, notify
+from c2v.readers.records import Record
 from c2v.readers.tables import key, read_table
 
 TABULAR = (DocumentKind.TABLE, DocumentKind.RECORDS)
 _USUAL_NAMES = ("text", "sentence")
 _SAMPLE_RECORDS = 500
-_MAX_HEADING_GAPS = 3  # a first row with more words than this is text, not a heading
-
-Record = Mapping[str, Any]
 
 
 def names(document: Document) -> list[str]:
@@ -26,10 +23,10 @@ def names(document: Document) -> list[str]:
     return _ranked(list(itertools.islice(_records(document, None), _SAMPLE_RECORDS)))
 
 
-def rows(document: Document, column: str | None) -> Iterator[tuple[str, Record]]:
-    """Each cell of the named column, or of the likeliest, with the other cells of its row."""
-    records = _records(document, column)
-    sample = list(itertools.islice(records, _SAMPLE_RECORDS))
+def rows(document: Document, column: str | None) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Each text of the named column, or of the likeliest, with the other cells of its row."""
+    found = _records(document, column)
+    sample = list(itertools.islice(found, _SAMPLE_RECORDS))
     try:
         chosen = _choose(document.name, sample, column)
     except C2VError as error:
@@ -37,50 +34,55 @@ def rows(document: Document, column: str | None) -> Iterator[tuple[str, Record]]
             raise
         notify(f"Skipped a sheet. {error}")
         return
-    for record in itertools.chain(sample, records):
-        if isinstance(cell := record.get(chosen), str):
-            yield cell, {name: other for name, other in record.items() if name != chosen}
+    without = 0
+    for record in itertools.chain(sample, found):
+        without += chosen not in record
+        cells = [cell for cell in record.pop(chosen, []) if isinstance(cell, str)]
+        others = {field: values[0] for field, values in record.items() if len(values) == 1}
+        for cell in cells:
+            yield from ((" ".join(text.split()), others) for text in web.paragraphs(cell))
+    if without:
+        notify(
+            f"Skipped the rows of {quoted(document.name)} with no {quoted(chosen)}: {without:,}."
+        )
 
 
 def _choose(name: str, sample: Sequence[Record], column: str | None) -> str:
-    present = list(dict.fromkeys(field for record in sample for field in record if field))
+    present = list(dict.fromkeys(field for record in sample for field in record))
     if not present:
         raise C2VError(f"{quoted(name)} has a header and no rows. Choose a file with text in it.")
     if column:
         # "text" names "data.text" too, if no field is called just that.
-        matches = [field for field in present if key(field) == key(column)]
-        matches += [field for field in present if _last_key(field) == key(column)]
-        if not matches:
+        if exact := [field for field in present if key(field) == key(column)]:
+            return exact[0]
+        ranked = [field for field in present if _last_key(field) == key(column)]
+        if not ranked:
             raise C2VError(
                 f"{quoted(name)} has no column {quoted(column)}. "
                 f"Choose a column (--column) from: {listed(present)}."
             )
-        return matches[0]
-    ranked = _ranked(sample)
-    if not ranked:
+    elif not (ranked := _ranked(sample)):
         raise C2VError(
             f"{quoted(name)} has no words in any column: {listed(present)}. "
             "Choose a file with text in it."
         )
     likeliest, *others = ranked
-    if others and _last_key(likeliest) not in _USUAL_NAMES:
-        notify(
-            f"Read the column {quoted(likeliest)} of {quoted(name)}. "
-            f"For another, choose (--column) from: {listed(others)}."
-        )
+    advice = f" For another, choose (--column) from: {listed(others)}." if others else ""
+    notify(f"Read the column {quoted(likeliest)} of {quoted(name)}.{advice}")
     return likeliest
 
 
 def _ranked(sample: Sequence[Record]) -> list[str]:
     gaps: dict[str, int] = {}
     for record in sample:
-        for field, cell in record.items():
-            if field and isinstance(cell, str) and any(map(str.isalpha, cell)):
-                gaps[field] = gaps.get(field, 0) + layout.gaps(cell[:1000])
+        for field, values in record.items():
+            for cell in values[:_SAMPLE_RECORDS]:
+                if isinstance(cell, str) and any(map(str.isalpha, cell)):
+                    gaps[field] = gaps.get(field, 0) + layout.gaps(cell[:1000])
 
     def likelihood(field: str) -> tuple[bool, bool, int]:
         usual = _last_key(field) in _USUAL_NAMES
-        return gaps[field] > 0, usual, 0 if usual else gaps[field]
+        return gaps[field] > 0, usual, -field.count(".") if usual else gaps[field]
 
     return sorted(gaps, key=likelihood, reverse=True)
 
@@ -90,36 +92,34 @@ def _last_key(field: str) -> str:
 
 
 def _records(document: Document, column: str | None) -> Iterator[Record]:
-    return _rows(document, column) if document.kind == DocumentKind.TABLE else _json_lines(document)
+    return _rows(document, column) if document.kind == DocumentKind.TABLE else records.of(document)
 
 
 def _rows(document: Document, column: str | None) -> Iterator[Record]:
+    """A table's rows. One with too many cells was cut at the text's own commas, and is mended."""
     wanted = {key(column)} if column else set(_USUAL_NAMES)
-    header, body = read_table(document.name, document.lines(), lambda keys: bool(wanted & {*keys}))
-    if len(header) == 1:  # its commas are the text's own
-        (heading,) = header
-        if layout.gaps(heading) > _MAX_HEADING_GAPS and key(heading) not in wanted:
-            yield {"text": heading}
-            heading = "text"
-        yield from ({heading: ", ".join(row)} for _, row in body)
-        return
+    table = read_table(document.name, document.lines(), lambda keys: bool(wanted & {*keys}))
     # A name that stands twice means its first column.
-    fields = [name if name not in header[:index] else "" for index, name in enumerate(header)]
-    for _, row in body:
-        yield dict(zip(fields, row, strict=False))
+    places: dict[str, int] = {}
+    for place, heading in enumerate(table.header):
+        places.setdefault(heading or f"column {place + 1}", place)
 
+    def record(row: list[str]) -> Record:
+        return {field: [row[place]] for field, place in places.items() if place < len(row)}
 
-def _json_lines(document: Document) -> Iterator[Record]:
-    for number, line in enumerate(document.lines(), 1):
-        if not line.strip():
-            continue
-        try:
-            record = json.loads(line)
-        except (ValueError, RecursionError):
-            record = None
-        if not isinstance(record, dict):
-            raise C2VError(
-                f"Line {number} of {quoted(document.name)} is not a JSON object. "
-                'Each line must look like {"text": "A sentence."}.'
-            )
-        yield record
+    sample = list(itertools.islice(table.rows, _SAMPLE_RECORDS))
+    ranked = _ranked([record(row) for _, row in sample])
+    named = [field for field in places if column and key(field) in wanted]
+    start = places[[*named, *ranked, *places][0]]
+    mended = []
+    for number, row in itertools.chain(sample, table.rows):
+        extra = len(row) - len(table.header)
+        if any(cell.strip() for cell in row[len(table.header) :]):
+            row[start : start + extra + 1] = [table.delimiter.join(row[start : start + extra + 1])]
+            mended.append(number)
+        yield record(row)
+    if mended and len(table.header) > 1:
+        notify(
+            f"These rows of {quoted(document.name)} have too many cells, which were read as part "
+            f"of the text: {listed(mended, 5)}. If that is wrong, correct their commas or quotes."
+        )

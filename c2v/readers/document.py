@@ -9,7 +9,7 @@ from c2v.errors import C2VError, quoted
 
 BLOCK = 2**17  # the characters of a large text that are handled at once
 # A format that is parsed whole takes many times its size in memory.
-_MAX_PARSED_BYTES = 100 * 2**20
+MAX_PARSED_BYTES = 100 * 2**20
 
 
 class DocumentKind(StrEnum):
@@ -63,8 +63,8 @@ class Budget:
 
     def check_parsed_whole(self, size: int, name: str) -> None:
         """Refuse a document that is too large to be parsed in one piece."""
-        if self.limit is not None and size > _MAX_PARSED_BYTES:
-            raise self._refusal(name, min(self.limit, _MAX_PARSED_BYTES))
+        if self.limit is not None and size > (limit := min(self.limit, MAX_PARSED_BYTES)):
+            raise self._refusal(name, limit)
 
     def _refusal(self, name: str, limit: int) -> TooLarge:
         size = f"{limit / 2**20:,.0f} MB"

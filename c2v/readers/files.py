@@ -10,27 +10,15 @@ import lzma
 import os
 import re
 import zipfile
-import zlib
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import IO, Any
 
 from c2v.errors import C2VError, quoted
-from c2v.readers import formats
-from c2v.readers.decoding import check_encoding, decoded
+from c2v.readers import office, pdf, records, subtitles, web
+from c2v.readers.decoding import decoded
 from c2v.readers.document import Budget, Document, DocumentKind, TooLarge
-from c2v.readers.notices import listed, notify
-
-__all__ = [
-    "PROSE_SUFFIXES",
-    "SUFFIXES",
-    "Budget",
-    "Document",
-    "documents",
-    "files_under",
-    "read_text",
-    "unpack",
-]
+from c2v.readers.notices import collected, listed, notify
 
 _KINDS = {
     ".txt": DocumentKind.PLAIN,
@@ -40,16 +28,20 @@ _KINDS = {
     ".jsonl": DocumentKind.RECORDS,
     ".ndjson": DocumentKind.RECORDS,
 }
+_ZIPPED = (".docx", ".xlsx", ".epub")
+_PAGES = (".html", ".htm", ".xhtml")
+_SUBTITLES = (".srt", ".vtt")
 # These often lie beside a text and hold none, as a scan or a file of settings does. So in a folder
 # or an archive, one that cannot be read is skipped.
-_CONVERTED = (".docx", ".xlsx", ".pdf", ".json", ".srt")
+_CONVERTED = (*_ZIPPED, ".pdf", ".json", *_PAGES, *_SUBTITLES)
 _PACKED = (".gz", ".bz2", ".xz", ".zip")
 SUFFIXES = (*_KINDS, *_CONVERTED, *_PACKED)
-PROSE_SUFFIXES = (".txt", ".md", ".docx", ".pdf", ".srt")  # which have no columns
+PROSE_SUFFIXES = (".txt", ".md", ".docx", ".epub", ".pdf", *_PAGES, *_SUBTITLES)  # with no columns
 
 _HIDDEN = re.compile(r"(?:^|/)(?:\.[^/]|__MACOSX|~\$)")  # ~$ is Office's mark of an open document
 _MAX_NESTING = 3
 _SIGNATURE_BYTES = 16
+_END_RECORD_BYTES = 2**16 + 22  # at most, with a zip's comment
 _DECOMPRESSORS: dict[bytes, Callable[[Any], Any]] = {
     rb"\x1f\x8b": gzip.open,
     rb"BZh\d(1AY|\x17rE)": bz2.open,
@@ -59,19 +51,9 @@ _REFUSED = {
     b"{\\rtf": "is rich text (RTF). Save it as .docx, or as plain text.",
     b"\xd0\xcf\x11\xe0": "is an old or locked Office file. Save it as .docx or .xlsx, unlocked.",
 }
-# zipfile raises the last two for a wrong offset, name, method or flag.
-_DAMAGE = (
-    OSError,
-    EOFError,
-    lzma.LZMAError,
-    zlib.error,
-    zipfile.BadZipFile,
-    ValueError,
-    RuntimeError,
-)
 
 
-def files_under(path: Path) -> list[Path]:
+def files_under(path: Path, encoding: str | None = None) -> list[Path]:
     """The file itself, or a folder's readable files in name order. The others are named."""
     if path.is_file():
         return [path]
@@ -80,7 +62,7 @@ def files_under(path: Path) -> list[Path]:
     files = sorted(file for file in path.rglob("*") if file.is_file())
     sizes = {file.relative_to(path).as_posix(): file.stat().st_size for file in files}
     wanted = [path / name for name in _wanted(path.name, sizes)]
-    readable = [file for file in wanted if _suffix(file.name) not in _CONVERTED or _opens(file)]
+    readable = [file for file in wanted if _opens(file, encoding)]
     if not readable:
         raise _no_text_files(path.name, list(sizes))
     return readable
@@ -90,7 +72,7 @@ def documents(
     path: Path, budget: Budget | None = None, encoding: str | None = None
 ) -> Iterator[Document]:
     """Each text in a file, a folder or an archive. Read one before asking for the next."""
-    for file in files_under(path):
+    for file in files_under(path, encoding):
         with _naming_damage(file.name), file.open("rb") as stream:
             yield from unpack(file.name, stream, budget or Budget(), encoding)
 
@@ -99,8 +81,6 @@ def unpack(
     name: str, stream: IO[bytes], budget: Budget, encoding: str | None = None
 ) -> Iterator[Document]:
     """Each text in a seekable stream. Read one before asking for the next."""
-    if encoding:
-        check_encoding(encoding)
     size = stream.seek(0, io.SEEK_END)
     stream.seek(0)
     return _Opener(budget, encoding).open(name, stream, size)
@@ -154,41 +134,46 @@ class _Opener:
 
     def _unzip(self, name: str, stream: IO[bytes]) -> Iterator[Document]:
         archive = zipfile.ZipFile(stream)
+        _check_directory(archive, stream)
         members = sorted(archive.infolist(), key=lambda member: member.filename)
         sizes = {member.filename: member.file_size for member in members if not member.is_dir()}
-        if "[Content_Types].xml" in sizes or _suffix(name) in (".docx", ".xlsx"):
-            yield from self._office(name, stream, archive, sizes)
+        if sizes.keys() & {"[Content_Types].xml", web.CONTAINER} or _suffix(name) in _ZIPPED:
+            yield from self._zipped_document(name, stream, archive, sizes)
             return
-        wanted = _wanted(name, sizes)
-        if any(archive.getinfo(member).flag_bits & 1 for member in wanted):
+        names = set(_wanted(name, sizes))
+        wanted = [member for member in members if member.filename in names]  # two may share one
+        if any(member.flag_bits & 1 for member in wanted):
             raise C2VError(f"{quoted(name)} needs a password. Unpack it first.")
-        self.budget.spend(sum(sizes[member] for member in wanted), name)
+        self.budget.spend(sum(member.file_size for member in wanted), name)
         found = False
         for member in wanted:
-            with _skipping_unreadable(member):
-                yield from self._inner().open(member, archive.open(member), sizes[member])
+            with _skipping_unreadable(member.filename):
+                file = archive.open(member)
+                yield from self._inner().open(member.filename, file, member.file_size)
                 found = True
         if not found:
             raise _no_text_files(name, list(sizes))
 
-    def _office(
+    def _zipped_document(
         self, name: str, stream: IO[bytes], archive: zipfile.ZipFile, sizes: dict[str, int]
     ) -> Iterator[Document]:
-        """A Word or Excel file is a zip of XML and pictures."""
+        """A Word, Excel or EPUB file is a zip of XML and pictures."""
         self.budget.spend(sum(sizes.values()), name)
-        xml_size = sum(size for part, size in sizes.items() if part.endswith(".xml"))
+        xml_size = sum(size for part, size in sizes.items() if part.endswith((".xml", *_PAGES)))
         self.budget.check_parsed_whole(xml_size, name)
         if archive.testzip():  # which also shows that the declared sizes are true
             raise zipfile.BadZipFile
         stream.seek(0)
         content = io.BytesIO(stream.read())
-        if any(part.startswith("xl/") for part in sizes):
-            sheets = formats.sheets(name, content, self.budget)
+        if web.CONTAINER in sizes or _suffix(name) == ".epub":
+            yield _with_text(Document(name, DocumentKind.PLAIN, web.book(name, archive)))
+        elif any(part.startswith("xl/") for part in sizes):
+            sheets = office.sheets(name, content, self.budget)
             if not sheets:
                 raise _empty(name)
             yield from sheets
         else:
-            yield _with_text(Document(name, DocumentKind.PLAIN, formats.word(name, content)))
+            yield _with_text(Document(name, DocumentKind.PLAIN, office.word(content)))
 
     def _document(self, name: str, stream: IO[bytes], size: int, signature: bytes) -> Document:
         for mark, refusal in _REFUSED.items():
@@ -196,17 +181,31 @@ class _Opener:
                 raise C2VError(f"{quoted(name)} {refusal}")
         suffix = _suffix(name)
         if suffix == ".pdf" or signature.startswith(b"%PDF-"):
-            pages = formats.pdf(name, io.BytesIO(stream.read()), self.budget)
+            pages = pdf.lines(name, io.BytesIO(stream.read()), self.budget)
             return Document(name, DocumentKind.WRAPPED, pages)
-        if suffix in (".docx", ".xlsx") and size:
-            raise C2VError(f"{quoted(name)} is damaged, or not a {suffix} file. Save it again.")
-        pieces = _guarded(name, decoded(name, stream, self.encoding))
+        if suffix in _ZIPPED and size:
+            raise zipfile.BadZipFile
+        pieces = decoded(name, stream, self.encoding)
         if suffix not in _CONVERTED:
             return Document(name, _KINDS.get(suffix, DocumentKind.PLAIN), pieces)
         self.budget.check_parsed_whole(size, name)
         if suffix == ".json":
-            return Document(name, DocumentKind.RECORDS, formats.json_records(name, "".join(pieces)))
-        return Document(name, DocumentKind.PLAIN, formats.subtitles(name, "".join(pieces)))
+            return Document(name, DocumentKind.RECORDS, records.as_lines(name, "".join(pieces)))
+        if suffix in _PAGES:
+            return Document(name, DocumentKind.PLAIN, iter([web.prose("".join(pieces))]))
+        return Document(name, DocumentKind.PLAIN, subtitles.dialogue(name, "".join(pieces)))
+
+
+def _check_directory(archive: zipfile.ZipFile, stream: IO[bytes]) -> None:
+    """zipfile trusts an archive's list of its files, which damage can shorten or misspell."""
+    stream.seek(max(0, stream.seek(0, io.SEEK_END) - _END_RECORD_BYTES))
+    end_record = stream.read().rpartition(b"PK\x05\x06")[2]
+    count = int.from_bytes(end_record[6:8], "little")  # of a larger number, 16 bits or all ones
+    if count not in (len(archive.infolist()) & 0xFFFF, 0xFFFF):
+        raise zipfile.BadZipFile
+    for member in archive.infolist():
+        with contextlib.suppress(RuntimeError):  # a password or a rare method, which may not matter
+            archive.open(member).close()  # which checks the name against the member's own
 
 
 def _suffix(name: str) -> str:
@@ -225,10 +224,10 @@ def _wanted(container: str, sizes: dict[str, int]) -> list[str]:
     return wanted
 
 
-def _opens(file: Path) -> bool:
-    """Whether a file gives any text. Its encoding is left for the real reading to judge."""
-    with _skipping_unreadable(file.name):
-        return any(documents(file, encoding="latin-1"))  # in which any bytes are text
+def _opens(file: Path, encoding: str | None) -> bool:
+    """Whether a file may give any text. Its notices are left for the real reading."""
+    with _skipping_unreadable(file.name), collected():
+        return _suffix(file.name) not in _CONVERTED or any(documents(file, None, encoding))
     return False
 
 
@@ -244,11 +243,9 @@ def _skipping_unreadable(name: str) -> Iterator[None]:
 
 def _with_text(document: Document) -> Document:
     """The same document, read as far as its first word to make sure that it has one."""
-    start = []
-    for piece in document.pieces:
-        start.append(piece)
-        if piece.strip():
-            return dataclasses.replace(document, pieces=itertools.chain(start, document.pieces))
+    pieces = _guarded(document.name, document.pieces)
+    if first := next(filter(str.strip, pieces), None):
+        return dataclasses.replace(document, pieces=itertools.chain([first], pieces))
     if document.kind == DocumentKind.WRAPPED:
         raise C2VError(
             f"{quoted(document.name)} holds no text. If it is a scan, put it through OCR first."
@@ -263,12 +260,14 @@ def _guarded(name: str, pieces: Iterator[str]) -> Iterator[str]:
 
 @contextlib.contextmanager
 def _naming_damage(name: str) -> Iterator[None]:
+    """Turn any failure of a library into a clear error. Damage raises all manner of exceptions."""
     try:
         yield
-    except C2VError:
+    except (C2VError, ImportError):
         raise
-    except _DAMAGE as error:
-        cause = getattr(error, "strerror", None) or "it is damaged or cut short"
+    except Exception as error:
+        damage = "it is damaged, cut short, or not what its name says"
+        cause = getattr(error, "strerror", None) or damage
         raise C2VError(f"Cannot read {quoted(name)}: {cause}. Try a fresh copy.") from error
 
 

@@ -23,6 +23,15 @@ def gaps(text: str) -> int:
     return len(_GAP.findall(text.strip()))
 
 
+def without_surrogates(text: str) -> str:
+    """A text that can be saved and shown. PDF and JSON can hold half of a character."""
+    return (
+        text
+        if text.isascii()
+        else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    )
+
+
 def width(text: str) -> int:
     """The columns that a text takes: two for a Chinese character, and none for an accent."""
     spacing = (letter for letter in text if unicodedata.category(letter) not in ("Mn", "Cf"))

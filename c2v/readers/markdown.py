@@ -2,34 +2,42 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from html.parser import HTMLParser
 from typing import TYPE_CHECKING
 
-from c2v.readers import layout
+from c2v.errors import C2VError, quoted
+from c2v.readers import layout, web
 
 if TYPE_CHECKING:
     from markdown_it.token import Token
 
-_FRONT_MATTER = re.compile(r"\A---\n[\w-]+:.*?\n(?:---|\.\.\.)\n", re.DOTALL)
+_SETTING = r"[\w\"'][^:=\n]{0,40}[:=].*\n"
+_COMMENT = r"[ \t]*(?:#.*)?\n"
+_MORE = r"(?!---)(?:[ \t#\[\]-].*)?\n"  # of a setting's value, or another comment
+_FRONT_MATTER = re.compile(  # YAML or TOML
+    rf"\A\s*(---|\+\+\+) *\n(?:{_COMMENT})*+(?:{_SETTING}(?:{_MORE})*+)++(?:\1|\.\.\.) *(?:\n|\Z)"
+)
+_MAX_NESTING = 100  # the parser drops all that follows; each level of a list counts as two
 _ADDRESS = re.compile(r"\b(?:https?://|www\.)[!-~]*[\w/]")
 _TICK_BOX = re.compile(r"\A\[[ xX]\] ")
 _MAX_CARRIED = 2**20  # characters
 
 
-def prose(blocks: Iterable[str]) -> Iterator[str]:
+def prose(name: str, blocks: Iterable[str]) -> Iterator[str]:
     """Each block's paragraphs, headings and table cells, one on a line."""
     from markdown_it import MarkdownIt
 
-    parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+    parser = MarkdownIt("commonmark", {"maxNesting": _MAX_NESTING}).enable(
+        ["table", "strikethrough"]
+    )
     references: dict[str, object] = {}
     source = ""
     for number, block in enumerate(blocks):
         if source:
             # The last part may go on in the next block, as a piece of code can, so it waits.
             tokens, source = _without_last_part(parser.parse(source, references), source)
-            yield _paragraphs(tokens)
+            yield _paragraphs(name, tokens)
         source += block if number else _FRONT_MATTER.sub("", block)
-    yield _paragraphs(parser.parse(source, references))
+    yield _paragraphs(name, parser.parse(source, references))
 
 
 def _without_last_part(tokens: list["Token"], source: str) -> tuple[list["Token"], str]:
@@ -41,14 +49,16 @@ def _without_last_part(tokens: list["Token"], source: str) -> tuple[list["Token"
     return tokens, ""
 
 
-def _paragraphs(tokens: list["Token"]) -> str:
+def _paragraphs(name: str, tokens: list["Token"]) -> str:
     paragraphs = []
     for token in tokens:
+        if token.level >= _MAX_NESTING - 1:
+            raise C2VError(f"{quoted(name)} nests its lists or quotes too deep. Flatten them.")
         if token.type == "inline":
             text = "".join(map(_words, token.children or []))
             paragraphs.append(_TICK_BOX.sub("", text))
         elif token.type == "html_block":
-            paragraphs.append(_WithoutTags.text_of(token.content))
+            paragraphs.append(web.prose(token.content))
     return layout.unwrapped(_ADDRESS.sub("", "\n\n".join(paragraphs))) + "\n"
 
 
@@ -57,34 +67,3 @@ def _words(token: "Token") -> str:
         return token.content
     is_break = token.type in ("softbreak", "hardbreak") or token.content.startswith("<br")
     return "\n" if is_break else ""
-
-
-class _WithoutTags(HTMLParser):
-    """Collects the words of some HTML."""
-
-    _CODE = ("script", "style", "pre")
-    _BLOCKS = re.compile(r"p|div|li|t[dh]|h\d|br|summary")
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.parts: list[str] = []
-        self.in_code = False
-
-    @classmethod
-    def text_of(cls, html: str) -> str:
-        parser = cls()
-        parser.feed(html)
-        parser.close()
-        return "".join(parser.parts).strip()
-
-    def handle_starttag(self, tag: str, attrs: object) -> None:
-        self.in_code |= tag in self._CODE
-        if self._BLOCKS.fullmatch(tag):
-            self.parts.append("\n\n")
-
-    def handle_endtag(self, tag: str) -> None:
-        self.in_code &= tag not in self._CODE
-
-    def handle_data(self, data: str) -> None:
-        if not self.in_code:
-            self.parts.append(data)

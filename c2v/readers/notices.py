@@ -12,7 +12,6 @@ from pathlib import Path
 from c2v.errors import quoted
 
 _RECORD = "notices.txt"
-_NAMES_LISTED = 20
 _log = logging.getLogger("c2v.readers")
 _collected: ContextVar[list[str] | None] = ContextVar("notices", default=None)
 
@@ -57,8 +56,8 @@ def repeat(folder: Path) -> None:
             notify(notice)
 
 
-def listed(names: Sequence[str]) -> str:
-    """Names in quotes, cut short if there are many."""
-    shown = ", ".join(quoted(name, 100) for name in names[:_NAMES_LISTED])
-    more = len(names) - _NAMES_LISTED
+def listed(names: Sequence[str | int], most: int = 20) -> str:
+    """Names in quotes, or numbers, cut short if there are many."""
+    shown = ", ".join(quoted(n, 100) if isinstance(n, str) else str(n) for n in names[:most])
+    more = len(names) - most
     return f"{shown} and {more:,} more" if more > 0 else shown

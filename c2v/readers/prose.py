@@ -7,7 +7,6 @@ from pathlib import Path
 from c2v.readers import columns, gutenberg, layout, markdown
 from c2v.readers.document import BLOCK, Budget, Document, DocumentKind
 from c2v.readers.files import documents
-from c2v.readers.layout import is_hard_wrapped as is_hard_wrapped
 from c2v.text import hyphens
 
 _BREAKS = ("\n\n", ".\n", "\n", ". ", "。", " ", "\t")  # the largest first
@@ -24,16 +23,16 @@ def blocks(
 def blocks_of(document: Document, column: str | None = None) -> Iterator[str]:
     """The same for one document. A table gives the named column, or else the likeliest."""
     if document.kind in columns.TABULAR:
-        return _regroup(" ".join(cell.split()) + "\n" for cell, _ in columns.rows(document, column))
+        return _regroup(cell + "\n" for cell, _ in columns.rows(document, column))
     text = gutenberg.without_licence(_regroup(document.pieces))
     if document.kind == DocumentKind.MARKDOWN:
-        return markdown.prose(text)
+        return markdown.prose(document.name, text)
     return _unwrap(text, document.kind == DocumentKind.WRAPPED)
 
 
 def _unwrap(text: Iterator[str], surely_wrapped: bool) -> Iterator[str]:
     first = next(text, "")
-    wrapped = surely_wrapped or is_hard_wrapped(first)
+    wrapped = surely_wrapped or layout.is_hard_wrapped(first)
     yield from map(
         layout.unwrapped if wrapped else hyphens.rejoined, itertools.chain([first], text)
     )

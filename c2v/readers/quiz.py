@@ -9,7 +9,6 @@ from typing import NamedTuple, NoReturn
 from c2v.errors import C2VError, quoted
 from c2v.readers import answer_keys, layout
 from c2v.readers.answer_keys import Entry, KeyKind
-from c2v.readers.choices import split_candidates as split_candidates
 from c2v.readers.choices import split_cell, without_labels
 from c2v.readers.document import Budget
 from c2v.readers.files import unpack
@@ -102,12 +101,6 @@ class _Columns(NamedTuple):
         return bool(self.sentences and (self.lists or self.singles))
 
 
-def read(name: str, content: bytes) -> tuple[list[Question], list[Problem]]:
-    """A quiz's questions, and the rows that could not be read."""
-    quiz = load(name, content)
-    return quiz.questions, quiz.problems
-
-
 def load(
     name: str,
     content: bytes,
@@ -118,7 +111,7 @@ def load(
 ) -> Quiz:
     """The quiz in a CSV, TSV or Excel file. Of what is not given, the likeliest is taken."""
     tables = _tables(name, content, encoding, sheet)
-    header, rows = tables[sheet or next(iter(tables))]
+    header, rows, _ = tables[sheet or next(iter(tables))]
     columns = _Columns.of(header)
     if key_column:
         places = [place for place, own in enumerate(header) if key(own) == key(key_column)]

@@ -4,14 +4,17 @@ import csv
 import io
 import itertools
 import re
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from more_itertools import peekable, side_effect
+
 from c2v.errors import C2VError, quoted
+from c2v.readers import layout
 
 _DELIMITERS = "\t,;|"
 _HEAD_LINES = 50  # the header is among these, perhaps below a title
+_SENTENCE = re.compile(r"(?: \S+){4}| \w{3,}[.!]$|。")  # five words, or fewer and a stop
 _FORMULA = re.compile(r"'*(?:\s*[=+\-@]|[\t\r])")
 
 csv.field_size_limit(2**31 - 1)
@@ -20,6 +23,7 @@ csv.field_size_limit(2**31 - 1)
 class Table(NamedTuple):
     header: list[str]
     rows: Iterator[tuple[int, list[str]]]  # numbered as a spreadsheet shows them; none is empty
+    delimiter: str
 
 
 class _Guess(NamedTuple):
@@ -29,6 +33,7 @@ class _Guess(NamedTuple):
     delimiter: str
     number: int
     cells: list[str]
+    is_data: bool  # it looks like the row below it
 
 
 def key(heading: str) -> str:
@@ -39,33 +44,60 @@ def key(heading: str) -> str:
 def read_table(
     name: str, lines: Iterable[str], is_header: Callable[[list[str]], bool] = lambda keys: False
 ) -> Table:
-    """The table under the first row whose keys `is_header` accepts, else the likeliest row."""
+    """The table under the first row whose keys `is_header` accepts, else the likeliest row.
+
+    With no header, the columns are called `column 1`, `column 2` and so on.
+    """
     lines = iter(lines)
     head = list(itertools.islice(lines, _HEAD_LINES))
-    guesses = [
-        guess for delimiter in _DELIMITERS for guess in _guesses(name, head, delimiter, is_header)
-    ]
+    guesses = [guess for delimiter in _DELIMITERS for guess in _guesses(head, delimiter, is_header)]
     if not guesses:
         raise C2VError(f"{quoted(name)} has no rows. Choose a file with a table in it.")
-    _, delimiter, start, header = max(guesses, key=lambda guess: guess.rank)
-    every_row = _rows(name, itertools.chain(head, lines), delimiter)
-    return Table([cell.strip() for cell in header], (row for row in every_row if row[0] > start))
+    best = max(guesses, key=lambda guess: guess.rank)
+    if best.is_data:  # then so are the rows above it, but for a title or a header
+        rows = (guess for guess in guesses if guess.delimiter == best.delimiter)
+        best = next((row for row in rows if any(row.cells[1:]) or _width(best.cells) == 1), best)
+    _, delimiter, start, header, is_data = best
+    if is_data:
+        header = [f"column {number + 1}" for number in range(_width(header))]
+        start -= 1
+    every_row = _rows(itertools.chain(head, lines), delimiter)
+    body = (row for row in every_row if row[0] > start)
+    return Table([cell.strip() for cell in header], body, delimiter)
 
 
 def _guesses(
-    name: str, head: list[str], delimiter: str, is_header: Callable[[list[str]], bool]
+    head: list[str], delimiter: str, is_header: Callable[[list[str]], bool]
 ) -> Iterator[_Guess]:
-    rows = list(_rows(name, head, delimiter))
-    widths = [len(row) for _, row in rows]
+    rows = list(_rows(head, delimiter))
+    widths = [_width(row) if _width(row) > 1 else len(row) for _, row in rows]
     filled = [sum(bool(cell.strip()) for cell in row) for _, row in rows]
     for index, (number, row) in enumerate(rows):
         count = filled[index]
         accepted = is_header([key(cell) for cell in row])
         # A header is as wide as most rows, and has a name in most of its cells.
-        fits = widths.count(len(row)) > len(rows) / 2 and count > max(filled) / 2
-        fits &= not _spans_columns(row, [below for _, below in rows[index + 1 : index + 3]])
+        fits = widths.count(widths[index]) > len(rows) / 2 and count > max(filled) / 2
+        below = [cells for _, cells in rows[index + 1 : index + 3]]
+        fits &= not _spans_columns(row, below)
         rank = (accepted and count > 1, accepted, fits and count > 1, fits, -number, count)
-        yield _Guess(rank, delimiter, number, row)
+        yield _Guess(rank, delimiter, number, row, not accepted and _is_data(row, below))
+
+
+def _width(row: list[str]) -> int:
+    """A row's cells, if a comma with a space after it is the text's own."""
+    return 1 + sum(not cell.startswith(" ") for cell in row[1:])
+
+
+def _is_data(row: list[str], below: list[list[str]]) -> bool:
+    """Whether a row holds a number or a sentence, and has numbers just where the next row has."""
+    has_sentence = any(_SENTENCE.search(cell) for cell in row)
+    is_like_next = not below or _numbers(row) == _numbers(below[0])
+    return is_like_next and (has_sentence or bool(_numbers(row)))
+
+
+def _numbers(row: list[str]) -> list[int]:
+    """The places of the cells that are numbers, dates or ids."""
+    return [n for n, cell in enumerate(row) if re.search(r"\d", cell) and not layout.gaps(cell)]
 
 
 def _spans_columns(row: list[str], below: list[list[str]]) -> bool:
@@ -76,41 +108,35 @@ def _spans_columns(row: list[str], below: list[list[str]]) -> bool:
     return all(cell.strip()[:1].isalpha() for cell in names) and any(map(str.isdigit, values))
 
 
-def _rows(name: str, lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    number = 0
-    try:
-        for number, row in enumerate(_cells(lines, delimiter), 1):
-            if any(cell.strip() for cell in row) and not (number == 1 and row[0][:4] == "sep="):
-                yield number, row
-    except csv.Error as error:
-        raise C2VError(
-            f"{quoted(name)} cannot be read past row {number}. Save it again as CSV."
-        ) from error
+def _rows(lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    for number, row in enumerate(_cells(lines, delimiter), 1):
+        if any(cell.strip() for cell in row) and not (number == 1 and row[0][:4] == "sep="):
+            yield number, row
 
 
 def _cells(lines: Iterable[str], delimiter: str) -> Iterator[list[str]]:
     """Like csv.reader, but a stray quotation mark stays text, and swallows no later rows."""
-    lines = iter(lines)
-    pending: deque[str] = deque()
-    while first := pending.popleft() if pending else next(lines, ""):
-        taken = [first]
+    ahead = peekable(lines)
+    while ahead:
+        taken: list[str] = []
+        cells = _record(side_effect(taken.append, ahead), delimiter)
+        # Two stray marks can pass for a pair. In a TSV, tabs show the rows between them.
+        if cells is not None and not (delimiter == "\t" and taken[1:] and "\t" in "".join(cells)):
+            yield cells
+            continue
+        # Only the last line may start a longer record, so none is read more than a few times.
+        if taken[1:]:
+            ahead.prepend(taken.pop())
+        for line in taken:
+            yield _record([line], delimiter) or line.rstrip("\r\n").split(delimiter)
 
-        def record(taken: list[str] = taken) -> Iterator[str]:
-            yield taken[0]
-            while line := pending.popleft() if pending else next(lines, ""):
-                taken.append(line)
-                yield line
 
-        try:
-            cells = next(csv.reader(record(), delimiter=delimiter, strict=True))
-            # Two stray marks can pass for a pair. In a TSV, tabs show the rows between them.
-            stray = delimiter == "\t" and len(taken) > 1 and any("\t" in cell for cell in cells)
-        except csv.Error:
-            stray = True
-        if stray:
-            pending.extendleft(reversed(taken[1:]))
-            cells = next(csv.reader([first], delimiter=delimiter, quoting=csv.QUOTE_NONE))
-        yield cells
+def _record(lines: Iterable[str], delimiter: str) -> list[str] | None:
+    """The first record of some lines, or None if its quotes do not pair."""
+    try:
+        return next(csv.reader(lines, delimiter=delimiter, strict=True))
+    except csv.Error:
+        return None
 
 
 def write_csv(rows: Sequence[Mapping[str, Any]]) -> bytes:

@@ -1,11 +1,13 @@
 """Words that a typesetter broke at the end of a line, as in `impor-` and then `tant`.
 
 The hyphen is the typesetter's, and goes with the line break, unless the word has one of its own
-(`well-known`). The text around it, and a model's vocabulary if there is one, tell which.
+(`well-known`). The text around it tells which, with a model's vocabulary or a word list.
 """
 
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Container
+
+from c2v.text import english
 
 _SOFT_HYPHEN = "\u00ad"  # invisible, so the tokeniser passes over it
 _LINE_BREAK = r"[^\S\n]{0,80}\n[^\S\n]{0,80}"
@@ -14,6 +16,7 @@ _PLAIN_BREAK = re.compile(r"-[^\S\n]{0,80}\n")  # found ten times as fast
 _HEAD = re.compile(r"[^\W\d_]+$")
 _LONGEST_HEAD = 40
 _REACH = 20_000  # characters on each side that are searched for the same word
+_ENGLISH_SHARE = 0.7  # of a text's words; a French one has under half in the list
 _USUALLY_HYPHENATED = frozenset(
     {"well", "self", "half", "non"}
     | {"twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"}
@@ -22,22 +25,12 @@ _USUALLY_HYPHENATED = frozenset(
 
 def rejoined(text: str) -> str:
     """The text with each broken word whole again."""
-    pieces = []
-    done = 0
-    for start, end in _breaks(text, known=()):
-        pieces.append(text[done:start])
-        done = end
-    return "".join(pieces) + text[done:]
+    return _mended(text, None, "")
 
 
 def hidden(text: str, known: Container[str]) -> str:
     """The text with its breaks made invisible to the tokeniser. No character changes its place."""
-    pieces = []
-    done = 0
-    for start, end in _breaks(text, known):
-        pieces.append(text[done:start] + _SOFT_HYPHEN * (end - start))
-        done = end
-    return "".join(pieces) + text[done:]
+    return _mended(text, known, _SOFT_HYPHEN)
 
 
 def unbroken(token: str) -> str:
@@ -45,19 +38,29 @@ def unbroken(token: str) -> str:
     return _BREAK.sub("", token)
 
 
-def _breaks(text: str, known: Container[str]) -> Iterator[tuple[int, int]]:
-    """The spans to take out: each line break in a word, with its hyphen if the typesetter's."""
+def _mended(text: str, known: Container[str] | None, filler: str) -> str:
+    """The text with a filler over each line break in a word, and its hyphen if the typesetter's."""
     if not (_PLAIN_BREAK.search(text) or "‐" in text or _SOFT_HYPHEN in text):
-        return
+        return text
     lowered = text.lower()
-    for match in _BREAK.finditer(text):
+    words = _word_list_for(lowered) if known is None else known
+
+    def mend(match: re.Match[str]) -> str:
         start, end = match.span()
         before = _HEAD.search(text[max(0, start - _LONGEST_HEAD) : start])
         head = before[0] if before else ""
         nearby = lowered[max(0, start - _REACH) : end + _REACH]
-        if text[start] != _SOFT_HYPHEN and _is_compound(head, match["tail"], nearby, known):
-            start += 1
-        yield start, end
+        is_own = text[start] != _SOFT_HYPHEN and _is_compound(head, match["tail"], nearby, words)
+        return text[start] * is_own + filler * (end - start - is_own)
+
+    return _BREAK.sub(mend, text)
+
+
+def _word_list_for(lowered: str) -> Container[str]:
+    """The English words, if a text is English. In French, they would make `de-main` a compound."""
+    sample = re.findall(r"[^\W\d_]+", lowered[:_REACH])
+    words = english.words()
+    return words if sum(word in words for word in sample) > _ENGLISH_SHARE * len(sample) else ()
 
 
 def _is_compound(head: str, tail: str, nearby: str, known: Container[str]) -> bool:

@@ -21,6 +21,11 @@ _ABBREVIATION = "a"  # its dot ends one only before an opener: "pears, etc. Then
 _OPENER = "o"  # a word that has its capital because it starts a sentence
 _LABEL = "l"  # a plain word, but an abbreviation before a number: "No. 5"
 _CIRCLE = "c"  # the Chinese full stop, which no abbreviation uses
+_DOTTED = "d"  # holds its own dot, and ends a sentence before an opener: "the U.S. She"
+_LETTER = "i"  # a plain word, but an abbreviation beside another: "u. a."
+_SMALL_NUMBER = "s"  # its dot can make it a German ordinal: "am 4. Mai"
+_BEFORE_ORDINAL = "b"
+_AFTER_ORDINAL = "m"
 BEFORE_SPEECH = _OPENING + _CLOSING + _QUOTE + _EXCLAMATION  # ' closes, but may also open
 
 _TITLES = "mr mrs ms messrs mme dr prof rev hon st mt gen col capt lt sgt gov sen vs"
@@ -36,6 +41,22 @@ _OPENERS = (
     "The An This That These Those There Here He She It We You They His Her Its Our Your Their My "
     "But And So Then However If When While After Before What Why How In On At For As All Some Many"
 )
+# German, French and Spanish, from version 3 on.
+_MORE_TITLES = "bzw vgl ggf evtl inkl bspw sog bzgl zzgl hrn mmes mlles sra sras srta sres dra dña"
+_MORE_ABBREVIATIONS = (
+    "usw ca nr str fr abs bd jh mio mrd hrsg geb av env éd boul "
+    "ud uds vd vds pág págs núm aprox avda ej ee uu"
+)
+_MORE_OPENERS = (
+    "Der Die Das Ein Eine Ich Er Sie Es Wir Aber Und Dann Im La Les Un Une Je Il Elle Nous Vous "
+    "Ils Elles Ce Cette Mais Dans L' C' J' El Los Las Una Yo Él Ella Este Esta Pero En"
+)
+_BEFORE_ORDINALS = "am im vom zum zur beim ins der die das den dem des ein eine seit ab bis"
+_AFTER_ORDINALS = (
+    "januar jänner februar märz april mai juni juli august september oktober november dezember "
+    "jahrhundert jahrhunderts geburtstag klasse mal und oder"
+)
+_LEADS_ON = "e.g. i.e. a.k.a. p.s. n.b. z.b. d.h. u.a."  # dotted, but something always follows
 
 
 def _each(words: str, role: str) -> dict[str, str]:
@@ -58,16 +79,33 @@ _ROLES_2 = (
     | _each("」 』 》 〉 】", _CLOSING)
     | {"。": _CIRCLE, "、": _COMMA}
 )
-_ROLES_WITH_CAPITAL = _each(_OPENERS.lower(), _OPENER) | _each("a fig figs", _ABBREVIATION)
+_ROLES_3 = (
+    _ROLES_2
+    | _each(_MORE_TITLES, _TITLE)
+    | _each(_MORE_ABBREVIATIONS, _ABBREVIATION)
+    | _each(_BEFORE_ORDINALS, _BEFORE_ORDINAL)
+    | _each(_AFTER_ORDINALS, _AFTER_ORDINAL)
+    | _each(_LEADS_ON, _WORD)
+    | _each("a i", _LETTER)
+    | _each("¿ ¡", _OPENER)
+    | dict.fromkeys(map(str, range(1, 200)), _SMALL_NUMBER)
+)
+_WITH_CAPITAL_2 = _each(_OPENERS.lower(), _OPENER) | _each("a fig figs", _ABBREVIATION)
+_WITH_CAPITAL_3 = _WITH_CAPITAL_2 | _each(_MORE_OPENERS.lower(), _OPENER) | _each("m mm", _TITLE)
+_ROLES = {1: (_ROLES_1, {}), 2: (_ROLES_2, _WITH_CAPITAL_2), 3: (_ROLES_3, _WITH_CAPITAL_3)}
 
 _QUOTATION = re.compile(r'"([^"\n]*)"')
-_ACTS_AS_TITLE = re.compile(r"a(?=\.)(?!\.\)*\(?o)|l(?=\.n)")
+_ORDINAL = r"s(?=\.m)|s(?<=(?<!i)[bo]s)(?=\.)"  # "4. Mai" and "am 4.", but not "I am 4."
+_AMONG_INITIALS = r"i(?=\.a\.)|[il](?<=a\.[il])(?=\.)"  # "i. d. R.", "u. a." and "p. ex."
+_ACTS_AS_ABBREVIATION = re.compile(f"{_ORDINAL}|{_AMONG_INITIALS}")
+_ACTS_AS_TITLE = re.compile(r"a(?=\.)(?!\.\)*\(?o)|l(?=\.[ns])")
 # Each branch starts with a plain character, which lets the search skip ahead to it.
 _END = re.compile(
     r"""
       \.(?<![t.!]\.)[.!]*\)*(?![.!),])   # a full stop, but not the one in "Dr."
     | !(?<![.!]!)[.!]*(?![.!),])         # ? or !, but not in '"Why?" he asked'
     | !\)+(?=\()                         # unless another quotation opens
+    | d\)*(?=\(?o)                       # the dot of "U.S.", before "She"
     | \n
     """,
     re.VERBOSE,
@@ -76,21 +114,25 @@ _END = re.compile(
 
 def roles(spellings: Iterable[str], version: int) -> str:
     """The role of each token in a tokeniser's version. Version 1 takes no hint from capitals."""
-    if version == 1:
-        return "".join([_ROLES_1.get(spelling.lower(), _WORD) for spelling in spellings])
-    return "".join(map(_role, spellings))
+    return "".join([_role(spelling, version) for spelling in spellings])
 
 
-def _role(spelling: str) -> str:
+def _role(spelling: str, version: int) -> str:
+    listed, with_capital = _ROLES[version]
     word = spelling.lower()
-    if word != spelling and word in _ROLES_WITH_CAPITAL and spelling[0].isupper():
-        return _ROLES_WITH_CAPITAL[word]
-    return _ROLES_2.get(word) or (_NUMBER if word[:1].isdigit() else _WORD)
+    if word != spelling and word in with_capital and spelling[0].isupper():
+        return with_capital[word]
+    if word in listed:
+        return listed[word]
+    if version >= 3 and word.endswith(".") and word[0].isalpha():
+        return _DOTTED
+    return _NUMBER if word[:1].isdigit() else _WORD
 
 
 def ends(played: str) -> list[int]:
     """The index just past each sentence, given the role of every token."""
     played = _QUOTATION.sub(r"(\1)", played)
+    played = _ACTS_AS_ABBREVIATION.sub(_ABBREVIATION, played)
     played = _ACTS_AS_TITLE.sub(_TITLE, played)
     played = played.replace(_TITLE + _CIRCLE, _WORD + _STOP).replace(_CIRCLE, _STOP)
     found = [match.end() for match in _END.finditer(played)]

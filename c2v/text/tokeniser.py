@@ -6,6 +6,7 @@
   from, and is read by that one for ever. docs/text.md says how the versions differ.
 """
 
+import re
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -13,12 +14,13 @@ from c2v.text import chinese, sentences, tokens
 from c2v.text.tokens import Token as Token
 from c2v.text.tokens import is_word as is_word
 
-VERSION = 2
+VERSION = 3
+_APOSTROPHE = re.compile("['‘’`´ʼ]")
 
 
 @dataclass(frozen=True)
 class Tokeniser:
-    """One version's rules. A chunk that is among the `known` words of a model is never cut."""
+    """One version's rules. What is among the `known` words of a model is never cut."""
 
     version: int = VERSION
     known: Container[str] = ()
@@ -29,10 +31,6 @@ class Tokeniser:
 
     @property
     def cuts_chinese(self) -> bool:
-        return self.version >= 2
-
-    @property
-    def keeps_addresses(self) -> bool:
         return self.version >= 2
 
     def must_cut(self, text: str) -> bool:
@@ -48,13 +46,20 @@ class Tokeniser:
         return [
             Token(word, offset + place + start, offset + place + end)
             for place, chunk in self._chunks(text, cutting)
-            for word, start, end in tokens.split(chunk, self.keeps_addresses)
+            for word, start, end in self._split(chunk)
         ]
 
     def words(self, text: str) -> list[str]:
         chunks = self._chunks(text, self.must_cut(text))
-        addresses = self.keeps_addresses
-        return [token.word for _, chunk in chunks for token in tokens.split(chunk, addresses)]
+        return [token.word for _, chunk in chunks for token in self._split(chunk)]
+
+    def spellings(self, spaced: str) -> list[str]:
+        """The tokens, with their capitals, of a text that `spaced` has been through."""
+        return tokens.simple_spellings(spaced) or [
+            token.word
+            for _, chunk in self._chunks(spaced, cutting=False)
+            for token in tokens.spelt(chunk, self._version_for(chunk))
+        ]
 
     def sentences(self, paragraph: str, offset: int = 0) -> list[list[Token]]:
         """The tokens of each sentence of a paragraph."""
@@ -76,9 +81,20 @@ class Tokeniser:
             for line in text.split("\n")
         )
 
+    def _split(self, chunk: str) -> tuple[Token, ...]:
+        return tokens.split(chunk, self._version_for(chunk))
+
+    def _version_for(self, chunk: str) -> int:
+        """Version 2 cuts no elision, so it keeps whole a known word such as `d'you`."""
+        if self.version >= 3 and self.known and _APOSTROPHE.search(chunk):
+            words = (token.word for token in tokens.split(chunk, 2))
+            if any(word.startswith(tokens.ELISIONS) and word in self.known for word in words):
+                return 2
+        return self.version
+
     def _chunks(self, text: str, cutting: bool) -> Iterator[tuple[int, str]]:
         """Each chunk, after its place in the text."""
-        for match in tokens.CHUNK.finditer(text):
+        for match in tokens.CHUNKS[self.version].finditer(text):
             chunk = match[0]
             place = match.start()
             uncut = not cutting or chunk.lower() in self.known
@@ -94,6 +110,3 @@ def capitalised(word: str, text: str, start: int) -> str:
 
 # For callers that have no model. With one, use its own: `model.codec.tokeniser`.
 LATEST = Tokeniser()
-tokenise = LATEST.tokenise
-words_of = LATEST.words
-sentence_spans = LATEST.sentence_spans

@@ -12,7 +12,12 @@ from typing import NamedTuple
 import regex
 
 SHORT = 64  # characters in a chunk that is worth remembering
-CHUNK = re.compile(r"[^\s\u200b]+")
+# A zero-width space parts the words of Thai or Khmer, but in an alphabet it only lets a line break.
+_IN_ALPHABET = r"[!-\u052f\u1e00-\u1fff’]"
+_UNBROKEN = r"[^\s\u200b]+"
+CHUNK = re.compile(rf"{_UNBROKEN}(?:(?<={_IN_ALPHABET})\u200b+(?={_IN_ALPHABET}){_UNBROKEN})*")
+CHUNKS = {1: re.compile(_UNBROKEN), 2: re.compile(_UNBROKEN), 3: CHUNK}  # by version
+ELISIONS = tuple(f"{stem}'" for stem in [*"cdjlmnst", "qu", "jusqu", "lorsqu", "puisqu", "quoiqu"])
 
 _LETTER = r"[\p{L}\p{M}\p{N}]"
 CLITIC = rf"(?:n't|'(?:s|re|ve|ll|d|m))(?!{_LETTER})"
@@ -42,8 +47,11 @@ _ADDRESS = rf"""(?<!{_LETTER})(?:
     | \p{{L}}++\d++(?:\.\d++)+                                    # v1.2
 )"""
 
-_TOKEN = regex.compile(_ANY_TOKEN, regex.VERBOSE)
-_ADDRESS_OR_TOKEN = regex.compile(f"{_ADDRESS}|{_ANY_TOKEN}", regex.VERBOSE)
+# French drops a vowel before another, as in l'eau. The one in 'l' is a quoted letter.
+_ELISION = rf"""(?i:
+    (?:{"|".join(ELISIONS)}) (?: (?=[aeiouyhàâäæéèêëîïôöœùûü]) | (?<!'..)(?!\p{{L}}) )
+)"""
+
 _SIGN_OF_ADDRESS = re.compile(r"\.\w|://")
 # Nearly every chunk of English has this form, and is split ten times as fast by it.
 _SIMPLE = re.compile(r'(["(]?)([a-zA-Z0-9]+)(?:(-)([a-zA-Z0-9]+))?([.,;:!?)]?)([")]?)')
@@ -78,29 +86,28 @@ def lowered(spelling: str) -> str:
     return unicodedata.normalize("NFC", spelling.lower().replace("i\u0307", "i"))  # Turkish İ
 
 
-def spellings(chunk: str, addresses: bool) -> list[str]:
-    """The spelling of each token. With `addresses`, a web address or a file name is one token."""
-    if simple := _SIMPLE.fullmatch(chunk):
-        return list(filter(None, simple.groups()))
-    return [token.word for part in CHUNK.findall(chunk) for token in _spelt(part, addresses)]
+def simple_spellings(chunk: str) -> list[str]:
+    """The spelling of each token, if the chunk is a plain one that every version splits alike."""
+    simple = _SIMPLE.fullmatch(chunk)
+    return list(filter(None, simple.groups())) if simple else []
 
 
-def split(chunk: str, addresses: bool) -> tuple[Token, ...]:
+def split(chunk: str, version: int) -> tuple[Token, ...]:
     """The tokens of a chunk, with their places in it."""
-    return (_split_and_remember if len(chunk) < SHORT else _split)(chunk, addresses)
+    return (_split_and_remember if len(chunk) < SHORT else _split)(chunk, version)
 
 
-def _split(chunk: str, addresses: bool) -> tuple[Token, ...]:
-    return tuple(Token(lowered(text), start, end) for text, start, end in _spelt(chunk, addresses))
+def _split(chunk: str, version: int) -> tuple[Token, ...]:
+    return tuple(Token(lowered(text), start, end) for text, start, end in spelt(chunk, version))
 
 
 _split_and_remember = functools.lru_cache(maxsize=2**14)(_split)
 
 
-def _spelt(chunk: str, addresses: bool) -> list[Token]:
+def spelt(chunk: str, version: int) -> list[Token]:
     """The tokens of a chunk, with their capitals still on."""
     if chunk.isascii() and chunk.isprintable():
-        return _matches(chunk.replace("`", "'"), addresses)
+        return _matches(chunk.replace("`", "'"), version)
     # Normalising changes lengths, so note which typed character each new one came from.
     plain = []
     origins = []
@@ -108,17 +115,23 @@ def _spelt(chunk: str, addresses: bool) -> list[Token]:
         plain.append(_normalise(cluster[0]))
         origins += [cluster.span()] * len(plain[-1])
     tokens: list[Token] = []
-    for spelling, first, last in _matches("".join(plain), addresses):
+    for spelling, first, last in _matches("".join(plain), version):
         # One character can hold several tokens (½). The first takes the place, so none overlap.
         start = max(origins[first][0], tokens[-1].end if tokens else 0)
         tokens.append(Token(spelling, start, origins[last - 1][1]))
     return tokens
 
 
-def _matches(plain: str, addresses: bool) -> list[Token]:
-    pattern = _ADDRESS_OR_TOKEN if addresses and _SIGN_OF_ADDRESS.search(plain) else _TOKEN
-    found = pattern.finditer(plain)
+def _matches(plain: str, version: int) -> list[Token]:
+    addresses = version >= 2 and bool(_SIGN_OF_ADDRESS.search(plain))
+    found = _pattern(addresses, version >= 3 and "'" in plain).finditer(plain)
     return [Token(_RUNS.get(match[0][:2], match[0]), *match.span()) for match in found]
+
+
+@functools.cache
+def _pattern(addresses: bool, elisions: bool) -> regex.Pattern:
+    kinds = [_ADDRESS] * addresses + [_ELISION] * elisions + [_ANY_TOKEN]
+    return regex.compile("|".join(kinds), regex.VERBOSE)
 
 
 @functools.lru_cache(maxsize=2**13)

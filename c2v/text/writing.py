@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from c2v.text import chinese, spelling
 from c2v.text.blanks import Edit, Slot, Text
 from c2v.text.spelling import Spellings
-from c2v.text.tokens import is_word
+from c2v.text.tokens import ELISIONS, is_word
 
 _NOT = "n't"
 _NOT_AFTER_CAN = "'t"
@@ -14,7 +14,7 @@ _QUOTE = '"'
 _STOPS = set(".!?")
 _CLITICS = {_NOT, _NOT_AFTER_CAN, "'s", "'re", "'ve", "'ll", "'d", "'m", "'"}
 _NO_SPACE_BEFORE = {*_CLITICS, *".,;:!?)]}%°-/", "..."}
-_NO_SPACE_AFTER = set("([{$£€¥#¿¡-/")
+_NO_SPACE_AFTER = {*ELISIONS, *"([{$£€¥#¿¡-/"}
 _IN_CHINESE = dict(zip(",;:!?()", "，；：！？（）", strict=True)) | {"...": "……", "—": "——"}
 _TAKES_NOT = re.compile(
     "do|does|did|is|are|was|were|has|have|had|could|would|should|might|must|need|dare|ought"
@@ -164,7 +164,7 @@ def touches(before: str, word: str) -> bool:
 
 
 def _opens(word: str, quoting: bool) -> bool:
-    return word in _NO_SPACE_AFTER or (word == _QUOTE and quoting)
+    return word.lower() in _NO_SPACE_AFTER or (word == _QUOTE and quoting)
 
 
 def _closes(word: str, quoting: bool) -> bool:

@@ -202,7 +202,7 @@ def _sources(
     encoding: str | None,
 ) -> list[Source]:
     given = [files] if isinstance(files, str | os.PathLike) else files
-    paths = [path for file in given for path in files_under(Path(file))]
+    paths = [path for file in given for path in files_under(Path(file), encoding)]
     if not paths:
         raise C2VError("There is no text to read. Name at least one file or folder.")
     if column and all(path.suffix.lower() in PROSE_SUFFIXES for path in paths):

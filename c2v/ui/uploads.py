@@ -13,14 +13,32 @@ from typing import Literal, NamedTuple
 import streamlit as st
 
 from c2v.errors import MAX_CHARACTERS, MAX_UNPACKED_BYTES, MAX_UPLOAD_BYTES, C2VError
-from c2v.readers import columns, decoding, prose
-from c2v.readers.files import SUFFIXES, Budget, Document, unpack
+from c2v.readers import columns, prose
+from c2v.readers.document import Budget, Document
+from c2v.readers.files import SUFFIXES, unpack
 from c2v.readers.notices import collected, listed
 from c2v.ui import show
 
 _MAX_PASTED_MB = 25  # Streamlit's default for all the text that a browser sends at once
 _NOTICES_SHOWN = 5
-_ENCODINGS = {"windows-1252": "Western (Windows)", **decoding.OTHER_ENCODINGS}
+_ENCODINGS = {
+    "utf-8": "Unicode (UTF-8)",
+    "windows-1252": "Western (Windows)",
+    "mac-roman": "Western (Mac)",
+    "cp1250": "Central European",
+    "cp1254": "Turkish",
+    "gb18030": "Chinese (GBK)",
+    "big5": "Chinese (Big5)",
+    "cp932": "Japanese (Shift-JIS)",
+    "euc_jp": "Japanese (EUC)",
+    "cp949": "Korean",
+    "cp1251": "Cyrillic (Windows)",
+    "koi8-r": "Cyrillic (KOI8)",
+    "cp1253": "Greek",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+    "cp874": "Thai",
+}
 
 
 class Upload(NamedTuple):
@@ -33,13 +51,6 @@ class Texts(NamedTuple):
     files: list[Upload]
     column: str | None  # that holds a table's text; None for the likeliest of each
     encoding: str | None  # if the visitor named one
-
-
-class _Survey(NamedTuple):
-    """What a first look through some files found."""
-
-    columns: list[list[str]]  # of each table, the likeliest first
-    notices: list[str]
 
 
 @dataclass
@@ -77,10 +88,9 @@ def text_files(key: str) -> Texts:
     with row:
         encoding = encoding_box(key)
     files = _of_known_kinds(files)
-    survey = _survey(files, encoding, key)
+    tables = _columns(files, encoding, key)
     with row:
-        column = _column_box(survey.columns, key)
-    show_notices(survey.notices)
+        column = _column_box(tables, key)
     return Texts(files, column, encoding)
 
 
@@ -88,7 +98,7 @@ def document_text(key: str) -> str:
     """Draw `text_files`, and return their prose. It stops a little past the limit on a text."""
     files, column, encoding = text_files(key)
     text = ""
-    with collected():  # they are on the page already
+    with notices():
         for document in _documents(files, encoding):
             for block in prose.blocks_of(document, column):
                 text += block
@@ -108,7 +118,7 @@ def pasted_text(label: str, key: str, height: int | Literal["content"] = "conten
 
 
 def encoding_box(key: str) -> str | None:
-    """Draw a box in which the visitor can name the encoding of files that are not Unicode."""
+    """Draw a box in which the visitor can name the encoding of the files."""
     return st.selectbox(
         "Encoding",
         _ENCODINGS,
@@ -202,16 +212,15 @@ def _documents(files: Sequence[Upload], encoding: str | None) -> Iterator[Docume
         yield from unpack(file.name, io.BytesIO(file.content), budget, encoding)
 
 
-def _survey(files: Sequence[Upload], encoding: str | None, key: str) -> _Survey:
-    """Open each file once for a session, and not on every run of the page."""
+def _columns(files: Sequence[Upload], encoding: str | None, key: str) -> list[list[str]]:
+    """Each table's columns, the likeliest first. A file is opened once, and not on every run."""
     asked = ([file.id for file in files], encoding)
-    for_files, survey = st.session_state.get(f"_{key}_survey", (None, None))
+    for_files, tables = st.session_state.get(f"_{key}_columns", (None, None))
     if for_files != asked:
-        with collected() as found:
-            tables = [columns.names(document) for document in _documents(files, encoding)]
-        survey = _Survey([names for names in tables if names], found)
-        st.session_state[f"_{key}_survey"] = (asked, survey)
-    return survey
+        with collected():  # the real reading gives the notices
+            tables = [*filter(None, map(columns.names, _documents(files, encoding)))]
+        st.session_state[f"_{key}_columns"] = (asked, tables)
+    return tables
 
 
 def _column_box(tables: list[list[str]], key: str) -> str | None:

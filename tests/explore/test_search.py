@@ -38,6 +38,11 @@ def test_search_finds_its_uses_and_they_get_senses(tiny, typed, found):
     assert len(explore.concordance(uses, search=typed)) == len(found)
 
 
+def test_word_after_a_french_elision_is_a_use_of_that_word(bundled):
+    text = Passages([("mine", "L'eau coule. Un verre d’eau. Cette eau est claire.")])
+    assert [use.word for use in explore.uses_of(bundled, "eau", text).items] == ["eau"] * 3
+
+
 def test_fillers_are_counted_and_no_phrase_spans_two_sentences():
     assert explore.fillers(TEXT, "war on []") == {"drugs": 2, "terror": 1}
     assert explore.fillers(TEXT, "war. On []") == {}
@@ -45,7 +50,7 @@ def test_fillers_are_counted_and_no_phrase_spans_two_sentences():
         explore.fillers(TEXT, "[] []")
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_sentences_are_cut_as_the_tokeniser_cuts_them(version):
     tokeniser = Tokeniser(version)
     paragraph = " ".join(

@@ -4,7 +4,8 @@ import io
 import random
 import zipfile
 
-from c2v.readers.files import Budget, unpack
+from c2v.readers.document import Budget
+from c2v.readers.files import unpack
 from c2v.readers.prose import blocks_of
 
 WORDS = ["café", "naïve", "don’t", "river", "well,", "“bank”", "the", "of", "muddy", "garçon"]
@@ -58,8 +59,25 @@ def excel(**sheets):
     return buffer.getvalue()
 
 
-def pdf(*pages, password=None):
-    """A PDF with these pages, each a list of lines."""
+def epub(*chapters, more=None):
+    """A book of these chapters' HTML. Their files' names sort the other way."""
+    numbers = range(len(chapters), 0, -1)
+    items = "".join(f'<item id="c{n}" href="text/part%20{n}.xhtml"/>' for n in sorted(numbers))
+    spine = "".join(f'<itemref idref="c{n}"/>' for n in numbers)
+    package = f"<manifest>{items}</manifest><spine>{spine}</spine>"
+    head = '<?xml version="1.0" encoding="utf-8"?><html><head><title/></head><body>'
+    files = {
+        "mimetype": "application/epub+zip",
+        "META-INF/container.xml": '<container><rootfile full-path="book/all.opf"/></container>',
+        "book/all.opf": f'<package xmlns="http://www.idpf.org/2007/opf">{package}</package>',
+    }
+    for number, chapter in zip(numbers, chapters, strict=True):
+        files[f"book/text/part {number}.xhtml"] = f"{head}{chapter}</body></html>"
+    return zipped(files | (more or {}))
+
+
+def pdf(*pages, edit=lambda writer: None):
+    """A PDF with these pages, each a list of lines, or the bytes that draw it."""
     from pypdf import PdfWriter
     from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject
 
@@ -73,11 +91,35 @@ def pdf(*pages, password=None):
         page = writer.add_blank_page(600, 800)
         page[NameObject("/Resources")] = dictionary(Font=dictionary(F=font))
         contents = DecodedStreamObject()
-        shown = "".join(f"({line}) Tj T* " for line in lines)
-        contents.set_data(f"BT /F 9 Tf 12 TL 20 780 Td {shown}ET".encode("cp1252"))
+        contents.set_data(lines if isinstance(lines, bytes) else drawing(lines))
         page.replace_contents(contents.flate_encode())
-    if password:
-        writer.encrypt(password)
+    edit(writer)
     buffer = io.BytesIO()
     writer.write(buffer)
     return buffer.getvalue()
+
+
+def drawing(lines):
+    shown = "".join(f"({line}) Tj T* " for line in lines)
+    return f"BT /F 9 Tf 12 TL 20 780 Td {shown}ET".encode("cp1252")
+
+
+def pdf_of_forms(line, copies, depth):
+    """A page that draws a form so many times, as each form draws the next. The last has a line."""
+    from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject
+
+    def edit(writer):
+        resources = writer.pages[0]["/Resources"]
+        for level in reversed(range(depth)):
+            form = DecodedStreamObject()
+            form.set_data(b"/X Do " * copies if level else drawing([line]))
+            form = form.flate_encode()
+            own = DictionaryObject({NameObject("/Font"): resources["/Font"]})
+            form.update(
+                {NameObject("/Subtype"): NameObject("/Form"), NameObject("/Resources"): own}
+            )
+            named = DictionaryObject({NameObject("/X"): writer._add_object(form)})
+            resources[NameObject("/XObject")] = named
+            resources = own
+
+    return pdf(b"/X Do " * copies, edit=edit)

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from readers.making import paragraphs, zipped
 
@@ -50,34 +52,39 @@ def test_another_encoding_is_never_misread_in_silence_and_can_be_named(encoding,
 
 
 @pytest.mark.parametrize(
-    ("encoding", "text", "guess"),
+    ("encoding", "text", "name"),
     [
-        ("gbk", "学生们明天上午要去图书馆借书。", "GBK"),
-        ("gbk", "sentence,choices,note\nIt isn’t ___.,late; lately,形容词用法\n", "GBK"),
-        ("shift_jis", "明日は図書館で本を借ります。", "Shift-JIS"),
+        ("gbk", "学生们明天上午要去图书馆借书。", "gb18030"),
+        ("shift_jis", "明日は図書館で本を借ります。", "932|shift.jis"),
+        ("cp1251", "Завтра мы пойдём в библиотеку.", "1251"),
+        ("cp1252", ENGLISH * 200 + "We met at the café.", "1252"),
     ],
 )
-def test_chinese_or_japanese_is_refused_with_its_likely_encoding(encoding, text, guess):
-    with pytest.raises(C2VError, match=guess):
-        read_text("a.txt", text.encode(encoding))
-
-
-def test_notice_of_windows_1252_shows_the_words_in_doubt():
+def test_another_encoding_is_read_and_named_with_a_word_to_check(encoding, text, name):
     with notices.collected() as found:
-        read_text("a.txt", (ENGLISH * 200 + "We met at the café.\n").encode("cp1252"))
-    assert 'as in "We met at the café."' in found[0]
+        assert read_text("a.txt", text.encode(encoding)) == text
+    word = next(word for word in text.split() if not word.isascii())
+    assert re.search(f'({name}), as in "{word}"', found[0], re.IGNORECASE)
 
 
-def test_named_encoding_leaves_the_unicode_files_of_an_archive_alone():
-    line = "我们去图书馆。"
+def test_named_encoding_is_used_as_it_is_and_needs_no_notice():
+    with notices.collected() as found:
+        assert read_text("a.txt", "Ã©".encode("cp1252"), encoding="cp1252") == "Ã©"
+        assert read_text("a.txt", "é".encode("utf-8-sig"), encoding="utf-8") == "é"
+    assert not found
+
+
+def test_each_file_of_an_archive_has_its_own_encoding():
+    line = "学生们明天上午要去图书馆借书。"
     both = zipped({"new.txt": line.encode(), "old.txt": line.encode("gbk")})
-    assert paragraphs("a.zip", both, encoding="gbk") == [line, line]
+    assert paragraphs("a.zip", both) == [line, line]
 
 
-def test_bad_byte_far_into_a_file_is_refused_by_name():
-    content = ("café\n" + ENGLISH * 5000).encode() + b"caf\xe9 au lait\n"
+def test_file_may_leave_ascii_far_in_as_utf_8_and_another_byte_there_is_refused_by_name():
+    text = ENGLISH * 30_000 + "café\n"
+    assert read_text("late.txt", text.encode()) == text
     with pytest.raises(C2VError, match=r'"late.txt" holds bytes that are not utf-8.*--encoding'):
-        read_text("late.txt", content)
+        read_text("late.txt", text.encode("cp1252"))
 
 
 @pytest.mark.parametrize("name", ["klingon", "base64", "a\0"])

@@ -10,7 +10,7 @@ from c2v import C2VError
 from c2v.evaluation import marking
 from c2v.readers import notices, quiz
 from c2v.readers.answer_keys import KeyKind
-from c2v.readers.choices import split_cell
+from c2v.readers.choices import split_candidates, split_cell
 from c2v.readers.tables import write_csv
 
 
@@ -36,14 +36,16 @@ def answers(paper):
     ids=range(7),
 )
 def test_batch_reads_the_same_however_a_spreadsheet_saved_it(content):
-    (question,), problems = quiz.read("quiz.csv", content)
+    (question,), problems, *_ = quiz.load("quiz.csv", content)
     assert question[1:] == ("a, [] b", ["x", "y z"], "y z") and not problems
 
 
 def test_bad_rows_are_reported_by_number_and_the_others_are_scored(tiny):
     good = "red green [] cat.,redcat; dog"
     rows = [f"{good},redcat", "no blank,a; b,", "", f"{good},fox", "a [],,", f"{good},dog", good]
-    questions, unread = quiz.read("q.csv", "\n".join(["sentence,choices,answer", *rows]).encode())
+    questions, unread, *_ = quiz.load(
+        "q.csv", "\n".join(["sentence,choices,answer", *rows]).encode()
+    )
     marked, unscored = marking.mark(tiny, questions)
     assert [problem.row for problem in sorted(unread + unscored)] == [3, 5, 6]
     assert [(row.row, row.correct) for row in marked] == [(2, True), (7, False), (8, None)]
@@ -51,12 +53,12 @@ def test_bad_rows_are_reported_by_number_and_the_others_are_scored(tiny):
 
 
 def test_template_reads_back_and_the_bundled_model_gets_it_right(bundled):
-    questions, problems = quiz.read("template.csv", write_csv(quiz.TEMPLATE))
+    questions, problems, *_ = quiz.load("template.csv", write_csv(quiz.TEMPLATE))
     assert not problems and marking.accuracy(marking.mark(bundled, questions)[0]) == 1
 
 
 def test_candidates_split_at_separators_but_not_inside_numbers():
-    assert quiz.split_candidates("a, b c;1,000\n\n2,3，4") == ["a", "b c", "1,000", "2", "3", "4"]
+    assert split_candidates("a, b c;1,000\n\n2,3，4") == ["a", "b c", "1,000", "2", "3", "4"]
 
 
 @pytest.mark.parametrize(
@@ -146,7 +148,7 @@ def test_quiz_past_a_limit_is_refused_and_one_at_the_limit_is_read():
 )
 def test_fuzz_any_table_gives_answerable_questions_or_a_clear_error(header, body):
     with contextlib.suppress(C2VError):
-        questions, problems = quiz.read("a.csv", header + body)
+        questions, problems, *_ = quiz.load("a.csv", header + body)
         assert questions or problems
         for question in questions:
             assert len(question.choices) > 1 and question.answer in [None, *question.choices]

@@ -1,6 +1,7 @@
 """Folders and archives, and what holds for a file of any format."""
 
 import bz2
+import contextlib
 import csv
 import gzip
 import io
@@ -9,15 +10,17 @@ import lzma
 import random
 import textwrap
 import tracemalloc
+import zipfile
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from readers.making import LINES, TEXT, excel, paragraphs, pdf, word, zipped
+from readers.making import LINES, TEXT, epub, excel, paragraphs, pdf, word, zipped
 
 from c2v import C2VError
 from c2v.readers import notices
-from c2v.readers.files import Budget, files_under, unpack
+from c2v.readers.document import Budget
+from c2v.readers.files import files_under, unpack
 from c2v.readers.prose import blocks
 
 PARAGRAPHS = [" ".join(LINES[first : first + 10]) for first in range(0, 300, 10)]
@@ -31,6 +34,7 @@ def table(delimiter, title=()):
     return buffer.getvalue().encode()
 
 
+LOCK = '<encryption><CipherReference URI="book/text/part%201.xhtml"/></encryption>'
 # These carry a checksum, so damage to them must be noticed.
 CHECKED = {
     "a.txt.gz": gzip.compress(TEXT.encode()),
@@ -38,6 +42,7 @@ CHECKED = {
     "a.txt.xz": lzma.compress(TEXT.encode()),
     "a.zip": zipped({"in/a.txt": TEXT, "__MACOSX/._a.txt": b"\0\5", "a.png": b"\0"}),
     "a.docx": word(*PARAGRAPHS),
+    "a.epub": epub(*(f"<p>{paragraph}</p>" for paragraph in WRAPPED)),
     "a.xlsx": excel(Texts=[["id", "Text"], *enumerate(LINES)]),
 }
 SAVED = CHECKED | {
@@ -56,6 +61,8 @@ SAVED = CHECKED | {
     "a.jsonl": "".join(json.dumps({"id": "x", "text": line}) + "\n" for line in LINES).encode(),
     "a.json": json.dumps([{"id": "x", "body": line} for line in LINES]).encode(),
     "a.srt": "".join(f"1\n00:00:01,000 --> 00:00:02,000\n{line}\n\n" for line in LINES).encode(),
+    "a.vtt": ("WEBVTT\n" + "".join(f"\n00:01.000 --> 00:02.000\n{s}\n" for s in LINES)).encode(),
+    "a.html": "".join(f"<p>{paragraph}" for paragraph in WRAPPED).encode("utf-16"),
     "a.pdf": pdf(*(page.split("\n") for page in WRAPPED)),
     "nested.zip": zipped({"a.docx": CHECKED["a.docx"]}),
 }
@@ -83,15 +90,19 @@ def test_the_same_text_saved_another_way_gives_the_same_sentences(name):
         ("a.jsonl", b'{"text": "a"}\n[1]\n', "Line 2"),
         ("a.json", b'[{"text": "a b"},\n{oops}]', "not valid JSON at line 2"),
         ("a.json", b'{"version": "1.2"}', "no field with sentences"),
-        ("a.docx", b"plain words", r"not a \.docx"),
-        ("a.docx", zipped({"a.txt": "words"}), "not a Word document"),
+        ("a.docx", b"plain words", "not what its name says"),
+        ("a.docx", zipped({"a.txt": "words"}), "not what its name says"),
         ("a.docx", word(), "empty"),
         ("a.xlsx", excel(Empty=[]), "empty"),
         ("a.xlsx", excel(Far=[["a"], *[[]] * 500_000, [None] * 25 + [1]]), "stray cell"),
-        ("a.pdf", b"%PDF-1.4 and no more", "not a PDF"),
+        ("a.pdf", b"%PDF-1.4 and no more", "damaged"),
         ("a.pdf", pdf([]), "scan"),
-        ("a.pdf", pdf(["A secret."], password="x"), "password"),
-        ("a.srt", b"Words with no times.", "not SRT"),
+        ("a.pdf", pdf(["A secret."], edit=lambda writer: writer.encrypt("x")), "password"),
+        ("a.html", b"<script>run()</script>", "empty"),
+        ("a.epub", zipped({"a.txt": "words"}), "not what its name says"),
+        ("a.epub", epub("<p>Words.", more={"META-INF/encryption.xml": LOCK}), "DRM"),
+        ("a.md", b"> " * 200 + b"Deep.\n\nAfter.", "too deep"),
+        ("a.srt", b"Words with no times.", "not subtitles"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -109,6 +120,7 @@ def test_unusable_file_is_refused_by_name_with_the_cause(name, content, cause):
         ("a.zip", lambda text: zipped({"a.json": json.dumps([text])})),
         ("a.txt.gz", lambda text: gzip.compress(text.encode())),
         ("a.docx", word),
+        ("a.epub", lambda text: epub("<p>A small chapter first.", text)),
         ("a.xlsx", lambda text: excel(Big=[[part] for part in textwrap.wrap(text, 30_000)])),
         ("a.pdf", lambda text: pdf(["A small page first."], [text])),
     ],
@@ -123,6 +135,7 @@ FOLDER = {
     "paper.pdf": pdf(["A paper."]),
     "scan.pdf": pdf([]),
     "settings.json": b'{"size": 3}',
+    "marked.json": json.dumps(["A list."]).encode("utf-16"),
     "photo.jpg": b"\xff\xd8",
     "blank.txt": b"",
     ".hidden.txt": b"Hidden.",
@@ -135,9 +148,9 @@ def test_folder_or_archive_is_read_and_what_was_skipped_is_named(tmp_path, caplo
     for name, content in ({"all.zip": zipped(FOLDER)} if packed else FOLDER).items():
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_bytes(content)
-    assert " ".join(blocks(tmp_path)).split() == ["A", "book.", "A", "paper."]
+    assert " ".join(blocks(tmp_path)).split() == ["A", "book.", "A", "list.", "A", "paper."]
     named = {name for name in FOLDER if f'"{name}"' in caplog.text}
-    assert named == {"scan.pdf", "settings.json", "photo.jpg", "blank.txt"}
+    assert named == {"marked.json", "scan.pdf", "settings.json", "photo.jpg", "blank.txt"}
 
 
 def test_collected_notices_are_not_logged_and_a_long_list_is_cut(tmp_path, caplog):
@@ -158,13 +171,30 @@ def test_recorded_notices_are_given_now_and_again_later(tmp_path, caplog):
 
 @pytest.mark.parametrize("line", ["Plain words in a line.\n", "Café words on one long line. "])
 def test_large_file_is_streamed(tmp_path, line):
-    (tmp_path / "big.txt").write_text(line * 400_000, encoding="utf-8")
+    (tmp_path / "big.txt").write_text(line * 1_000_000, encoding="utf-8")
     paragraphs("small.txt", line)  # the detector loads its tables once
     tracemalloc.start()
     size = sum(map(len, blocks(tmp_path / "big.txt")))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert size == len(line) * 400_000 and peak < size / 3
+    assert size == len(line) * 1_000_000 and peak < size / 3
+
+
+def test_no_damage_to_a_directory_loses_a_file_in_silence():
+    whole = zipped({"a.txt": "First.", "b.txt": "Second.", "c.txt": "Third."})
+    for place in range(whole.index(b"PK\1\2"), len(whole)):
+        for byte in (b"\0", b".", b"/", b"\xff"):
+            with notices.collected() as said, contextlib.suppress(C2VError):
+                found = paragraphs("a.zip", whole[:place] + byte + whole[place + 1 :])
+                assert said or found == ["First.", "Second.", "Third."]
+
+
+@pytest.mark.filterwarnings("ignore:Duplicate name")
+def test_two_files_of_one_name_in_an_archive_are_both_read():
+    buffer = io.BytesIO(zipped({"a.txt": "First."}))
+    with zipfile.ZipFile(buffer, "a") as archive:
+        archive.writestr("a.txt", "Second.")
+    assert paragraphs("a.zip", buffer.getvalue()) == ["First.", "Second."]
 
 
 BYTES = st.binary(min_size=1) | st.text('a,;\t"\n\r {}[]:', min_size=1).map(str.encode)
@@ -192,5 +222,6 @@ def test_fuzz_junk_in_a_text_loses_no_line_before_it_or_gives_a_clear_error(name
     except C2VError as error:
         assert f'"{name}"' in str(error)
     else:
-        warned = name != "windows.txt" and any("Windows-1252" in notice for notice in found)
+        warned = any("was read as" in notice and "1252" not in notice for notice in found)
+        warned |= name != "windows.txt" and any("1252" in notice for notice in found)
         assert warned or " ".join(text).startswith(" ".join(LINES[:5]))

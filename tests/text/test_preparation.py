@@ -27,7 +27,7 @@ def test_usual_spelling_is_the_commonest_away_from_the_start_of_a_sentence(learn
     vocab = learn(ENGLISH)
     assert sorted(vocab.spellings.values()) == ["Holm", "I", "NATO", "Oslo", "iPhones"]
     assert vocab.word_counts()["the"] == 4 * 200
-    assert vocab.tokeniser == 2
+    assert vocab.tokeniser == 3
 
 
 def test_capital_inside_a_name_belongs_to_the_name(learn):

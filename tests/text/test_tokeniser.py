@@ -8,13 +8,14 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from c2v.text import chinese, hyphens
-from c2v.text.tokeniser import LATEST, Tokeniser, sentence_spans, tokenise, words_of
+from c2v.text.tokeniser import LATEST, Tokeniser
 from c2v.training.preparing.lexicon import Lexicon
 
 PIECES = [*"[]\\_ .,'\"-!?()\n\u200b\u0301’½İ。@", "n't", "Dog", "3", "u.s.", "txt", "etc", "The"]
-PIECES += ["苹果", "今天", "吃", "⼤学"]
+PIECES += ["苹果", "今天", "吃", "⼤学", "l'", "am", "Mai", "4"]
 TEXTS = st.text(st.characters()) | st.lists(st.sampled_from(PIECES), max_size=12).map("".join)
-FIRST = Tokeniser(1)
+FIRST, SECOND = Tokeniser(1), Tokeniser(2)
+tokenise, words_of, sentence_spans = LATEST.tokenise, LATEST.words, LATEST.sentence_spans
 
 
 def read(text, tokeniser=LATEST):
@@ -28,7 +29,13 @@ def read(text, tokeniser=LATEST):
         ("“Well,” she’d said…", '" well , " she \'d said ...'),
         ("``Café'' o'clock", '" café " o\'clock'),
         ("Привет, नमस्ते", "привет , नमस्ते"),
-        ("a\u00a0well-known\u200bU.S. fact", "a well - known u.s. fact"),
+        ("a\u00a0well-kn\u200bown U.S. fact", "a well - known u.s. fact"),
+        ("isn\u200b’t ภาษา\u200bไทย", "is n't ภาษา ไทย"),
+        (
+            "L'eau d’été qu'il n'y a jusqu'à aujourd'hui",
+            "l' eau d' été qu' il n' y a jusqu' à aujourd'hui",
+        ),
+        ("c'mon, o'er the 'l' and t's", "c'mon , o'er the ' l ' and t 's"),
         ("(See www.Shop.example/a?b=1.)", "( see www.shop.example/a?b=1 . )"),
         ("He left.she stayed.Then...and", "he left . she stayed . then ... and"),
         ("我用Python写代码，很快！", "我 用 python 写 代码 , 很快 !"),
@@ -59,6 +66,12 @@ def test_sentences_end_at_stops_but_not_after_titles_or_inside_quoted_questions(
         ["Open my_report.final.docx, IMG_2.JPG or a .csv file in v1.2 now."],
         ["Write to Ann.Lee@Mail.Example.org or see https://bbc.co.uk/a?b=c!", "It helps."],
         ["I use bbc.co.uk.", "So does he."],
+        ["He left the U.S.", "She stayed (till 9 a.m.)", "The U.S. Army came, e.g. The Rangers."],
+        ["I am 4.", "Tom is 5.", "So am I.", "Ann is too."],
+        ["Wir fahren am 4. Mai bzw. im 19. Jahrhundert, u. a. vom 3. bis 5. Tag.", "Es regnet."],
+        ["Der 2. Platz ist z. B. in Nr. 4 usw.", "Dann kam das Jahr 1990.", "Bonn war klein."],
+        ["La Sra. Vega dijo que Ud. vive en EE. UU.", "¿Es verdad?"],
+        ["M. Le Gall lit p. ex. des romans, etc.", "L'eau est froide."],
         ["我要维生素C。", "你呢？", "他说：「走吧。」", "好！"],
     ],
 )
@@ -77,6 +90,28 @@ def test_version_1_reads_as_it_always_has():
         "plan b . it is 我想吃苹果 。",
         "好",
     ]
+
+
+def test_version_2_reads_as_it_always_has():
+    assert read("L'eau im\u200bpure am 4. Mai bzw. in the U.S. She left.", SECOND) == [
+        "l'eau im pure am 4 .",
+        "mai bzw .",
+        "in the u.s. she left .",
+    ]
+
+
+def test_known_word_keeps_its_elision_in_use_and_in_training():
+    tokeniser = Tokeniser(known={"d'you"})
+    expected = ['"', "d'you", "like", "l'", "eau"]
+    lexicon = Lexicon(tokeniser)
+    ids, _ = lexicon.sentences("“D’you like l’eau")
+    assert tokeniser.words("“D’you like l’eau") == [lexicon.words()[n] for n in ids] == expected
+
+
+def test_bundled_model_reads_by_the_latest_rules_and_none_of_its_words_is_cut_otherwise(bundled):
+    tokeniser = bundled.codec.tokeniser
+    assert tokeniser.version == LATEST.version
+    assert [word for word in bundled.vocab.ids if tokeniser.words(word) != SECOND.words(word)] == []
 
 
 @pytest.mark.parametrize(
@@ -133,7 +168,7 @@ def test_fuzz_places_map_back_to_the_original(text):
             assert word == "".join(filter(str.isprintable, text[start:end])).lower()
 
 
-@given(TEXTS, st.sampled_from([FIRST, LATEST]))
+@given(TEXTS, st.sampled_from([FIRST, SECOND, LATEST]))
 def test_fuzz_training_and_use_tokenise_alike(text, tokeniser):
     lexicon = Lexicon(tokeniser)
     ids, lengths = lexicon.sentences(text)

@@ -34,6 +34,7 @@ CODEC = TextCodec(Vocab(dict.fromkeys(WORDS, 1), spellings=SPELLINGS))
         ("[][] [big] \\[dog]", "the old", "The old big [dog]"),
         ("我想吃[][]他也想[]", "苹果 , ?", "我想吃苹果，他也想？"),
         ("我用[]写[]。", "iphone 信", "我用iPhone写信。"),
+        ("[] eau, et l'[] de [] air.", "l' odeur l'", "L'eau, et l'odeur de l'air."),
         ("我 想 吃 [] 。", "苹果", "我 想 吃 苹果 。"),
     ],
 )
@@ -43,7 +44,12 @@ def test_filled_sentence_reads_as_a_person_writes_it(typed, words, written):
 
 @pytest.mark.parametrize(
     "written",
-    ['in Old Oslo, I don\'t say "well-known" (or $5).', "他说：“我用iPhone写信，很快！”", ""],
+    [
+        'in Old Oslo, I don\'t say "well-known" (or $5).',
+        "他说：“我用iPhone写信，很快！”",
+        "qu'il a l'eau",
+        "",
+    ],
 )
 def test_joined_tokens_give_the_text_back(written):
     assert CODEC.joined(CODEC.tokeniser.words(written)) == written

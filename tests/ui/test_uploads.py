@@ -1,7 +1,7 @@
 """The boxes for files and pasted text, which several pages share."""
 
 import pytest
-from readers.making import word, zipped
+from readers.making import pdf, word, zipped
 from streamlit.testing.v1 import AppTest
 from visiting import messages
 
@@ -51,10 +51,16 @@ def test_file_taken_out_of_the_box_is_gone(app):
     assert app.file_uploader[0].clear().run().text[0].value == ""
 
 
-def test_refused_file_can_be_given_an_encoding(app):
-    upload(app, {"old.txt": "学生们明天上午要去图书馆借书。".encode("gbk")})
-    assert "old.txt" in messages(app) and not app.text
-    assert app.selectbox[0].select("gb18030").run().text[0].value.startswith("学生们")
+def test_guessed_encoding_is_told_and_another_can_be_chosen(app):
+    upload(app, {"old.txt": "Le café est fermé.".encode("mac-roman")})
+    assert "was read as" in messages(app)
+    assert app.selectbox[0].select("mac-roman").run().text[0].value == "Le café est fermé."
+    assert not messages(app)
+
+
+def test_notice_from_the_end_of_a_file_is_shown(app):
+    upload(app, {"a.pdf": pdf(*([f"It is day {day}."] for day in range(9)), b"BT (cut short Tj")})
+    assert "or damaged: 10" in messages(app)
 
 
 def test_pasted_text_is_limited_by_its_bytes(app):

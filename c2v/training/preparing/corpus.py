@@ -26,7 +26,7 @@ from c2v.training.preparing.preparation import Source, read_vocab, write_corpus
 from c2v.vocab import Vocab
 
 _CACHED_CORPORA = 8
-_VERSION = 4  # raise it when a text comes to be prepared otherwise, to retire the cache
+_VERSION = 5  # raise it when a text comes to be prepared otherwise, to retire the cache
 _CHECKSUM = "sha256"  # the file that holds it
 
 
@@ -106,7 +106,7 @@ def fingerprint(sources: Sequence[Source], exclude: Path | None) -> str:
     left_out = [Source(exclude, weight=0)] if exclude else []
     facts = []
     for source in [*sources, *left_out]:
-        for path in files_under(source.path):
+        for path in files_under(source.path, source.encoding):
             kind = [suffix for suffix in path.suffixes if suffix.lower() in SUFFIXES]
             facts.append(
                 [storage.sha256(path), kind, source.weight, source.column, source.encoding]

@@ -32,7 +32,6 @@ class Lexicon(dict[str, bytes]):
             itertools.count(UNKNOWN + 1).__next__,
             {sentences.PARAGRAPH: _PARAGRAPH, SPECIAL_TOKENS[UNKNOWN]: UNKNOWN},
         )
-        self._addresses = tokeniser.keeps_addresses
         self._full = False
         self._roles = bytearray()
         self._capitals = bytearray()
@@ -42,7 +41,7 @@ class Lexicon(dict[str, bytes]):
         if chunk == _LINE_BREAK:
             spellings = [sentences.PARAGRAPH]
         else:
-            spellings = tokens.spellings(chunk, self._addresses)
+            spellings = self.tokeniser.spellings(chunk)
         is_short = len(chunk) < tokens.SHORT
         id_of = self.ids.__getitem__ if is_short and not self._full else self._id_within_limits
         packed = array("i", map(id_of, spellings)).tobytes()

@@ -53,7 +53,7 @@ def write_corpus(
     on_progress: Callable[[int], object],
 ) -> None:
     """Read the sources into an empty folder. Raises if they cannot be trained on."""
-    tokeniser = Tokeniser(old_vocab.tokeniser) if old_vocab else LATEST
+    tokeniser = Tokeniser(old_vocab.tokeniser, old_vocab.ids) if old_vocab else LATEST
     reading = _FirstPass(folder / "blocks", tokeniser, on_progress)
     if exclude:
         reading.exclude(exclude, sources[0].encoding if sources else None)

@@ -9,9 +9,10 @@ from c2v.api import Model
 from c2v.errors import MAX_UNPACKED_BYTES, C2VError
 from c2v.explore import everyday, points, reading, search
 from c2v.explore.index import Index
-from c2v.explore.passages import THINNED, Passages
+from c2v.explore.passages import Passages
 from c2v.readers import notices, samples
-from c2v.readers.files import Budget, unpack
+from c2v.readers.document import Budget
+from c2v.readers.files import unpack
 from c2v.ui import background, inputs, show, uploads
 from c2v.ui.background import Job
 from c2v.ui.memo import Memo
@@ -22,7 +23,7 @@ _speech_indexes: Memo[Job[Index]] = Memo(2)
 _SPEECH_CONTEXTS = 50_000  # so that a first visit does not wait long
 _LONG_LIST = 500  # characters
 _fillers: Memo[dict[str, int]] = Memo(64)
-_own: Memo[Passages] = Memo(3)
+_own: Memo[tuple[Passages, list[str]]] = Memo(3)
 _indexes: Memo[Index] = Memo(3)
 
 
@@ -108,23 +109,25 @@ def _own_text(model: Model) -> Passages:
         files, column, encoding = uploads.text_files("explored_files")
     with right:
         pasted = uploads.pasted_text("Or paste text", "explored", height=68)
-    contents = [(file.name, file.content) for file in files]
+    contents = [(file.name, file.content, encoding) for file in files]
     if pasted.strip():
-        contents.append(("pasted.txt", pasted.encode(errors="replace")))
+        contents.append(("pasted.txt", pasted.encode(errors="replace"), "utf-8"))
     if not contents:
         raise C2VError("Upload or paste a text to explore.")
     tokeniser = model.codec.tokeniser
 
-    def read() -> Passages:
+    def read() -> tuple[Passages, list[str]]:
         budget = Budget(MAX_UNPACKED_BYTES)
         files = (
-            (name, unpack(name, io.BytesIO(data), budget, encoding)) for name, data in contents
+            (name, unpack(name, io.BytesIO(data), budget, saved_as))
+            for name, data, saved_as in contents
         )
-        with show.progress("Reading the text") as update, notices.collected():
-            return Passages(reading.paragraphs_of(files, column), update, tokeniser=tokeniser)
+        with show.progress("Reading the text") as update, notices.collected() as said:
+            paragraphs = reading.paragraphs_of(files, column)
+            return Passages(paragraphs, update, tokeniser=tokeniser), said
 
     key = (tuple(file.id for file in files), column, encoding, pasted, model.fingerprint)
-    text = _own.get(key, read)
-    if not text.complete:
-        st.caption(THINNED)
+    text, said = _own.get(key, read)
+    with left:
+        uploads.show_notices(said)
     return text

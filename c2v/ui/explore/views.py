@@ -8,7 +8,7 @@ from c2v.api import Model
 from c2v.errors import C2VError, quoted
 from c2v.explore import points
 from c2v.explore.points import PointSet
-from c2v.readers import quiz
+from c2v.readers.choices import split_candidates
 from c2v.ui import box, charts, chosen, inputs, own_examples, show
 from c2v.ui.explore import map_view, texts
 from c2v.ui.explore.colouring import Colouring, grouped
@@ -77,7 +77,7 @@ def words(model: Model, by_baseline: bool) -> None:
     with right:
         count = inputs.number("Neighbours of each", (5, 300), 30, "count")
     with st.container():
-        asked = _usable(quiz.split_candidates(typed), model.codec.word)
+        asked = _usable(split_candidates(typed), model.codec.word)
     key = (model.fingerprint, count, *asked)
     point_set = _point_sets.get(key, lambda: points.neighbourhood(model, asked, count))
     colourings = {"word": Colouring(grouped(point_set.groups))}

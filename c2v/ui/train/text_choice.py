@@ -9,7 +9,7 @@ import streamlit as st
 from c2v.checkpoint import Checkpoint
 from c2v.errors import MAX_UNPACKED_BYTES, MIN_TRAINING_TOKENS
 from c2v.inference.codec import TextCodec
-from c2v.readers import samples
+from c2v.readers import notices, samples
 from c2v.settings import Settings
 from c2v.store import storage
 from c2v.training.preparing.corpus import Corpus, prepare
@@ -69,11 +69,12 @@ def read(text: Text, settings: Settings, start: Checkpoint | None) -> PreparedTe
     key = (hash(tuple(text.files)), text.column, text.encoding)
     vocabulary = (settings.max_vocab, settings.min_count, start and start.checksum)
     corpus: Corpus | None
-    read_for, corpus = st.session_state.get("_corpus", (None, None))
+    read_for, corpus, said = st.session_state.get("_corpus", (None, None, []))
     if not (corpus and read_for == (key, vocabulary) and corpus.is_intact()):
-        with st.spinner("Reading the text", show_time=True):
+        with st.spinner("Reading the text", show_time=True), notices.collected() as said:
             corpus = _prepare(text, settings, start)
-        st.session_state["_corpus"] = ((key, vocabulary), corpus)
+        st.session_state["_corpus"] = ((key, vocabulary), corpus, said)
+    uploads.show_notices(said)
     return PreparedText(text, settings, start, corpus)
 
 

@@ -1,0 +1,92 @@
+"""JSON as flat records, whatever its shape."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from c2v.errors import C2VError, quoted
+from c2v.readers import layout
+from c2v.readers.document import Document
+
+_MAX_FIELDS = 50  # an object with more keys than this is a collection, keyed by ids
+
+Record = dict[str, list[Any]]  # each field's values: one, or all those of a list or a collection
+
+
+def as_lines(name: str, text: str) -> Iterator[str]:
+    """Some JSON with a record on each line."""
+    try:
+        values = list(_values(text))
+        items = values if values[1:] else [item for value in values for item in _items(value)]
+        found = [_flat(item if isinstance(item, dict) else {"text": item}) for item in items]
+    except (ValueError, RecursionError) as error:
+        place = f" at line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
+        raise C2VError(f"{quoted(name)} is not valid JSON{place}. Correct it.") from error
+    cells = (cell for record in found for values in record.values() for cell in values)
+    if values and not any(isinstance(cell, str) and layout.gaps(cell) for cell in cells):
+        raise C2VError(f"{quoted(name)} has no field with sentences in it. Choose another file.")
+    yield from (json.dumps(record) + "\n" for record in found)
+
+
+def of(document: Document) -> Iterator[Record]:
+    """The record on each line. A field is named by the keys that lead to it, as in `data.text`."""
+    for number, line in enumerate(document.lines(), 1):
+        try:
+            if line.strip():
+                yield _flat(json.loads(line, strict=False))
+        except (ValueError, RecursionError, AttributeError) as error:
+            raise C2VError(
+                f"Line {number} of {quoted(document.name)} is not a JSON object. "
+                'Each line must look like {"text": "A sentence."}.'
+            ) from error
+
+
+def _values(text: str) -> Iterator[Any]:
+    """The one value of a JSON file, or the many of JSON lines, which are often saved as .json."""
+    decoder = json.JSONDecoder(strict=False)
+    visible = re.compile(r"\S")
+    end = 0
+    while start := visible.search(text, end):
+        value, end = decoder.raw_decode(text, start.start())
+        yield value
+
+
+def _items(value: Any) -> list[Any]:
+    """The members of a list or a collection. Any other value stands alone."""
+    if not isinstance(value, dict):
+        return value if isinstance(value, list) else [value]
+    if value.keys() - {"index"} == {"columns", "data"}:  # as pandas splits a table
+        return [dict(zip(map(str, value["columns"]), row, strict=True)) for row in value["data"]]
+    return list(value.values()) if _is_collection(value) else [value]
+
+
+def _is_collection(value: dict[str, Any]) -> bool:
+    """Whether an object's keys are ids or names, and not fields: they are numbered, or many, or
+    lead to records that are alike."""
+    members = [member for member in value.values() if member is not None]
+    if len({type(member) for member in members}) != 1:
+        return False
+    if len(value) > _MAX_FIELDS or all(any(map(str.isdigit, key)) for key in value):
+        return True
+    are_records = all(isinstance(one, dict) and not _is_collection(one) for one in members)
+    return are_records and len(members) > 1 and bool(set(members[0]).intersection(*members))
+
+
+def _flat(fields: dict[str, Any]) -> Record:
+    record: Record = defaultdict(list)
+
+    def add(path: str, value: Any) -> None:
+        if isinstance(value, dict) and not _is_collection(value):
+            for key, member in value.items():
+                add(f"{path}.{layout.without_surrogates(key)}", member)
+        elif isinstance(value, dict | list):
+            for member in value.values() if isinstance(value, dict) else value:
+                add(path, member)
+        elif value is not None:
+            record[path].append(layout.without_surrogates(value) if type(value) is str else value)
+
+    for key, value in fields.items():
+        add(layout.without_surrogates(key), value)
+    return dict(record)
