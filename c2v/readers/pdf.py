@@ -99,10 +99,10 @@ def _drawn_size(holder: Any, contents: Any, sizes: dict[int, int]) -> int:
 
 @contextlib.contextmanager
 def _noting_flaws(number: int, flawed: set[int]) -> Iterator[None]:
-    """Add a page's number if pypdf fails on it, or logs more than a remark on a font."""
+    """Add a page's number if pypdf fails on it, or logs more than a wish for fontTools."""
     logged = logging.handlers.BufferingHandler(sys.maxsize)
     logged.addFilter(lambda record: record.thread == threading.get_ident() and not logged.buffer)
-    logged.addFilter(lambda record: not record.name.endswith(("_cmap", "_font")))
+    logged.addFilter(lambda record: "fontTools" not in record.getMessage())
     _log.addHandler(logged)
     try:
         yield

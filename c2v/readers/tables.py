@@ -84,8 +84,8 @@ def _guesses(
 
 
 def _width(row: list[str]) -> int:
-    """A row's cells, if a comma with a space after it is the text's own."""
-    return 1 + sum(not cell.startswith(" ") for cell in row[1:])
+    """A row's cells, if a comma between a word and a space is the text's own."""
+    return 1 + sum(one.strip().isdigit() or two[:1] != " " for one, two in itertools.pairwise(row))
 
 
 def _is_data(row: list[str], below: list[list[str]]) -> bool:

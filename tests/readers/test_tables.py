@@ -52,7 +52,7 @@ TEXTS = ["We sat by the river all day.", "Then, at last, it rained.", "Good.", "
 
 
 @pytest.mark.parametrize(
-    "row", ['{n},"{text}"', "{n},{text}", 'good,"{text}"', "{text}\t{n}", "{text}"]
+    "row", ['{n},"{text}"', "{n},{text}", "{n}, {text}", 'good,"{text}"', "{text}\t{n}", "{text}"]
 )
 @pytest.mark.parametrize(
     "texts", [TEXTS, ["Well, it was wet all day.", "Yes, it was.", "No, dry."]]
