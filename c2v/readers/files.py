@@ -109,9 +109,7 @@ class _Opener:
         with _naming_damage(name):
             signature = stream.read(_SIGNATURE_BYTES)
             stream.seek(0)
-            openers = (
-                opener for mark, opener in _DECOMPRESSORS.items() if re.match(mark, signature)
-            )
+            openers = (way for mark, way in _DECOMPRESSORS.items() if re.match(mark, signature))
             if decompressor := next(openers, None):
                 yield from self._decompress(name, decompressor(stream))
             elif signature.startswith((b"PK\x03\x04", b"PK\x05\x06")):

@@ -58,7 +58,7 @@ def _pages(name: str, stream: IO[bytes], budget: Budget) -> Iterator[Page]:
     total = 0
     for number, page in enumerate(pages, 1):
         with _noting_flaws(number, flawed):
-            size = _drawn_size(page, page.get_contents(), sizes)
+            size = sizes[id(page)] = _drawn_size(page, page.get_contents(), sizes)
             total += size
             budget.spend(size, name)
             budget.check_parsed_whole(total, name)
@@ -67,7 +67,8 @@ def _pages(name: str, stream: IO[bytes], budget: Budget) -> Iterator[Page]:
     for number, page in enumerate(pages, 1):
         text = ""
         with _noting_flaws(number, flawed):
-            text = layout.without_surrogates(page.extract_text(space_width=_SPACE_WIDTH))
+            if id(page) in sizes:  # else it could not be measured, and might be of any size
+                text = layout.without_surrogates(page.extract_text(space_width=_SPACE_WIDTH))
         if not text.strip():
             flawed.add(number)
         text = _LOOSE_HYPHEN.sub("-", text.translate(_LIGATURES))
@@ -81,12 +82,13 @@ def _pages(name: str, stream: IO[bytes], budget: Budget) -> Iterator[Page]:
 
 def _drawn_size(holder: Any, contents: Any, sizes: dict[int, int]) -> int:
     """The bytes of a page or a form. A form counts each time that it is drawn."""
-    from pypdf.generic import ContentStream
+    from pypdf.generic import ContentStream, StreamObject
 
     size = 0 if contents is None else len(contents.get_data())
     resources = holder.get_inherited("/Resources") or {}
     objects = resources["/XObject"].get_object() if "/XObject" in resources else {}
-    forms = {key: objects[key] for key in objects if objects[key]["/Subtype"] == "/Form"}
+    sound = {key: objects[key] for key in objects if isinstance(objects[key], StreamObject)}
+    forms = {key: one for key, one in sound.items() if one.get("/Subtype") != "/Image"}
     if forms and 0 < size <= MAX_PARSED_BYTES:
         for operands, operator in ContentStream(contents, None).operations:
             if operator == b"Do" and operands and (form := forms.get(operands[0])):
@@ -128,7 +130,9 @@ def _without_running_lines(name: str, pages: Iterable[Page]) -> Iterator[Page]:
         left_out |= {_gist(line): line for line in head + foot if layout.gaps(line)}
         yield page[len(head) : len(page) - len(foot)]
     if left_out:
-        notify(f"Left out the running lines of {quoted(name)}: {listed([*left_out.values()], 3)}.")
+        notify(
+            f"Left out of {quoted(name)}, as running headers: {listed([*left_out.values()], 3)}."
+        )
 
 
 def _running(page: Page, nearby: list[Page]) -> list[str]:

@@ -33,9 +33,8 @@ def blocks_of(document: Document, column: str | None = None) -> Iterator[str]:
 def _unwrap(text: Iterator[str], surely_wrapped: bool) -> Iterator[str]:
     first = next(text, "")
     wrapped = surely_wrapped or layout.is_hard_wrapped(first)
-    yield from map(
-        layout.unwrapped if wrapped else hyphens.rejoined, itertools.chain([first], text)
-    )
+    mend = layout.unwrapped if wrapped else hyphens.rejoined
+    yield from map(mend, itertools.chain([first], text))
 
 
 def _regroup(pieces: Iterable[str]) -> Iterator[str]:

@@ -44,7 +44,7 @@ _OPENERS = (
 # German, French and Spanish, from version 3 on.
 _MORE_TITLES = "bzw vgl ggf evtl inkl bspw sog bzgl zzgl hrn mmes mlles sra sras srta sres dra dña"
 _MORE_ABBREVIATIONS = (
-    "usw ca nr str fr abs bd jh mio mrd hrsg geb av env éd boul "
+    "usw ca nr str fr abs bd jh mio mrd hrsg geb av env ex éd boul "
     "ud uds vd vds pág págs núm aprox avda ej ee uu"
 )
 _MORE_OPENERS = (
@@ -95,8 +95,9 @@ _WITH_CAPITAL_3 = _WITH_CAPITAL_2 | _each(_MORE_OPENERS.lower(), _OPENER) | _eac
 _ROLES = {1: (_ROLES_1, {}), 2: (_ROLES_2, _WITH_CAPITAL_2), 3: (_ROLES_3, _WITH_CAPITAL_3)}
 
 _QUOTATION = re.compile(r'"([^"\n]*)"')
+# Every version shares these patterns, so a new branch must start from a role that is new too.
 _ORDINAL = r"s(?=\.m)|s(?<=(?<!i)[bo]s)(?=\.)"  # "4. Mai" and "am 4.", but not "I am 4."
-_AMONG_INITIALS = r"i(?=\.a\.)|[il](?<=a\.[il])(?=\.)"  # "i. d. R.", "u. a." and "p. ex."
+_AMONG_INITIALS = r"i(?=\.a\.)|i(?<=a\.i)(?=\.)"  # "i. d. R." and "u. a."
 _ACTS_AS_ABBREVIATION = re.compile(f"{_ORDINAL}|{_AMONG_INITIALS}")
 _ACTS_AS_TITLE = re.compile(r"a(?=\.)(?!\.\)*\(?o)|l(?=\.[ns])")
 # Each branch starts with a plain character, which lets the search skip ahead to it.

@@ -6,7 +6,6 @@
   from, and is read by that one for ever. docs/text.md says how the versions differ.
 """
 
-import re
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -15,7 +14,6 @@ from c2v.text.tokens import Token as Token
 from c2v.text.tokens import is_word as is_word
 
 VERSION = 3
-_APOSTROPHE = re.compile("['‘’`´ʼ]")
 
 
 @dataclass(frozen=True)
@@ -86,7 +84,7 @@ class Tokeniser:
 
     def _version_for(self, chunk: str) -> int:
         """Version 2 cuts no elision, so it keeps whole a known word such as `d'you`."""
-        if self.version >= 3 and self.known and _APOSTROPHE.search(chunk):
+        if self.version >= 3 and self.known and ("'" in chunk or "’" in chunk):
             words = (token.word for token in tokens.split(chunk, 2))
             if any(word.startswith(tokens.ELISIONS) and word in self.known for word in words):
                 return 2

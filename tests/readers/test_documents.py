@@ -189,6 +189,8 @@ def test_forms_are_read_and_count_against_the_limit_each_time_that_they_are_draw
     assert " ".join(paragraphs("a.pdf", content)).split() == ["word"] * 40 * 30 * 30
     with pytest.raises(C2VError, match="unpacks past the limit"):
         paragraphs("a.pdf", content, limit=100_000)
+    with pytest.raises(C2VError, match="unpacks past the limit"):  # beside a broken picture too
+        paragraphs("a.pdf", content.replace(b"<<\n/X ", b"<</Y 1/X "), limit=100_000)
 
 
 def test_half_of_a_character_becomes_a_replacement_mark(monkeypatch):

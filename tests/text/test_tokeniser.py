@@ -93,9 +93,10 @@ def test_version_1_reads_as_it_always_has():
 
 
 def test_version_2_reads_as_it_always_has():
-    assert read("L'eau im\u200bpure am 4. Mai bzw. in the U.S. She left.", SECOND) == [
+    assert read("L'eau im\u200bpure am 4. Mai bzw. p. ex. in the U.S. She left.", SECOND) == [
         "l'eau im pure am 4 .",
         "mai bzw .",
+        "p . ex .",
         "in the u.s. she left .",
     ]
 

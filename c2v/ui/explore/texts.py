@@ -128,6 +128,5 @@ def _own_text(model: Model) -> Passages:
 
     key = (tuple(file.id for file in files), column, encoding, pasted, model.fingerprint)
     text, said = _own.get(key, read)
-    with left:
-        uploads.show_notices(said)
+    uploads.show_notices(said)
     return text

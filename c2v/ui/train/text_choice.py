@@ -69,12 +69,14 @@ def read(text: Text, settings: Settings, start: Checkpoint | None) -> PreparedTe
     key = (hash(tuple(text.files)), text.column, text.encoding)
     vocabulary = (settings.max_vocab, settings.min_count, start and start.checksum)
     corpus: Corpus | None
-    read_for, corpus, said = st.session_state.get("_corpus", (None, None, []))
-    if not (corpus and read_for == (key, vocabulary) and corpus.is_intact()):
-        with st.spinner("Reading the text", show_time=True), notices.collected() as said:
-            corpus = _prepare(text, settings, start)
-        st.session_state["_corpus"] = ((key, vocabulary), corpus, said)
-    uploads.show_notices(said)
+    read_for, corpus = st.session_state.get("_corpus", (None, None))
+    with uploads.notices():
+        if corpus and read_for == (key, vocabulary) and corpus.is_intact():
+            notices.repeat(corpus.folder)
+        else:
+            with st.spinner("Reading the text", show_time=True):
+                corpus = _prepare(text, settings, start)
+            st.session_state["_corpus"] = ((key, vocabulary), corpus)
     return PreparedText(text, settings, start, corpus)
 
 
