@@ -38,7 +38,7 @@ def _detected(name: str, stream: IO[bytes]) -> str:
     era = chardet.EncodingEra.MODERN_WEB  # with the old Mac and DOS ones, it errs on short files
     found = chardet.detect(start, encoding_era=era, max_bytes=_EXAMINED_BYTES)["encoding"]
     if found is None:
-        raise C2VError(f"{quoted(name)} seems to be a binary file. If it is text, {_WAY_OUT}.")
+        raise C2VError(f"{quoted(name)} is a binary file. If it should be text, {_WAY_OUT}.")
     if found != "ascii" and not found.lower().startswith("utf"):
         words = (word for word in start.decode(found, "replace").split() if not word.isascii())
         example = quoted(next(words, ""))

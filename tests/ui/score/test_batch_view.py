@@ -31,10 +31,12 @@ def test_visitor_can_choose_the_sheet_and_the_key_column():
     assert "0 of 2" in labelled(app.selectbox, "Key column").select("Answer").run().metric[0].label
 
 
-def test_refused_upload_clears_the_result_until_its_encoding_is_named():
+def test_guessed_encoding_is_told_and_a_wrong_one_clears_the_result():
     content = "sentence,choices,answer,note\nI ___ tea.,drink; of,drink,这是给学生们的练习题目。\n"
     app = with_quiz("q.csv", content.encode("gbk"))
-    assert "UTF-8" in messages(app) and not app.metric and not app.dataframe
+    assert "was read as" in messages(app) and app.metric[0].value == "100.0%"
+    labelled(app.selectbox, "Encoding").select("utf-8").run()
+    assert "not utf-8" in messages(app) and not app.metric and not app.dataframe
     assert labelled(app.selectbox, "Encoding").select("gb18030").run().metric[0].value == "100.0%"
 
 
