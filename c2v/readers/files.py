@@ -161,11 +161,12 @@ class _Opener:
         self.budget.check_parsed_whole(xml_size, name)
         if archive.testzip():  # which also shows that the declared sizes are true
             raise zipfile.BadZipFile
-        stream.seek(0)
-        content = io.BytesIO(stream.read())
         if web.CONTAINER in sizes or _suffix(name) == ".epub":
             yield _with_text(Document(name, DocumentKind.PLAIN, web.book(name, archive)))
-        elif any(part.startswith("xl/") for part in sizes):
+            return
+        stream.seek(0)
+        content = io.BytesIO(stream.read())
+        if any(part.startswith("xl/") for part in sizes):
             sheets = office.sheets(name, content, self.budget)
             if not sheets:
                 raise _empty(name)

@@ -25,11 +25,9 @@ def gaps(text: str) -> int:
 
 def without_surrogates(text: str) -> str:
     """A text that can be saved and shown. PDF and JSON can hold half of a character."""
-    return (
-        text
-        if text.isascii()
-        else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    )
+    if text.isascii():
+        return text
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def width(text: str) -> int:

@@ -26,9 +26,8 @@ def prose(name: str, blocks: Iterable[str]) -> Iterator[str]:
     """Each block's paragraphs, headings and table cells, one on a line."""
     from markdown_it import MarkdownIt
 
-    parser = MarkdownIt("commonmark", {"maxNesting": _MAX_NESTING}).enable(
-        ["table", "strikethrough"]
-    )
+    parser = MarkdownIt("commonmark", {"maxNesting": _MAX_NESTING})
+    parser.enable(["table", "strikethrough"])
     references: dict[str, object] = {}
     source = ""
     for number, block in enumerate(blocks):

@@ -1,6 +1,8 @@
 """Word documents and Excel workbooks."""
 
+import csv
 import datetime
+import io
 from collections.abc import Iterator
 from typing import IO, Any
 
@@ -77,8 +79,9 @@ def _as_csv(rows: list[tuple[str, ...]]) -> Iterator[str]:
     """A line at a time, since a long cell that is filled down is held only once until then."""
     width = max(map(len, rows))
     for row in rows:
-        cells = (cell.replace('"', '""') for cell in row + ("",) * (width - len(row)))
-        yield ",".join(f'"{cell}"' for cell in cells) + "\n"
+        line = io.StringIO()
+        csv.writer(line, csv.unix_dialect).writerow(row + ("",) * (width - len(row)))
+        yield line.getvalue()
 
 
 def _as_shown(cell: Any) -> str:

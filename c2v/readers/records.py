@@ -63,15 +63,14 @@ def _items(value: Any) -> list[Any]:
 
 
 def _is_collection(value: dict[str, Any]) -> bool:
-    """Whether an object's keys are ids or names, and not fields: they are numbered, or many, or
-    lead to records that are alike."""
+    """Whether an object's keys are ids: they are numbered, many, or lead to alike records."""
     members = [member for member in value.values() if member is not None]
     if len({type(member) for member in members}) != 1:
         return False
     if len(value) > _MAX_FIELDS or all(any(map(str.isdigit, key)) for key in value):
         return True
-    are_records = all(isinstance(one, dict) and not _is_collection(one) for one in members)
-    return are_records and len(members) > 1 and bool(set(members[0]).intersection(*members))
+    are_records = (isinstance(one, dict) and not _is_collection(one) for one in members)
+    return len(members) > 1 and all(are_records) and bool(set(members[0]).intersection(*members))
 
 
 def _flat(fields: dict[str, Any]) -> Record:

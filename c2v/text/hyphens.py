@@ -16,7 +16,7 @@ _PLAIN_BREAK = re.compile(r"-[^\S\n]{0,80}\n")  # found ten times as fast
 _HEAD = re.compile(r"[^\W\d_]+$")
 _LONGEST_HEAD = 40
 _REACH = 20_000  # characters on each side that are searched for the same word
-_ENGLISH_SHARE = 0.7  # of a text's words; a French one has under half in the list
+_ENGLISH_SHARE = 0.7  # of a text's words, in the list, for it to count as English
 _USUALLY_HYPHENATED = frozenset(
     {"well", "self", "half", "non"}
     | {"twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"}
