@@ -10,10 +10,10 @@ from c2v.cli import lines
 from c2v.cli.output import Output, table
 from c2v.cli.train import train as train
 from c2v.errors import C2VError
+from c2v.exercises import quiz as quizzes
+from c2v.exercises.answer_keys import KeyKind
 from c2v.progress import bar
 from c2v.readers import notices
-from c2v.readers import quiz as quizzes
-from c2v.readers.answer_keys import KeyKind
 from c2v.readers.choices import split_candidates
 from c2v.results import Candidate, Results
 from c2v.settings import Method
@@ -94,7 +94,7 @@ def quiz(options: Namespace) -> Output:
     if paper.rival_key:
         notes.append(f"{paper.reading} For that, add --key {paper.rival_key}.")
 
-    from c2v.evaluation import marking  # after the reading, so that a refusal is quick
+    from c2v.exercises import marking  # after the reading, so that a refusal is quick
 
     model = c2v.load(options.model)
     total = len(paper.questions)

@@ -6,7 +6,7 @@ from typing import Any
 from c2v import __version__
 from c2v.cli import train
 from c2v.cli.output import ENCODING_HELP
-from c2v.readers.answer_keys import KeyKind
+from c2v.exercises.answer_keys import KeyKind
 from c2v.settings import Method
 
 MODEL_HELP = "a model's name or folder, or hf:NAME for BERT and its kin (default: the bundled one)"

@@ -1,1 +1,1 @@
-"""The benchmarks' formats and measures, marking quizzes, and the bundled model's card."""
+"""The benchmarks' formats and measures, and the bundled model's card."""

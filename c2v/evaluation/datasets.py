@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from c2v.errors import C2VError, quoted
-from c2v.readers import quiz
+from c2v.exercises import quiz
 from c2v.readers.files import read_text
 from c2v.readers.tables import key, read_table
 from c2v.text import blanks

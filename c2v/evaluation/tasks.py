@@ -21,7 +21,9 @@ from torch import Tensor
 from c2v.api import Model, load
 from c2v.backend.batching import batches
 from c2v.errors import C2VError, quoted
-from c2v.evaluation import datasets, everyday, marking, measures
+from c2v.evaluation import datasets, everyday, measures
+from c2v.exercises import marking
+from c2v.exercises.quiz import Question
 from c2v.explore import comparing, evidence, points
 from c2v.explore.passages import Use
 from c2v.inference import substitutes
@@ -29,7 +31,6 @@ from c2v.inference.encoder import Query
 from c2v.inference.word_table import unit
 from c2v.progress import OnProgress, bar
 from c2v.progress import part as part_of
-from c2v.readers.quiz import Question
 from c2v.results import Results
 from c2v.text import forms
 from c2v.text.english import Entry

@@ -6,12 +6,11 @@ from typing import Any
 import streamlit as st
 
 from c2v.api import Model
-from c2v.evaluation import marking
-from c2v.evaluation.marking import Marked
-from c2v.readers import quiz
-from c2v.readers.answer_keys import KeyKind
+from c2v.exercises import marking, quiz
+from c2v.exercises.answer_keys import KeyKind
+from c2v.exercises.marking import Marked
+from c2v.exercises.quiz import Problem, Quiz
 from c2v.readers.notices import collected
-from c2v.readers.quiz import Problem, Quiz
 from c2v.readers.tables import write_csv
 from c2v.ui import inputs, show, uploads
 from c2v.ui.memo import Memo

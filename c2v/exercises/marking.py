@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 
 from c2v.api import Model
 from c2v.errors import C2VError, quoted
+from c2v.exercises import posing
+from c2v.exercises.quiz import Problem, Question
 from c2v.progress import OnProgress
-from c2v.readers import gaps
-from c2v.readers.quiz import Problem, Question
 from c2v.results import Candidate, Results
 
 
@@ -40,7 +40,7 @@ def mark(
     for done, (row, sentence, choices, answer) in enumerate(questions):
         on_progress(done / len(questions))
         try:
-            text, candidates = gaps.posed(sentence, choices)
+            text, candidates = posing.posed(sentence, choices)
             ranked = model.score(text, dict.fromkeys(candidates), method)
         except C2VError as error:
             problems.append(Problem(row, str(error)))

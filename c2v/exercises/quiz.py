@@ -7,8 +7,9 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple, NoReturn
 
 from c2v.errors import C2VError, quoted
-from c2v.readers import answer_keys, layout
-from c2v.readers.answer_keys import Entry, KeyKind
+from c2v.exercises import answer_keys
+from c2v.exercises.answer_keys import Entry, KeyKind
+from c2v.readers import layout
 from c2v.readers.choices import split_cell, without_labels
 from c2v.readers.document import Budget
 from c2v.readers.files import unpack

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from readers.making import excel
 
 from c2v import C2VError
-from c2v.evaluation import marking
-from c2v.readers import notices, quiz
-from c2v.readers.answer_keys import KeyKind
+from c2v.exercises import marking, quiz
+from c2v.exercises.answer_keys import KeyKind
+from c2v.readers import notices
 from c2v.readers.choices import split_candidates, split_cell
 from c2v.readers.tables import write_csv
 

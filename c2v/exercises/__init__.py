@@ -1,0 +1,1 @@
+"""Questions with gaps: making worksheets, exporting them, and reading and marking quizzes."""
