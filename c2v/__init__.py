@@ -13,9 +13,10 @@ from c2v.errors import C2VError
 if TYPE_CHECKING:
     from c2v.api import Model, load
     from c2v.evaluation.tasks import evaluate
+    from c2v.exercises.making import exercise
     from c2v.training.launch import history, train
 
-__all__ = ["C2VError", "Model", "evaluate", "history", "load", "train"]
+__all__ = ["C2VError", "Model", "evaluate", "exercise", "history", "load", "train"]
 __version__ = "0.1.0"
 
 # Imported on first use, so that `c2v --help` need not wait for PyTorch.
@@ -25,6 +26,7 @@ _HOMES = {
     "train": "training.launch",
     "history": "training.launch",
     "evaluate": "evaluation.tasks",
+    "exercise": "exercises.making",
 }
 
 

@@ -71,6 +71,17 @@ class Correction:
 
 
 @dataclass(frozen=True)
+class Item:
+    """A question of a worksheet."""
+
+    sentence: str  # with its gap as []
+    choices: list[str]
+    answer: str
+    start: int  # of the gap, in the text
+    end: int
+
+
+@dataclass(frozen=True)
 class Losses:
     tokens: int  # read so far
     training_loss: float | None

@@ -15,6 +15,7 @@ from toys import ROOT, SMALL, flags, grammar_text
 import c2v
 from c2v import catalogue, cli, explore, results
 from c2v.evaluation import card, tasks
+from c2v.exercises.sheet import Sheet
 
 PINNED = (Path(__file__).parent / "interface.txt").read_text().splitlines()
 LIBRARY = re.findall(r"(\w+)\(", (ROOT / "docs/library.md").read_text(encoding="utf-8"))
@@ -48,6 +49,7 @@ def interface():
     yield from (f"c2v.{name}{arguments(getattr(c2v, name))}" for name in c2v.__all__[2:])
     yield from (line for line in methods(c2v.Model) if line.split("(")[0][6:] in LIBRARY)
     yield from methods(results.Results)
+    yield f"Sheet.save{arguments(Sheet.save)}"
     for name in explore.__all__:
         if inspect.isfunction(member := getattr(explore, name)):
             yield f"explore.{name}{arguments(member)}"

@@ -114,9 +114,10 @@ def quiz(options: Namespace) -> Output:
         "key_column": paper.key_column,
         "notes": notes,
     }
-    columns = ("row", "best", "answer", "correct", "sentence")
+    columns = ("row", "best", "answer", "correct", "sentence", "advice")
+    doubtful_first = sorted(questions, key=lambda row: not row["advice"])
     summary = [
-        table([{name: row[name] for name in columns} for row in questions]),
+        table([{name: row[name] for name in columns} for row in doubtful_first]),
         "",
         paper.reading,
     ]
@@ -124,6 +125,23 @@ def quiz(options: Namespace) -> Output:
         summary.append(f"Accuracy: {accuracy:.1%} ({marking.tally(marked)})")
     messages = [f"row {row}: {message}" for row, message in problems]
     return Output(facts, "\n".join(summary).strip(), messages, notes)
+
+
+def exercise(options: Namespace) -> Output:
+    text = lines.whole(options.file, options.encoding)
+    sheet = c2v.exercise(
+        c2v.load(options.model),
+        text,
+        options.kind,
+        options.count,
+        words=split_candidates(options.words),
+        level=options.level,
+        seed=options.seed,
+    )
+    if options.output:
+        sheet.save(options.output)
+    facts = {"questions": sheet.questions.to_dicts(), "bank": sheet.bank, "note": sheet.note}
+    return Output(facts, str(sheet) if sheet.gaps else "", notes=[sheet.note] if sheet.note else [])
 
 
 def proofread(options: Namespace) -> Output:

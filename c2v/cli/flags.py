@@ -7,12 +7,14 @@ from c2v import __version__
 from c2v.cli import train
 from c2v.cli.output import ENCODING_HELP
 from c2v.exercises.answer_keys import KeyKind
+from c2v.exercises.kinds import LEVELS, Kind
 from c2v.settings import Method
 
 MODEL_HELP = "a model's name or folder, or hf:NAME for BERT and its kin (default: the bundled one)"
 UNFILTERED_HELP = "offer slurs and obscenities too"
 METHODS = tuple(method.value for method in Method)
 KEY_KINDS = tuple(kind.value for kind in KeyKind)
+KINDS = tuple(kind.value for kind in Kind)
 TASKS = (
     *("completion", "ls07", "coinco", "senses", "simlex"),
     *("everyday", "today", "toeic", "cloth", "dwug"),
@@ -90,6 +92,16 @@ def parser() -> argparse.ArgumentParser:
     add("--key-column", metavar="HEADING", help="the column with the right answers")
     add("--sheet", metavar="NAME", help="of a workbook (default: the first with a quiz)")
     add("--method", choices=METHODS, help="default: sentence, the most accurate")
+    add("--encoding", help=ENCODING_HELP)
+
+    add = command("exercise", "Make a gap-fill worksheet.", "story.txt --output sheet.docx")
+    add("file", metavar="FILE", help="a document, such as .txt, .docx or .pdf, or - for stdin")
+    add("--kind", choices=KINDS, default="vocabulary", help="default: vocabulary")
+    add("--count", type=int, metavar="N", help="how many gaps (default: 10, or all of --words)")
+    add("--words", default="", metavar="LIST", help='your own words to gap, as in "delay, ferry"')
+    add("--level", choices=tuple(LEVELS), default="medium", help="default: medium")
+    add("--seed", type=int, default=0, metavar="N", help="another number gives another sheet")
+    add("--output", help="also write a new .docx, .html, .gift or .csv file")
     add("--encoding", help=ENCODING_HELP)
 
     add = command("embed", "Print the context vector of each text.", '"the river []"')

@@ -1,15 +1,23 @@
-"""A model's answers to a quiz, marked against its key."""
+"""A model's answers to a quiz, marked against its key, and its doubts about the questions."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from c2v.api import Model
 from c2v.errors import C2VError, quoted
 from c2v.exercises import posing
+from c2v.exercises.kinds import label
 from c2v.exercises.quiz import Problem, Question
 from c2v.progress import OnProgress
-from c2v.results import Candidate, Results
+from c2v.results import Candidate
+from c2v.settings import Method
+from c2v.text import english
+
+# Nats of sentence score by which a key must beat a choice, or that one may also fit. Chosen on
+# the tuning halves of the quizzes in benchmarks/exercises.py.
+_SAFE_LEAD = 4.0
+_SAFE_LEAD_OVER_SYNONYM = 8.0
 
 
 @dataclass(frozen=True)
@@ -22,6 +30,7 @@ class Marked:
     correct: bool | None
     ranking: str  # the choices that were scored, best first
     unknown: str  # those with a word that the model lacks
+    advice: str  # such as 'B ("big") may also fit.', or ""
 
 
 def mark(
@@ -40,26 +49,53 @@ def mark(
     for done, (row, sentence, choices, answer) in enumerate(questions):
         on_progress(done / len(questions))
         try:
-            text, candidates = posing.posed(sentence, choices)
-            ranked = model.score(text, dict.fromkeys(candidates), method)
+            ranked = _ranked(model, sentence, choices, method)
         except C2VError as error:
             problems.append(Problem(row, str(error)))
             continue
-        choice_of = dict(zip(candidates, choices, strict=True))
-        ranked = Results(replace(one, word=choice_of[one.word]) for one in ranked)
-        if not guess and (doubt := _doubt(ranked)):
-            problems.append(Problem(row, doubt))
+        if not guess and (obstacle := _obstacle(ranked)):
+            problems.append(Problem(row, obstacle))
             continue
         scored = [candidate.word for candidate in ranked if candidate.score is not None]
         best = scored[0] if scored and any(candidate.known for candidate in ranked) else None
         unknown = ", ".join(candidate.word for candidate in ranked if not candidate.known)
         correct = None if answer is None else best == answer
         ranking = " > ".join(scored)
-        marked.append(Marked(row, sentence, choices, best, answer, correct, ranking, unknown))
+        advises = (method or model.methods[0]) == Method.SENTENCE and not guess
+        advice = _advice(ranked, answer or scored[0], choices) if advises else ""
+        facts = (best, answer, correct, ranking, unknown, advice)
+        marked.append(Marked(row, sentence, choices, *facts))
     return marked, problems
 
 
-def _doubt(ranked: Sequence[Candidate]) -> str:
+def advise(
+    model: Model, sentence: str, answer: str, others: Collection[str], lettered: Sequence[str]
+) -> str:
+    """Which of some other choices may also fit, in a sentence, or ""."""
+    return _advice(_ranked(model, sentence, [answer, *sorted(others)]), answer, lettered)
+
+
+def _ranked(
+    model: Model, sentence: str, choices: Sequence[str], method: str | None = None
+) -> list[Candidate]:
+    text, candidates = posing.posed(sentence, choices)
+    choice_of = dict(zip(candidates, choices, strict=True))
+    return [replace(one, word=choice_of[one.word]) for one in model.score(text, choice_of, method)]
+
+
+def _advice(ranked: Sequence[Candidate], answer: str, lettered: Sequence[str]) -> str:
+    scores = {one.word: one.score for one in ranked if one.score is not None}
+    synonyms = english.thesaurus(answer.lower()).near
+    named = []
+    for choice, score in scores.items():
+        needed = _SAFE_LEAD_OVER_SYNONYM if choice.lower() in synonyms else _SAFE_LEAD
+        if choice != answer and scores.get(answer, math.inf) - score < needed:
+            letter = label(lettered.index(choice)) if choice in lettered else ""
+            named.append(f"{letter} ({quoted(choice)})" if letter else quoted(choice))
+    return f"{' or '.join(sorted(named))} may also fit." if named else ""
+
+
+def _obstacle(ranked: Sequence[Candidate]) -> str:
     """Why the first of these is no judgement of the model's, or ""."""
     first, last = ranked[0], ranked[-1]
     if not any(candidate.known for candidate in ranked):

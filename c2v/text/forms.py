@@ -15,11 +15,7 @@ _loading = threading.Lock()  # lemminflect reads its tables on first use
 @functools.lru_cache(maxsize=2**14)
 def inflections(lemma: str, part_of_speech: str | None = None) -> frozenset[str]:
     """The lemma and its forms, as a NOUN, VERB, ADJ or ADV, or as any."""
-    import lemminflect
-
-    with _loading:
-        table = lemminflect.getAllInflections(lemma, part_of_speech)
-    return frozenset({lemma}.union(*table.values()))
+    return frozenset({lemma}.union(*_table(lemma, part_of_speech).values()))
 
 
 @functools.lru_cache(maxsize=2**16)
@@ -40,23 +36,42 @@ def readings(word: str) -> list[tuple[str, str, str]]:
     return [(one, *tag) for one in _lemmas(word) for tag in tags if word in inflected(one, tag[1])]
 
 
+@functools.lru_cache(maxsize=2**16)
+def tags(word: str) -> frozenset[str]:
+    """The forms that the dictionary gives this word: for "looks", NNS and VBZ."""
+    entries = [(one, part) for part, lemmas in _entries(word).items() for one in lemmas]
+    entries = [entry for entry in entries if _table(*entry)]  # it calls "he" a noun, with no forms
+    pairs = ((one, tag) for one, part in entries for tag in _TAGS.get(part, ()))
+    return frozenset(tag for one, tag in pairs if word in inflected(one, tag))
+
+
 def family(word: str) -> frozenset[str]:
     """Every form of every lemma that the word could be a form of."""
     return frozenset({word}.union(*map(inflections, _lemmas(word))))
 
 
 def _lemmas(word: str) -> set[str]:
-    import lemminflect
+    return {word}.union(*_entries(word).values())
 
-    with _loading:
-        return {word}.union(*lemminflect.getAllLemmas(word).values())
+
+def lemma(word: str) -> str:
+    """The word's dictionary form, as a verb before a noun or an adjective. Else the word itself."""
+    table = _entries(word)
+    return next((table[kind][0] for kind in ("VERB", "NOUN", "ADJ") if kind in table), word)
 
 
 @functools.lru_cache(maxsize=2**16)
-def lemma(word: str) -> str:
-    """The word's dictionary form, as a verb before a noun or an adjective. Else the word itself."""
+def _entries(word: str) -> dict[str, tuple[str, ...]]:
+    """The word's lemmas, by their parts of speech."""
     import lemminflect
 
     with _loading:
-        table = lemminflect.getAllLemmas(word)
-    return next((table[kind][0] for kind in ("VERB", "NOUN", "ADJ") if kind in table), word)
+        return lemminflect.getAllLemmas(word)
+
+
+def _table(lemma: str, part_of_speech: str | None) -> dict[str, tuple[str, ...]]:
+    """The lemma's forms, by their tags."""
+    import lemminflect
+
+    with _loading:
+        return lemminflect.getAllInflections(lemma, part_of_speech)

@@ -49,10 +49,12 @@ def one_of(
     return draw(label, listed, listed.index(value), key=widget, **more)
 
 
-def tabs(label: str, options: Collection[str], key: str, labelled: bool = False) -> str:
-    """Draw options side by side. The first is the default."""
+def tabs(
+    label: str, options: Collection[str], key: str, labelled: bool = False, default: int = 0
+) -> str:
+    """Draw options side by side. `default` is the place of one."""
     listed = list(options)
-    value, widget = chosen.widget(key, listed[0], listed.__contains__)
+    value, widget = chosen.widget(key, listed[default], listed.__contains__)
     st.segmented_control(
         label,
         listed,

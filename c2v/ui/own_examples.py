@@ -27,6 +27,13 @@ def in_place_of(english: str, model: Model) -> list[Probe]:
     return []
 
 
+def prose(english: str, model: Model) -> str:
+    """Return an example text: the English one, or else the sentences of the model's probes."""
+    own = in_place_of(english, model)
+    sentences = dict.fromkeys(probe.before + probe.true_word + probe.after for probe in own)
+    return "\n\n".join(sentences) or english
+
+
 def numbered(examples: Iterable[T]) -> dict[str, T]:
     """Give examples names for their buttons."""
     return {f"Sentence {number}": example for number, example in enumerate(examples, 1)}

@@ -22,6 +22,7 @@ _PAGES = {
     "fill": ("Fill", "edit_note"),
     "how": ("How it works", "school"),
     "score": ("Score", "leaderboard"),
+    "exercises": ("Exercises", "assignment"),
     "explore": ("Explore", "scatter_plot"),
     "train": ("Train", "model_training"),
     "models": ("Models", "inventory_2"),

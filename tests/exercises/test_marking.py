@@ -71,3 +71,15 @@ def test_a_sheet_can_be_chosen_and_its_cells_are_read_as_shown():
     assert paper.questions[0][2:] == (["50%", "$5.00", "5 March", "TRUE", "123456789012"], "50%")
     with pytest.raises(C2VError, match='Choose from "One"'):
         quiz.load("a.xlsx", book, sheet="Three")
+
+
+def test_second_right_answer_is_pointed_out_and_a_sound_question_is_not(bundled):
+    questions = [
+        Question(1, "They live in a very ___ house.", ["large", "many", "big"], "large"),
+        Question(2, "I drank a cup of ___.", ["tea", "coffee", "although"], None),
+        Question(3, "It all depends ___ the weather.", ["on", "of", "at"], "on"),
+    ]
+    first, second, third = (row.advice for row in marking.mark(bundled, questions)[0])
+    assert first == 'C ("big") may also fit.'
+    assert second in ('A ("tea") may also fit.', 'B ("coffee") may also fit.')
+    assert third == ""

@@ -14,6 +14,8 @@ from c2v.ui import background
 from c2v.ui.explore import layouts
 
 expect.set_options(timeout=60_000)
+# What Chromium says of the rights that Streamlit gives every iframe.
+ABOUT_FRAME = re.compile("Unrecognized feature|An iframe which has both")
 
 
 @pytest.fixture(scope="session")
@@ -30,7 +32,8 @@ def page(browser, server):
 
     def note(message):
         # On a link to a page, Streamlit first tries that page as the server's root, and gets 404.
-        if message.type in ("error", "warning") and "/_stcore/" not in message.location["url"]:
+        is_expected = "/_stcore/" in message.location["url"] or ABOUT_FRAME.match(message.text)
+        if message.type in ("error", "warning") and not is_expected:
             faults.append(message.text)
 
     def stay_local(request):

@@ -14,9 +14,16 @@ from typing import Any, NamedTuple
 from c2v.text import forms
 
 FOLDER = Path(__file__).parent
-OFFENSIVE = frozenset((FOLDER / "offensive.txt").read_text(encoding="utf-8").split())
 _LONGEST = 40  # characters of a word that are compared
 _LEAST_RATIO = 0.75
+
+
+def listed(name: str) -> frozenset[str]:
+    """The words of one of the short lists in this folder."""
+    return frozenset((FOLDER / f"{name}.txt").read_text(encoding="utf-8").split())
+
+
+OFFENSIVE = listed("offensive")
 
 
 class Entry(NamedTuple):

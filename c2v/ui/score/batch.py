@@ -24,8 +24,9 @@ _KEY_NAMES = {
     KeyKind.NUMBER: "Numbers: 1, 2, 3",
     KeyKind.INDEX: "Numbers: 0, 1, 2",
 }
-_COLUMNS = ("row", "sentence", "best", "answer", "correct", "ranking", "unknown", "problem")
-_SHOWN = ("row", "correct", "best", "answer", "sentence", "ranking", "unknown", "problem")
+_DETAILS = ("ranking", "unknown", "problem")
+_COLUMNS = ("row", "sentence", "best", "answer", "correct", *_DETAILS, "advice")
+_SHOWN = ("row", "correct", "advice", "best", "answer", "sentence", *_DETAILS)
 _VERDICTS = {True: "✓ right", False: "✗ wrong"}
 _PROBLEMS_SHOWN = 5
 _LONG_QUIZ = 50  # rows, from which there is time to press Stop
@@ -144,8 +145,16 @@ def _draw_marks(marked: Sequence[Marked], problems: Sequence[Problem], key: str)
                 [f"Rows set apart, and left out of the accuracy: {len(problems):,}", *lines]
             )
         )
+    if doubtful := sum(bool(row.advice) for row in marked):
+        st.info(
+            f"Worth a second look, and listed first: {doubtful:,} of {len(marked):,} questions. "
+            "Another choice may also fit in each. The model also doubts many sound questions, "
+            "so you decide.",
+            icon=":material/lightbulb:",
+        )
     filled = [name for name in _SHOWN if any(row[name] not in (None, "") for row in rows)]
-    shown = (row | {"correct": _VERDICTS.get(row["correct"])} for row in rows)
+    doubtful_first = sorted(rows, key=lambda row: not row["advice"])
+    shown = (row | {"correct": _VERDICTS.get(row["correct"])} for row in doubtful_first)
     show.table({name: row[name] for name in filled} for row in shown)
     # Under the table, whose own tools cover what stands above it.
     inputs.download(

@@ -30,10 +30,7 @@ _reviews: Memo[Review] = Memo(8)
 
 
 def view(model: Model) -> None:
-    example = EXAMPLE
-    if own := own_examples.in_place_of(EXAMPLE, model):
-        sentences = dict.fromkeys(probe.before + probe.true_word + probe.after for probe in own)
-        example = "\n\n".join(sentences)
+    example = own_examples.prose(EXAMPLE, model)
     page, margin = st.columns([3, 2], gap="large")
     with page:
         typed_in = st.container()

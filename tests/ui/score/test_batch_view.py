@@ -79,3 +79,11 @@ def test_batch_reports_a_bad_row_exports_no_formula_and_keeps_its_upload(page, s
     upload(page, "photo.png", b"\x89PNG\r\n\x1a\n" + bytes(99))
     expect(page.get_by_text("is a binary file")).to_be_visible()
     expect(page.get_by_text("The marking was stopped.")).to_be_hidden()
+
+
+def test_doubtful_questions_come_first_with_advice():
+    rows = "It depends ___ you.,on,of,A\nThey live in a very ___ house.,large,big,A\n"
+    app = with_quiz("q.csv", f"sentence,A,B,answer\n{rows}".encode())
+    table = app.dataframe[0].value
+    assert list(table["row"]) == [3, 2] and list(table["advice"]) == ['B ("big") may also fit.', ""]
+    assert "1 of 2 questions" in messages(app)

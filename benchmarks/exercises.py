@@ -1,0 +1,91 @@
+"""Worksheets, as RoBERTa judges them: python -m benchmarks.exercises EVAL_FOLDER"""
+
+import csv
+import json
+import math
+import statistics
+import sys
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+import torch
+
+import c2v
+from benchmarks.report import figure, finish, median_seconds
+from c2v.evaluation import datasets
+from c2v.exercises import marking
+from c2v.exercises.kinds import LEVELS, NO_ARTICLE
+from c2v.exercises.quiz import Question
+from c2v.results import Item
+
+TEXTS = Path(__file__).with_name("texts")
+STEP = 16  # of CLOTH's passages and questions, one in so many is taken
+model = c2v.load()
+judge = c2v.load("hf:FacebookAI/roberta-base")
+
+
+def cloth_passages(path: Path) -> list[str]:
+    """With the keys in their gaps."""
+    passages = []
+    for passage in map(json.loads, path.read_text(encoding="utf-8").splitlines()[::STEP]):
+        text = passage["article"]
+        for options, letter in zip(passage["options"], passage["answers"], strict=True):
+            text = text.replace("_", options["ABCD".index(letter)], 1)
+        passages.append(" ".join(text.split()))
+    return passages
+
+
+def leads(question: Item | Question) -> list[float]:
+    """The key's, over each option. No word has no probability, so there the sentence is scored."""
+    trials = ["" if choice == NO_ARTICLE else choice for choice in question.choices]
+    if any(len(judge.codec.words(trial)) != 1 for trial in trials):
+        scores = {c.word: c.score for c in judge.score(question.sentence, trials)}
+    else:
+        ranked = judge.score(question.sentence, trials, "probability")
+        scores = {c.word: math.log(c.probability or math.ulp(0)) for c in ranked}
+    key = scores.pop("" if question.answer == NO_ARTICLE else question.answer or "")
+    return [key - score for score in scores.values() if key is not None and score is not None]
+
+
+def report(name: str, questions: Sequence[Item | Question], bound: bool = True) -> None:
+    found = [lead for question in questions for lead in leads(question)]
+    print(f"{name}: {len(questions)} questions, median lead {statistics.median(found):.1f} nats")
+    figure("  3 nats below", statistics.fmean(x >= 3 for x in found), 0.95 if bound else None)
+    counts = model.vocab.word_counts()
+    lengths = [{c: len(c) for c in q.choices} for q in questions]
+    uses = [{c: counts.get(c.lower(), 0) for c in q.choices} for q in questions]
+    tricks = {"longest": max, "shortest": min, "commonest": max, "rarest": min}
+    for (trick, pick), rows in zip(tricks.items(), (lengths, lengths, uses, uses), strict=True):
+        tied = [[c for c in row if row[c] == pick(row.values())] for row in rows]
+        shares = ((q.answer in own) / len(own) for q, own in zip(questions, tied, strict=True))
+        figure(f"  {trick}", statistics.fmean(shares), at_most=0.35 if bound else None)
+
+
+def main(folder: Path) -> None:
+    cloth = folder / "cloth/valid.jsonl"
+    work = (TEXTS / "work-and-travel.txt").read_text(encoding="utf-8").splitlines()
+    report("CLOTH's teachers", datasets.cloth(cloth)[::STEP], bound=False)
+    asked = [(kind, level) for kind in ("vocabulary", "grammar") for level in LEVELS]
+    for name, texts in (("CLOTH", cloth_passages(cloth)), ("Work and travel", work)):
+        for kind, level in [*asked, ("bank", "medium")]:
+            sheets = [c2v.exercise(model, text, kind, 8, level=level) for text in texts]
+            report(f"{name}, {kind}, {level}", [q for sheet in sheets for q in sheet.questions])
+
+    rows = [*csv.reader((TEXTS / "two-answers.csv").read_text(encoding="utf-8").splitlines())]
+    two = [Question(0, text, choices.split("; "), key) for text, choices, key, _ in rows[31:]]
+    toeic = datasets.toeic(folder / "toeic/dev.csv")[1500:]  # both without their tuning halves
+    for name, questions in (("questions with two answers", two), ("TOEIC's questions", toeic)):
+        marked, _ = marking.mark(model, questions)
+        figure(f"Doubted, of {len(marked)} {name}", statistics.fmean(m.advice > "" for m in marked))
+
+    torch.set_num_threads(1)  # as in the app
+    text = " ".join(" ".join(work).split()[:1000])
+    for kind in ("vocabulary", "grammar", "bank"):
+        (seconds,) = median_seconds(partial(c2v.exercise, model, text, kind), rounds=3)
+        figure(f"Seconds for 10 gaps in 1,000 words, {kind}", seconds, at_most=5)
+    finish()
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

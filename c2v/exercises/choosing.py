@@ -1,0 +1,129 @@
+"""Choosing the best gaps of a text.
+
+One pass tells how clearly each word's sentence points to it. The gaps are then taken one at a
+time, each as far from the others as a good one allows. A place is passed over if it would give
+another gap away, or if too few options are clearly wrong in it.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Collection, Iterable
+
+from c2v.exercises import grammar
+from c2v.exercises.gapping import Gapper
+from c2v.exercises.kinds import WRONG_OPTIONS, Kind
+from c2v.exercises.passage import Place
+from c2v.exercises.sheet import Gap
+from c2v.progress import OnProgress, part
+from c2v.text import forms
+
+_LEAST_FIT = math.log(0.02)  # of a key in its slot
+_LEAST_TOKENS = 6  # in a gap's sentence
+_GUESSABLE = 0.3  # the share of keys that a trick, such as taking the shortest, should find at most
+# What a place's merit gains, in nats of its word's fit:
+_FOR_RARITY = 1.0  # "harbour" is better worth asking than "get"
+_FOR_ROOM = 6.0  # if the nearest gap is a fair share of the text away
+_FOR_REPEAT = -2.0  # if the pupil can see the word elsewhere, and for each gap that is like it
+_FOR_LUCK = 2.0  # at most, by the seed
+
+
+def best_gaps(gapper: Gapper, count: int, on_progress: OnProgress | None) -> list[Gap]:
+    merits = _merits(gapper, part(on_progress, 0, 0.5))
+    gaps: dict[Place, Gap] = {}
+    guessable: dict[Place, Gap] = {}  # these wait, in case the text has no others
+
+    def worth(place: Place) -> float:
+        return merits[place] + _variety(gapper, place, gaps, count)
+
+    left = sorted(merits, key=worth)
+    while left and len(gaps) < count:
+        part(on_progress, 0.5, 1)(len(gaps) / count)
+        place = left.pop()
+        if any(give_away(place, other) for other in gaps):
+            continue
+        gap = gapper.gap(place, gaps.values())
+        if not _is_sound(gapper, place, gap, gaps):
+            continue
+        found = Counter(trick for own in gaps.values() for trick in _tricks(gapper, own))
+        if any(found[trick] >= max(1, int(_GUESSABLE * count)) for trick in _tricks(gapper, gap)):
+            guessable[place] = gap
+            continue
+        gaps[place] = gap
+        left.sort(key=worth)
+    for place, gap in guessable.items():
+        if len(gaps) < count and not any(give_away(place, other) for other in gaps):
+            gaps[place] = gap
+    if gapper.kind == Kind.BANK:
+        answers = [gap.answer for gap in gaps.values()]
+        return sorted(gap._replace(ruled_out=answers) for gap in gaps.values())
+    return sorted(gaps.values())
+
+
+def give_away(one: Place, other: Place) -> bool:
+    """Whether two gaps share a sentence, or the sentence of either shows the other's answer."""
+    return one.sentence == other.sentence or _shows(one, other) or _shows(other, one)
+
+
+def _shows(place: Place, other: Place) -> bool:
+    """Whether a place's sentence has another's word. A small word counts only in its phrase."""
+    words = [word.lower() for word in place.words]
+    if grammar.class_of(other) == Kind.FORMS:
+        return other.key in words or forms.lemma(other.key) in map(forms.lemma, words)
+    phrase = other.words[max(0, other.first - 1) : other.last + 1]
+    return f" {' '.join(phrase).lower()} " in f" {' '.join(words)} "
+
+
+def _merits(gapper: Gapper, on_progress: OnProgress) -> dict[Place, float]:
+    """The places that could be gaps of the sheet's kind, and how good each would be."""
+    known = gapper.lexicon
+    places = [place for place in gapper.places if len(place.words) >= _LEAST_TOKENS]
+    if gapper.kind.is_grammar:
+        places = grammar.worth_asking(known, places, gapper.kind)
+    else:
+        places = [place for place in places if place.key in gapper.engine.vocab.ids]
+        places = [place for place in places if known.is_content(place.written)]
+    uses = Counter(forms.lemma(place.key) for place in gapper.places)
+    merits = {}
+    for place, fit in gapper.fits(places, on_progress).items():
+        if fit >= _LEAST_FIT:
+            merit = fit + _FOR_RARITY * known.rarity_of(place.key or "the")
+            merit += _FOR_REPEAT * (uses[forms.lemma(place.key)] > 1 and not gapper.kind.is_grammar)
+            merits[place] = merit + _FOR_LUCK * gapper.dice(place, "merit").random()
+    return merits
+
+
+def _variety(gapper: Gapper, place: Place, taken: Collection[Place], count: int) -> float:
+    """What a place's merit gains by lying far from the gaps so far, and by being unlike them."""
+    share = len(gapper.text) / count
+    starts = [0, *(other.start for other in taken)]  # a reader needs the first words, too
+    distance = min(abs(place.start - start) for start in starts)
+    alike = sum(other.key == place.key for other in taken)
+    if gapper.kind == Kind.GRAMMAR:
+        alike += sum(grammar.class_of(other) == grammar.class_of(place) for other in taken)
+    return _FOR_ROOM * min(1, distance / share) + _FOR_REPEAT * alike
+
+
+def _is_sound(gapper: Gapper, place: Place, gap: Gap, taken: Iterable[Place]) -> bool:
+    """Whether a gap has all its options. In a bank, no two words may fit each other's gaps."""
+    if gapper.kind != Kind.BANK:
+        return len(gap.choices) > WRONG_OPTIONS
+    places = [place, *taken]
+    keys = gapper.engine.vocab.encode(own.key for own in places)
+    scores = gapper.engine.slot_scores([own.query for own in places])[:, keys]  # (gaps, keys)
+    # A rare word is unlikely anywhere, so it must also lose when its rarity is forgiven.
+    for table in (scores, scores + gapper.lexicon.rarity[keys]):
+        leads = table.diagonal()[:, None] - table
+        if leads.fill_diagonal_(math.inf).min() < gapper.level.in_slot:
+            return False
+    return True
+
+
+def _tricks(gapper: Gapper, gap: Gap) -> list[tuple[int, object]]:
+    """Which would find the key, of taking the longest, shortest, rarest or commonest choice."""
+    measures = (len, lambda choice: gapper.lexicon.rarity_of(choice.lower()))
+    return [
+        (number, pick)
+        for number, measure in enumerate(measures)
+        for pick in (max, min)
+        if gap.choices[1:] and pick(gap.choices, key=measure) == gap.answer
+    ]

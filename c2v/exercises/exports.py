@@ -1,0 +1,138 @@
+"""A worksheet to take away: for a printer, a browser, Moodle, a spreadsheet or a terminal."""
+
+import io
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import docx
+import jinja2
+from docx.shared import Cm, Pt, RGBColor
+
+from c2v.exercises.kinds import label
+from c2v.readers.tables import write_csv
+
+if TYPE_CHECKING:
+    from c2v.exercises.sheet import Sheet
+
+_LINE = "_" * 12  # as long for every answer
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_GIFT_SPECIAL = re.compile(r"[~=#{}:\\]")
+
+
+def word(sheet: "Sheet") -> bytes:
+    """An A4 document, with the key on a page of its own."""
+    document = docx.Document()
+    document.core_properties.author = document.core_properties.comments = ""
+    page = document.sections[0]
+    page.page_width, page.page_height = Cm(21), Cm(29.7)
+    page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Cm(2.2)
+    document.styles["Normal"].font.name = "Calibri"
+    document.styles["Normal"].font.size = Pt(12)
+    document.styles["Heading 1"].font.color.rgb = RGBColor(0, 0, 0)
+
+    document.add_paragraph(f"Name: {_LINE * 3}    Date: {_LINE}")
+    document.add_heading(sheet.kind.heading)
+    document.add_paragraph().add_run(sheet.kind.instruction).italic = True
+    if sheet.bank:
+        box = document.add_table(1, 1, "Table Grid").cell(0, 0).paragraphs[0]
+        box.add_run(_in_xml("   ·   ".join(sheet.bank)))
+        box.paragraph_format.space_before = box.paragraph_format.space_after = Pt(6)
+        document.add_paragraph()
+    for paragraph in re.split(r"\n\s*\n", _gapped(sheet).replace("\r\n", "\n").strip("\n")):
+        document.add_paragraph(_in_xml(paragraph)).paragraph_format.line_spacing = 1.4
+    if rows := _options(sheet):
+        table = document.add_table(len(rows), max(map(len, rows)))
+        table.autofit = False
+        for place, column in enumerate(table.columns):
+            column.width = Cm(3.9 if place else 1)
+        for row, texts in zip(table.rows, rows, strict=True):
+            for cell, text in zip(row.cells, texts, strict=False):
+                cell.text = _in_xml(text)
+                cell.width = Cm(3.9 if text != texts[0] else 1)
+    document.add_heading("Key").paragraph_format.page_break_before = True
+    document.add_paragraph(_in_xml("\n".join(_key(sheet))))
+    file = io.BytesIO()
+    document.save(file)
+    return file.getvalue()
+
+
+def html(sheet: "Sheet") -> bytes:
+    """One page that marks itself, and asks the network for nothing."""
+    source = Path(__file__).with_name("sheet.html").read_text(encoding="utf-8")
+    page = jinja2.Template(source, autoescape=True).render(sheet=sheet)
+    return page.encode(errors="replace")
+
+
+def gift(sheet: "Sheet") -> bytes:
+    """A missing-word question of Moodle's for each gap."""
+    blocks = []
+    for number, (gap, question) in enumerate(zip(sheet.gaps, sheet.questions, strict=True), 1):
+        before, after = map(_in_gift, sheet.around(gap))
+        choices = []
+        for choice in question.choices:
+            mark = "=" if choice == question.answer else "~"
+            guard = "[plain]" if choice.startswith(("%", "[")) else ""  # or they mean a setting
+            choices.append(mark + guard + _in_gift(choice))
+        before = before or "\N{NO-BREAK SPACE}"  # some parsers want text after [plain]
+        after = after or "."  # Moodle draws no blank for braces that end a question
+        blocks.append(f"::Gap {number}::[plain]{before}{{{' '.join(choices)}}}{after}\n")
+    return "\n".join(blocks).encode(errors="replace")
+
+
+def csv(sheet: "Sheet") -> bytes:
+    """A quiz. Its columns have no letters, so that the answer "a" is not read as the first."""
+    width = max((len(question.choices) for question in sheet.questions), default=0)
+    rows = []
+    for question in sheet.questions:
+        padded = [*question.choices, *[""] * width][:width]
+        choices = {f"choice {number}": choice for number, choice in enumerate(padded, 1)}
+        rows.append({"sentence": question.sentence, **choices, "answer": question.answer})
+    return write_csv(rows)
+
+
+def plain(sheet: "Sheet") -> str:
+    options = "\n".join("   ".join(row) for row in _options(sheet))
+    key = "\n".join(["Key", *_key(sheet)])
+    parts = [sheet.kind.instruction, ", ".join(sheet.bank), _gapped(sheet).strip(), options, key]
+    return "\n\n".join(filter(None, parts))
+
+
+FORMATS: dict[str, Callable[["Sheet"], bytes]] = {
+    ".docx": word,
+    ".html": html,
+    ".gift": gift,
+    ".csv": csv,
+}
+
+
+def _gapped(sheet: "Sheet") -> str:
+    first, *rest = sheet.pieces()
+    lines = (f"({number})\N{NO-BREAK SPACE}{_LINE}{after}" for number, after in enumerate(rest, 1))
+    return first + "".join(lines)
+
+
+def _options(sheet: "Sheet") -> list[list[str]]:
+    """For each gap that has choices of its own: its number, and those with their letters."""
+    return [
+        [f"{number}.", *(f"{label(place)})  {choice}" for place, choice in enumerate(gap.choices))]
+        for number, gap in enumerate(sheet.gaps, 1)
+        if gap.choices[1:]
+    ]
+
+
+def _key(sheet: "Sheet") -> list[str]:
+    lines = []
+    for number, gap in enumerate(sheet.gaps, 1):
+        letter = f"{label(gap.choices.index(gap.answer))})  " if gap.choices[1:] else ""
+        lines.append(f"{number}.  {letter}{gap.answer}")
+    return lines
+
+
+def _in_xml(text: str) -> str:
+    return _NOT_IN_XML.sub(" ", text)
+
+
+def _in_gift(text: str) -> str:
+    return _GIFT_SPECIAL.sub(r"\\\g<0>", text)

@@ -1,0 +1,98 @@
+"""Which of a model's words suit a worksheet, with the form and the frequency of each."""
+
+import functools
+import math
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor
+from torch.nn.functional import normalize, pad
+
+from c2v.inference.engine import Engine
+from c2v.text import english, forms
+
+_SIZE = 12_000  # rarer words would be strange to a pupil
+_COMMONEST = 60  # in any language, these are words of grammar
+_AS_USUAL = 0.1  # two forms whose fitted shares of a word are as near as this are both usual
+# More words of grammar, and numbers. The dictionary lists many as nouns, verbs or adverbs.
+_SMALL_WORDS = english.listed("small")
+# Sex, violence, insults and groups of people, which a wrong option would turn into a joke.
+_UNSUITABLE = english.listed("unsuitable") | english.OFFENSIVE
+
+
+class Lexicon:
+    """`words` are those that may be options. `ids` and `vectors` have a row for each."""
+
+    def __init__(self, engine: Engine) -> None:
+        self.vocab = vocab = engine.vocab
+        # BERT has no counts, but its words stand roughly in order of frequency.
+        order = torch.from_numpy(vocab.counts).argsort(descending=True, stable=True)
+        self.rarity = order.argsort().add(1).log()  # of every word of `vocab`: the log of its rank
+        common = [vocab.words[index] for index in order[:_SIZE].tolist()]
+        self._small_words = {*common[:_COMMONEST], *(_SMALL_WORDS if vocab.is_english else ())}
+        content = filter(self.is_content, common)
+        self.words = [word for word in content if not {word, forms.lemma(word)} & _UNSUITABLE]
+        self.ids = torch.tensor(vocab.encode(self.words), dtype=torch.long)
+        self._encoder = engine.encoder
+        self.vectors = self.vectors_of(self.words)
+        listed = list(map(self._forms, self.words))
+        self._all = sorted({""}.union(*listed))  # the forms
+        can_be = torch.tensor([[form in own for form in self._all] for own in listed])
+        self._shares = normalize(can_be.view(-1, len(self._all)).float(), p=1)  # (words, forms)
+        self._is_usual = _usual(self.vectors, self._shares) if engine.encoder else self._shares > 0
+
+    def is_content(self, written: str) -> bool:
+        """Whether it is a noun, a verb, an adjective or an adverb, and no name or number."""
+        if not written.isalpha() or written != written.lower() or written in self.vocab.spellings:
+            return False
+        if self.vocab.is_english and not (written in english.words() and forms.tags(written)):
+            return False
+        return not self.is_small(written)
+
+    def is_small(self, word: str) -> bool:
+        """Whether it is a word of grammar or a number."""
+        return word in self._small_words or forms.lemma(word) in self._small_words
+
+    def rarity_of(self, word: str) -> float:
+        """The log of its rank. A word that would be strange to a pupil gets the highest."""
+        index = self.vocab.ids.get(word)
+        return min(float(self.rarity[index]) if index else math.inf, math.log(_SIZE))
+
+    def vectors_of(self, words: Sequence[str]) -> Tensor:
+        """Of length 1, or all 0 if the engine has no vectors."""
+        if self._encoder is None:
+            return torch.zeros(len(words), 1)
+        return normalize(self._encoder.word_vectors(words))
+
+    def of_same_form(self, word: str, scores: Tensor) -> Tensor:
+        """Which of `words` usually have the form that a word has in a slot with these scores.
+
+        The slot's other likely words vote on the form, and those of only one form count most.
+        """
+        chances = scores[self.ids].exp() * (self.ids != self.vocab.ids.get(word, -1))
+        votes = chances @ self._shares**2
+        if own := self._forms(word):
+            votes *= torch.tensor([form in own for form in self._all])
+        return self._is_usual[:, votes.argmax()]
+
+    def usually(self, word: str, part: str) -> bool:
+        """Whether one of `words` is usually a noun (NN) or a verb (VB), in any form."""
+        rows = self._is_usual[self.ids == self.vocab.ids.get(word, -1)]
+        return bool(rows[:, [part in form for form in self._all]].any())
+
+    def _forms(self, word: str) -> frozenset[str]:
+        """Its Penn tags. In another language, its last letter hints at its form."""
+        if self.vocab.is_english:
+            return forms.tags(word)
+        return frozenset({word[-1] if word.islower() else ""})
+
+
+def _usual(vectors: Tensor, shares: Tensor) -> Tensor:
+    """Each word's usual forms. A dictionary lets "green" be a noun, but its vector does not."""
+    inputs = pad(vectors, (0, 1), value=1)
+    ridge = inputs.T @ inputs + torch.eye(inputs.shape[1])
+    fitted = inputs @ torch.linalg.solve(ridge, inputs.T @ shares)
+    return (shares > 0) & (fitted >= fitted.amax(dim=1, keepdim=True) - _AS_USUAL)
+
+
+of = functools.lru_cache(maxsize=4)(Lexicon)

@@ -1,0 +1,71 @@
+"""Wrong options for a content word: words that one side of the gap invites, and the other refuses.
+
+They have the key's form, and about its frequency and its length, so only meaning can decide.
+"""
+
+import re
+from collections.abc import Sequence
+
+import torch
+
+from c2v.exercises import lexicon
+from c2v.exercises.kinds import Level
+from c2v.exercises.passage import Place
+from c2v.inference.encoder import Query
+from c2v.inference.engine import Engine, Trial
+from c2v.inference.word_table import best
+from c2v.text import english, forms
+
+_TRIED = 14  # words that are read in the whole sentence
+_RARITY_RANGE = 0.8  # in the log of a word's rank: about half as common, or twice
+# What a word's pull gains, in nats:
+_FOR_COSINE = 20.0
+_FOR_LETTER = -0.4  # each that it has more than the key, or fewer
+_UNREAD = ["", ""]  # blanks, for the side that is left out
+_TAKES_AN = re.compile(r"(?!uni[^nm]|us[eua]|ut[ei]|ur[ai]|eu|on[ec])[aeiou]|h(our|onest|ono|heir)")
+
+
+def wrong_words(engine: Engine, place: Place, level: Level, barred: set[str]) -> dict[str, float]:
+    """The words that are wrong in a place, with the key's leads, the most tempting first."""
+    known = lexicon.of(engine)
+    words, blank = place.query
+    key = place.key if engine.vocab.knows(place.key) else engine.vocab.rare_rhymes(place.key, 1)[0]
+    from_left = Query([*words[: blank + 1], *_UNREAD], blank)
+    from_right = Query([*_UNREAD, *words[blank:]], len(_UNREAD))
+    scores, left, right = engine.slot_scores([place.query, from_left, from_right])
+    (of_key,) = engine.in_place([Trial(words, [blank], [(key,)])], reach=0)
+
+    cosines = known.vectors @ known.vectors_of([key])[0]
+    rarer = known.rarity[known.ids] - known.rarity_of(key)
+    longer = torch.tensor([len(word) - len(place.key) for word in known.words])
+    is_possible = (
+        known.of_same_form(place.key, scores)
+        & (of_key.own - scores[known.ids] >= level.in_slot)
+        & (cosines < level.cosine)
+        & (rarer.abs() < _RARITY_RANGE)
+    )
+    pull = left.maximum(right)[known.ids] + _FOR_COSINE * cosines
+    pull += _FOR_LETTER * longer.abs()
+
+    barred = barred | forms.family(place.key) | english.thesaurus(place.key).near.keys()
+    in_order = best(pull.where(is_possible, -torch.inf), _TRIED + len(barred))
+    pool = [known.words[index] for index in in_order if known.words[index] not in barred]
+    if blank and (article := words[blank - 1].lower()) in ("a", "an"):
+        pool = [word for word in pool if bool(_TAKES_AN.match(word)) == (article == "an")]
+    return ruled_out(engine, place.query, key, pool[:_TRIED], level)
+
+
+def ruled_out(
+    engine: Engine, query: Query, key: str, options: Sequence[str], level: Level
+) -> dict[str, float]:
+    """The options that a key leads by enough, with its lead in the sentence. "" is no word."""
+    phrases = [(word,) if word else () for word in (key, *options)]
+    trial = Trial(query.words, [query.place], phrases)
+    ((own, neighbours),) = engine.in_place([trial], engine.reach, rough=True)
+    whole = own + neighbours
+    return {
+        option: float(whole[0] - whole[row])
+        for row, option in enumerate(options, 1)
+        if whole[0] - whole[row] >= level.in_sentence
+        and (own[0] - own[row] >= level.in_slot or not (key and option))  # no word has no slot
+    }

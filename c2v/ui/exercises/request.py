@@ -1,0 +1,76 @@
+"""What the teacher asks for: a text, a kind of exercise, and its settings."""
+
+from typing import NamedTuple
+
+import streamlit as st
+
+from c2v.api import Model
+from c2v.exercises.kinds import LEVELS, MAX_GAPS, Kind
+from c2v.readers.choices import split_candidates
+from c2v.ui import box, chosen, inputs, own_examples, show, uploads
+from c2v.ui.exercises.edits import TEXT
+
+EXAMPLE = (
+    "Last spring, Marta decided to leave her car at home and cycle to work. On the first morning "
+    "it was raining so heavily that she almost changed her mind. She put on her thickest coat, "
+    "took a deep breath and set off along the river. The journey lasted about half an hour, and "
+    "she arrived at the office with a big smile on her face.\n\n"
+    "Since then, she has saved a lot of money on petrol. She also falls asleep more easily at "
+    "night, because she gets plenty of fresh air. Several of her colleagues have followed her "
+    "example, although some are still afraid of the heavy traffic. Together they have written a "
+    "letter to the city council to ask for safer roads. If the council accepts their proposal, "
+    "work on a new cycle path will begin at the end of the year."
+)
+_GAPS = 6  # that suit the example
+_KINDS = {"Vocabulary": Kind.VOCABULARY, "Grammar": Kind.GRAMMAR, "Word bank": Kind.BANK}
+_GRAMMAR = {"A mix": Kind.GRAMMAR} | {
+    kind.heading: kind for kind in Kind if kind.is_grammar and kind != Kind.GRAMMAR
+}
+_UPLOADED = "_exercise_uploaded"
+
+
+class Request(NamedTuple):
+    text: str
+    kind: Kind
+    level: str
+    seed: int
+    gaps: int | None
+    words: tuple[str, ...]
+
+
+def draw(model: Model) -> Request:
+    typed_in = st.container()
+    with st.expander("Upload a document", icon=":material/upload:"), show.errors(stop=False):
+        _take(uploads.document_text("exercise_files"))
+    with typed_in:
+        example = own_examples.prose(EXAMPLE, model)
+        label = "Your text (press Ctrl+Enter, or click outside the box)"
+        text = box.draw(label, TEXT, example, live=False, rows=8, labelled=True)
+
+    kind = _KINDS[inputs.tabs("Kind", _KINDS, "kind", labelled=True)]
+    words = []
+    with st.container():  # which keeps the rest in its place
+        if kind.is_grammar:
+            kind = _GRAMMAR[inputs.one_of("Practise", _GRAMMAR, "grammar")]
+        else:
+            label = "Your own words to gap, if you have some"
+            hint = "journey, fall asleep, colleague"
+            listed = box.draw(label, "own_words", live=False, labelled=True, placeholder=hint)
+            words = split_candidates(listed)
+    count = inputs.number(
+        "Gaps", (1, MAX_GAPS), _GAPS, "gaps", st.number_input, disabled=bool(words)
+    )
+    levels = [level.capitalize() for level in LEVELS]
+    level = inputs.tabs("How near the wrong answers come", levels, "level", True, default=1)
+    seed = chosen.link("sheet", 0)
+    st.button(
+        "Another sheet", icon=":material/casino:", on_click=lambda: chosen.put(sheet=seed + 1)
+    )
+    return Request(text, kind, level.lower(), seed, None if words else count, tuple(words))
+
+
+def _take(document: str) -> None:
+    """Put a new document's text in the box, where the teacher can shorten it."""
+    if document and document != st.session_state.get(_UPLOADED):
+        chosen.put(**{TEXT: document})
+    st.session_state[_UPLOADED] = document

@@ -1,0 +1,21 @@
+"""Exercises: from a teacher's text to a worksheet."""
+
+import streamlit as st
+
+from c2v.ui import shell
+from c2v.ui.exercises import edits, request, worksheet
+
+shell.begin("Exercises", "Turn your own text into a gap-fill worksheet, and edit it as you like.")
+edits.sync()
+model = shell.model()
+controls, paper = st.columns([1, 2], gap="large")
+with controls:
+    asked = request.draw(model)
+    st.page_link(
+        shell.page("score"),
+        label="Check an old quiz for two right answers",
+        icon=":material/fact_check:",
+        query_params={"task": "Batch"},
+    )
+with paper:
+    worksheet.draw(model, asked)

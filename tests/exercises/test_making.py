@@ -1,0 +1,195 @@
+import itertools
+import json
+
+import pytest
+from toys import ROOT, grammar_text
+
+import c2v
+from c2v import cli
+from c2v.api import Model
+from c2v.exercises import lexicon
+from c2v.exercises.kinds import Kind
+from c2v.inference.context2vec import Context2VecEngine
+from c2v.text import blanks, forms
+
+PASSAGES = (ROOT / "benchmarks/texts/work-and-travel.txt").read_text().splitlines()
+TEXT = "\n\n".join(PASSAGES[:3])
+
+
+def wrong(question):
+    return [choice for choice in question.choices if choice != question.answer]
+
+
+@pytest.fixture(scope="module")
+def sheets(bundled):
+    return {kind: c2v.exercise(bundled, TEXT, kind, 8) for kind in Kind}
+
+
+@pytest.mark.parametrize("kind", Kind)
+def test_questions_are_the_texts_own_sentences_with_distinct_choices(sheets, kind):
+    questions = sheets[kind].questions
+    assert questions
+    for question in questions:
+        key = TEXT[question.start : question.end]
+        assert question.answer == (key or "no article")
+        assert question.sentence.replace("[]" if key else "[] ", key) in TEXT
+        assert question.choices.count(question.answer) == 1
+        assert len(set(question.choices)) == (len(questions) if kind == Kind.BANK else 4)
+
+
+@pytest.mark.parametrize("kind", ["vocabulary", "grammar", "bank"])
+def test_gaps_are_spread_out_and_the_model_finds_each_key(bundled, sheets, kind):
+    sheet = sheets[kind]
+    assert len({gap.sentence for gap in sheet.gaps}) == 8 and not sheet.note
+    assert {3 * gap.start // len(TEXT) for gap in sheet.gaps} == {0, 1, 2}
+    for question in sheet.questions:
+        choices = [choice.replace("no article", "") for choice in question.choices]
+        assert (
+            bundled.score(question.sentence, choices)[0].word or "no article"
+        ) == question.answer
+
+
+def test_no_gap_gives_another_away_even_in_a_text_that_repeats(bundled):
+    questions = c2v.exercise(bundled, f"{PASSAGES[0]}\n" * 3, count=12).questions
+    assert len(questions) > 5
+    for one, other in itertools.permutations(questions, 2):
+        assert one.answer not in [*bundled.codec.words(other.sentence), *other.choices]
+        assert not set(wrong(one)) & set(wrong(other))
+
+
+def test_names_and_numbers_are_never_gaps(bundled):
+    text = (
+        "We flew from Los Angeles to New York on the fourth of July. There are seven days in a "
+        "week, and 24 hours in a day. It cost two hundred dollars in the United States."
+    )
+    barred = {"Los", "Angeles", "New", "York", "fourth", "July", "seven", "24", "two", "hundred"}
+    for kind, seed in itertools.product(["vocabulary", "bank", "grammar"], range(3)):
+        answers = {q.answer for q in c2v.exercise(bundled, text, kind, seed=seed).questions}
+        assert answers and not answers & (barred | {"United", "States"})
+
+
+def test_options_have_the_keys_form_and_suit_its_article(bundled):
+    text = "We waited for an hour. She ate a banana. The dogs barked. He has written to us."
+    sheet = c2v.exercise(bundled, text, words=["hour", "banana", "dog", "write"])
+    hour, banana, dogs, written = map(wrong, sheet.questions)
+    assert all(len(options) == 3 for options in (hour, banana, dogs, written))
+    assert all(word[0] in "aeiou" for word in hour)
+    assert not any(word[0] in "aeio" for word in banana)
+    assert all("NNS" in forms.tags(word) for word in dogs)
+    assert all("VBN" in forms.tags(word) for word in written)
+
+
+def test_grammar_gives_the_rivals_of_the_keys_class(sheets):
+    for question in sheets[Kind.ARTICLES].questions:
+        assert {choice.lower() for choice in question.choices} == {"a", "an", "the", "no article"}
+    for question in sheets[Kind.FORMS].questions:
+        assert set(question.choices) <= forms.family(question.answer)
+
+
+def test_no_article_can_be_the_key(bundled):
+    (question,) = c2v.exercise(bundled, "We all went there in spite of it.", "articles").questions
+    assert (question.sentence, question.answer) == (
+        "We all went there in [] spite of it.",
+        "no article",
+    )
+
+
+def test_a_bank_never_holds_two_words_that_fit_one_gap(bundled):
+    text = "I always drink a cup of tea in bed. He would like a cup of coffee with milk."
+    for seed in range(4):
+        assert not {"tea", "coffee"} <= set(c2v.exercise(bundled, text, "bank", seed=seed).bank)
+    assert (
+        '"coffee" may also fit' in c2v.exercise(bundled, text, "bank", words=["tea", "coffee"]).note
+    )
+
+
+def test_harder_options_come_nearer(bundled):
+    def lead(level):
+        keys = ["desk", "money", "account", "evening", "copy", "date", "question", "role"]
+        total = 0
+        for question in c2v.exercise(bundled, TEXT, words=keys, level=level).questions:
+            scores = {c.word: c.score for c in bundled.score(question.sentence, question.choices)}
+            total += sum(scores[question.answer] - score for score in scores.values())
+        return total
+
+    assert lead("easy") > lead("hard")
+
+
+def test_same_seed_gives_the_same_sheet_and_another_gives_another(bundled, sheets):
+    assert c2v.exercise(bundled, TEXT, count=8) == sheets["vocabulary"]
+    assert c2v.exercise(bundled, TEXT, count=8, seed=1).gaps != sheets["vocabulary"].gaps
+
+
+def test_short_text_gets_fewer_gaps_and_a_note(bundled):
+    sheet = c2v.exercise(bundled, "She opened the door and walked into the room.", count=5)
+    assert len(sheet.gaps) == 1 and "only 1 good gap" in sheet.note
+
+
+def test_own_words_are_found_in_any_form_and_a_missing_one_is_named(bundled):
+    words = ["Passengers", "to miss", "hand luggage", "zebra", "Lisbon"]
+    sheet = c2v.exercise(bundled, PASSAGES[0], words=words)
+    assert [q.answer for q in sheet.questions] == ["Lisbon", "passenger", "missed", "luggage"]
+    assert all(len(question.choices) == 4 for question in sheet.questions[1:])
+    assert sheet.note.startswith('Not in the text: "zebra".')
+
+
+def test_brackets_and_lines_in_the_text_are_no_gaps(bundled):
+    text = "Look at picture [1] and write your\tname on the ___ line."
+    (question,) = c2v.exercise(bundled, text, words=["name"]).questions
+    assert blanks.parse(question.sentence).filled(["name"]) == text.replace("\t", " ")
+
+
+def test_options_are_fit_for_a_class(bundled):
+    words = set(lexicon.of(bundled.engine).words)
+    assert "harbour" in words and not words & {"raped", "murders", "shit", "london", "two", "she"}
+
+
+def test_any_engine_with_probabilities_makes_a_sheet(bundled, tiny, bert):
+    without_vectors = Context2VecEngine(bundled.checkpoint)
+    without_vectors.slot_scores = bundled.engine.slot_scores
+    without_vectors.batch_fits = bundled.engine.batch_fits
+    without_vectors.encoder = None
+    assert len(c2v.exercise(Model("bare", without_vectors), TEXT, count=3).gaps) == 3
+    for model in (tiny, c2v.load(f"hf:{bert[0]}")):
+        sheet = c2v.exercise(model, "red dog . blue cat .", words=["dog"])
+        assert [question.answer for question in sheet.questions] == ["dog"]
+    assert "asked for 50" in c2v.exercise(tiny, grammar_text(20), count=50).note
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"text": " "}, "no words"),
+        ({"text": "我今天去学校上课。"}, "knows none"),
+        ({"kind": "cloze"}, "Choose from: vocabulary"),
+        ({"level": 3}, "Choose from: easy"),
+        ({"count": 0}, "from 1 to 50"),
+        ({"words": "desk"}, "as a list"),
+        ({"words": [f"w{n}" for n in range(51)]}, "at most 50"),
+    ],
+)
+def test_bad_request_is_refused_with_the_fix(bundled, arguments, message):
+    with pytest.raises(c2v.C2VError, match=message):
+        c2v.exercise(bundled, **{"text": TEXT} | arguments)
+
+
+def test_model_without_probabilities_or_english_is_refused(bundled, tiny):
+    with pytest.raises(c2v.C2VError, match="no probabilities"):
+        c2v.exercise(bundled.baseline(), TEXT)
+    with pytest.raises(c2v.C2VError, match="for English"):
+        c2v.exercise(tiny, grammar_text(5), "grammar")
+
+
+def test_command_gives_the_librarys_sheet_and_a_quiz_that_reads_back(sheets, tmp_path, capsys):
+    (tmp_path / "text.txt").write_text(TEXT)
+    output = str(tmp_path / "sheet.csv")
+    asked = ["exercise", str(tmp_path / "text.txt"), "--count=8", "--kind=grammar"]
+    assert cli.main([*asked, "--json", "--output", output]) == 0
+    assert (
+        json.loads(capsys.readouterr().out)["questions"] == sheets["grammar"].questions.to_dicts()
+    )
+    assert cli.main(["quiz", output, "--json"]) == 0
+    marked = json.loads(capsys.readouterr().out)
+    assert marked["accuracy"] == 1 and not any(row["advice"] for row in marked["questions"])
+    assert cli.main(asked) == 0
+    assert "(8)\xa0____" in capsys.readouterr().out
