@@ -11,11 +11,7 @@ model = shell.model()
 controls, paper = st.columns([1, 2], gap="large")
 with controls:
     asked = request.draw(model)
-    st.page_link(
-        shell.page("score"),
-        label="Check an old quiz for two right answers",
-        icon=":material/fact_check:",
-        query_params={"task": "Batch"},
-    )
+    if st.button("Check an old quiz", icon=":material/fact_check:", type="tertiary"):
+        shell.go("score", task="Batch")
 with paper:
     worksheet.draw(model, asked)

@@ -129,15 +129,9 @@ def quiz(options: Namespace) -> Output:
 
 def exercise(options: Namespace) -> Output:
     text = lines.whole(options.file, options.encoding)
-    sheet = c2v.exercise(
-        c2v.load(options.model),
-        text,
-        options.kind,
-        options.count,
-        words=split_candidates(options.words),
-        level=options.level,
-        seed=options.seed,
-    )
+    asked = (c2v.load(options.model), text, options.kind, options.count)
+    words = split_candidates(options.words)
+    sheet = c2v.exercise(*asked, words=words, level=options.level, seed=options.seed)
     if options.output:
         sheet.save(options.output)
     facts = {"questions": sheet.questions.to_dicts(), "bank": sheet.bank, "note": sheet.note}

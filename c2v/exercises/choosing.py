@@ -80,8 +80,7 @@ def _merits(gapper: Gapper, on_progress: OnProgress) -> dict[Place, float]:
     if gapper.kind.is_grammar:
         places = grammar.worth_asking(known, places, gapper.kind)
     else:
-        places = [place for place in places if place.key in gapper.engine.vocab.ids]
-        places = [place for place in places if known.is_content(place.written)]
+        places = [p for p in places if p.key in known.vocab.ids and known.is_content(p.written)]
     uses = Counter(forms.lemma(place.key) for place in gapper.places)
     merits = {}
     for place, fit in gapper.fits(places, on_progress).items():

@@ -2,7 +2,6 @@
 
 import io
 import re
-from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,6 +16,7 @@ if TYPE_CHECKING:
     from c2v.exercises.sheet import Sheet
 
 _LINE = "_" * 12  # as long for every answer
+_COLUMN_WIDTHS = (1, 3.9, 3.9, 3.9, 3.9)  # in cm: a number, and four choices
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _GIFT_SPECIAL = re.compile(r"[~=#{}:\\]")
 
@@ -43,14 +43,12 @@ def word(sheet: "Sheet") -> bytes:
     for paragraph in re.split(r"\n\s*\n", _gapped(sheet).replace("\r\n", "\n").strip("\n")):
         document.add_paragraph(_in_xml(paragraph)).paragraph_format.line_spacing = 1.4
     if rows := _options(sheet):
-        table = document.add_table(len(rows), max(map(len, rows)))
-        table.autofit = False
-        for place, column in enumerate(table.columns):
-            column.width = Cm(3.9 if place else 1)
-        for row, texts in zip(table.rows, rows, strict=True):
-            for cell, text in zip(row.cells, texts, strict=False):
+        table = document.add_table(0, 0)
+        for width in _COLUMN_WIDTHS:
+            table.add_column(Cm(width))
+        for row in rows:
+            for cell, text in zip(table.add_row().cells, row, strict=False):
                 cell.text = _in_xml(text)
-                cell.width = Cm(3.9 if text != texts[0] else 1)
     document.add_heading("Key").paragraph_format.page_break_before = True
     document.add_paragraph(_in_xml("\n".join(_key(sheet))))
     file = io.BytesIO()
@@ -99,12 +97,7 @@ def plain(sheet: "Sheet") -> str:
     return "\n\n".join(filter(None, parts))
 
 
-FORMATS: dict[str, Callable[["Sheet"], bytes]] = {
-    ".docx": word,
-    ".html": html,
-    ".gift": gift,
-    ".csv": csv,
-}
+FORMATS = {".docx": word, ".html": html, ".gift": gift, ".csv": csv}
 
 
 def _gapped(sheet: "Sheet") -> str:

@@ -35,7 +35,8 @@ def class_of(place: Place) -> Kind:
 def worth_asking(known: Lexicon, places: list[Place], kind: Kind) -> list[Place]:
     """The places that test this kind of grammar, with those where no article stands."""
     single = [place for place in places if place.last - place.first == 1]
-    plain = [place for place in single if place.written.islower() or _opens(place)]
+    # A capital marks a name, unless a small word has it at the sentence's start.
+    plain = [p for p in single if p.written.islower() or (not p.first and p.key in _KINDS)]
     return [
         place
         for place in (*plain, *map(Place.in_front, plain))
@@ -57,11 +58,6 @@ def wrong_rivals(engine: Engine, place: Place, level: Level) -> dict[str, float]
         return leads[rival] + _FOR_RARITY * abs(rarity(rival) - rarity(place.key))
 
     return {rival: leads[rival] for rival in sorted(leads, key=distance)}
-
-
-def _opens(place: Place) -> bool:
-    """Whether it is a small word whose capital is only that of the sentence's start."""
-    return not place.first and place.key in _KINDS
 
 
 def _acts_as_its_class(known: Lexicon, place: Place) -> bool:
@@ -86,5 +82,5 @@ def _other_forms(word: str) -> list[str]:
     family = sorted(forms.inflections(lemma) - {word})
     if lemma == "be":
         return family
-    by_tags = {forms.tags(form): form for form in family}
-    return [form for tags, form in by_tags.items() if not forms.tags(word) <= tags]
+    as_verb = {tag for tag in forms.tags(word) if tag.startswith("VB")}
+    return [*{forms.tags(form): form for form in family if not forms.tags(form) & as_verb}.values()]

@@ -19,6 +19,11 @@ from c2v.results import Item
 from c2v.text import forms
 from c2v.text.tokens import is_word
 
+_SHORTFALL = (
+    "The text has good gaps for only {} of the {} that you asked for. "
+    "A sentence gets one at most, so a longer text has more."
+)
+
 
 def exercise(
     model: Model,
@@ -52,7 +57,7 @@ def make(
     else:
         count = count or USUAL_GAPS
         gaps = choosing.best_gaps(gapper, count, on_progress)
-        note = _shortfall(len(gaps), count)
+        note = _SHORTFALL.format(len(gaps), count) if len(gaps) < count else ""
     return Sheet(gapper.text, gapper.kind, gaps, gapper.seed, note)
 
 
@@ -67,16 +72,6 @@ def advise(model: Model, gap: Gap, question: Item) -> str:
         return marking.advise(model, question.sentence, gap.answer, unchecked, gap.choices)
     except C2VError as error:
         return f"It could not be checked. {error}"
-
-
-def _shortfall(found: int, asked: int) -> str:
-    if found == asked:
-        return ""
-    gaps = {0: "no good gap", 1: "only 1 good gap"}.get(found, f"only {found} good gaps")
-    return (
-        f"The text has {gaps} of this kind, and you asked for {asked}. "
-        "A sentence gets one at most, so a longer text has more."
-    )
 
 
 def _for_list(

@@ -45,10 +45,11 @@ class Sheet:
     def questions(self) -> Results[Item]:
         """Each gap as a question that stands on its own."""
         bank = list(dict.fromkeys(self.bank))
-        return Results(
-            Item(self._sentence(gap), bank or gap.choices, gap.answer, gap.start, gap.end)
-            for gap in self.gaps
-        )
+        items: Results[Item] = Results()
+        for gap in self.gaps:
+            sentence = "[]".join(map(blanks.escape, self.around(gap)))
+            items.append(Item(sentence, bank or gap.choices, gap.answer, gap.start, gap.end))
+        return items
 
     def pieces(self) -> list[str]:
         """The text before, between and after the gaps."""
@@ -60,9 +61,6 @@ class Sheet:
         pieces = [re.sub(r"\s+", " ", piece) for piece in self._pieces(*gap.sentence, gaps)]
         cut = gaps.index(gap) + 1
         return _OTHER_GAP.join(pieces[:cut]), _OTHER_GAP.join(pieces[cut:])
-
-    def _sentence(self, gap: Gap) -> str:
-        return "[]".join(map(blanks.escape, self.around(gap)))
 
     def _pieces(self, start: int, end: int, gaps: list[Gap]) -> list[str]:
         pieces = []

@@ -122,7 +122,7 @@ def test_same_seed_gives_the_same_sheet_and_another_gives_another(bundled, sheet
 
 def test_short_text_gets_fewer_gaps_and_a_note(bundled):
     sheet = c2v.exercise(bundled, "She opened the door and walked into the room.", count=5)
-    assert len(sheet.gaps) == 1 and "only 1 good gap" in sheet.note
+    assert len(sheet.gaps) == 1 and "only 1 of the 5" in sheet.note
 
 
 def test_own_words_are_found_in_any_form_and_a_missing_one_is_named(bundled):
@@ -153,7 +153,7 @@ def test_any_engine_with_probabilities_makes_a_sheet(bundled, tiny, bert):
     for model in (tiny, c2v.load(f"hf:{bert[0]}")):
         sheet = c2v.exercise(model, "red dog . blue cat .", words=["dog"])
         assert [question.answer for question in sheet.questions] == ["dog"]
-    assert "asked for 50" in c2v.exercise(tiny, grammar_text(20), count=50).note
+    assert "of the 50" in c2v.exercise(tiny, grammar_text(20), count=50).note
 
 
 @pytest.mark.parametrize(
@@ -193,3 +193,10 @@ def test_command_gives_the_librarys_sheet_and_a_quiz_that_reads_back(sheets, tmp
     assert marked["accuracy"] == 1 and not any(row["advice"] for row in marked["questions"])
     assert cli.main(asked) == 0
     assert "(8)\xa0____" in capsys.readouterr().out
+
+
+def test_another_spelling_of_the_key_is_no_rival(bundled):
+    text = "We have learned a lot. They travelled by train."
+    sheet = c2v.exercise(bundled, text, "forms", words=["learn", "travel"])
+    offered = {choice for question in sheet.questions for choice in wrong(question)}
+    assert {"learning", "travels"} <= offered and not offered & {"learnt", "traveled"}

@@ -1,4 +1,4 @@
-"""A teacher's text and edits. The browser's tab keeps them, so they outlast a reload.
+"""A teacher's text, settings and edits. The browser's tab keeps them, so they outlast a reload.
 
 An edit makes its sentence the teacher's: that sentence keeps its gaps, whatever else changes in
 the settings or in the text.
@@ -14,7 +14,7 @@ from c2v.exercises.passage import Place
 from c2v.exercises.sheet import Gap, Sheet
 from c2v.ui import chosen, components
 
-TEXT = "passage"  # its key among the choices
+_CHOICES = ("passage", "kind", "grammar", "own_words", "gaps", "level", "sheet")  # of request.py
 _EDITS = "_exercise_edits"
 _RESTORED = "_exercise_restored"
 
@@ -52,7 +52,7 @@ class Edits:
         """Put one option in the place of another. Either may be none."""
         # The gap may have been edited since it was shown.
         for gap in (gap for gap in self.sheet.gaps if gap[:2] == shown[:2]):
-            choices = gap.choices if old in gap.choices else [*gap.choices, old]
+            choices = gap.choices if old in gap.choices else [*gap.choices, None]
             swapped = (new if choice == old else choice for choice in choices)
             self.put(gap._replace(choices=[choice for choice in swapped if choice]))
 
@@ -62,8 +62,8 @@ class Edits:
 
 
 def sync() -> None:
-    """Draw the script that saves the text and the edits, once it has given back the last ones."""
-    kept = {"text": chosen.get(TEXT, None), "edits": _stored()}
+    """Draw the script that saves it all, once it has given back the last ones."""
+    kept = {"choices": {key: chosen.get(key, None) for key in _CHOICES}, "edits": _stored()}
     data = {"kept": kept if _RESTORED in st.session_state else None}
     components.mount(__file__, "exercise_edits", data, on_message=_restore)
 
@@ -73,8 +73,9 @@ def _restore(message: dict[str, Any]) -> None:
         return
     st.session_state[_RESTORED] = True
     st.session_state[_EDITS] = message.get("edits", {}) | _stored()
-    if chosen.get(TEXT, None) is None:  # the address's own text comes first
-        chosen.put(**{TEXT: message.get("text")})
+    last = message.get("choices", {})
+    if all(chosen.get(key, None) in (None, last.get(key)) for key in _CHOICES):
+        chosen.put(**last)  # unless a link has asked for another sheet
 
 
 def _stored() -> dict[str, list[list[Any]]]:

@@ -8,7 +8,6 @@ from c2v.api import Model
 from c2v.exercises.kinds import LEVELS, MAX_GAPS, Kind
 from c2v.readers.choices import split_candidates
 from c2v.ui import box, chosen, inputs, own_examples, show, uploads
-from c2v.ui.exercises.edits import TEXT
 
 EXAMPLE = (
     "Last spring, Marta decided to leave her car at home and cycle to work. On the first morning "
@@ -45,7 +44,7 @@ def draw(model: Model) -> Request:
     with typed_in:
         example = own_examples.prose(EXAMPLE, model)
         label = "Your text (press Ctrl+Enter, or click outside the box)"
-        text = box.draw(label, TEXT, example, live=False, rows=8, labelled=True)
+        text = box.draw(label, "passage", example, live=False, rows=8, labelled=True)
 
     kind = _KINDS[inputs.tabs("Kind", _KINDS, "kind", labelled=True)]
     words = []
@@ -63,14 +62,12 @@ def draw(model: Model) -> Request:
     levels = [level.capitalize() for level in LEVELS]
     level = inputs.tabs("How near the wrong answers come", levels, "level", True, default=1)
     seed = chosen.link("sheet", 0)
-    st.button(
-        "Another sheet", icon=":material/casino:", on_click=lambda: chosen.put(sheet=seed + 1)
-    )
+    st.button("Other gaps", icon=":material/casino:", on_click=lambda: chosen.put(sheet=seed + 1))
     return Request(text, kind, level.lower(), seed, None if words else count, tuple(words))
 
 
 def _take(document: str) -> None:
     """Put a new document's text in the box, where the teacher can shorten it."""
     if document and document != st.session_state.get(_UPLOADED):
-        chosen.put(**{TEXT: document})
+        chosen.put(passage=document)
     st.session_state[_UPLOADED] = document

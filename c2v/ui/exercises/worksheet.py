@@ -59,11 +59,10 @@ def _text(gapper: Gapper, sheet: Sheet, edits: Edits) -> None:
         marks[span] = words.Word(*span, f"{number}\N{NO-BREAK SPACE}{gap.answer}", "answer")
 
     def toggle(word: words.Word) -> None:
-        span = word[:2]
-        if span in gaps:
-            edits.put(gaps[span], keep=False)
+        if old := gaps.get(word[:2]):
+            edits.put(old, keep=False)
         else:
-            edits.put(gapper.gap(places[span], sheet.gaps, insist=True))
+            edits.put(gapper.gap(places[word[:2]], sheet.gaps, insist=True))
 
     is_long = len(sheet.text) > _SCROLL_CHARACTERS
     with st.container(border=True, height=400 if is_long else "content"):
@@ -72,7 +71,7 @@ def _text(gapper: Gapper, sheet: Sheet, edits: Edits) -> None:
         words.draw(sheet.text, sorted(marks.values()), "exercise_words", toggle, size="normal")
     hint = "Click a word to make it a gap, or a gap to take it away."
     if sheet.kind != Kind.BANK:
-        hint += " Below, pick another option, type your own, or remove one."
+        hint += " Below, swap an option, remove it, or type your own and press Enter."
     st.caption(hint)
 
 

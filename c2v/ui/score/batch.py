@@ -147,9 +147,8 @@ def _draw_marks(marked: Sequence[Marked], problems: Sequence[Problem], key: str)
         )
     if doubtful := sum(bool(row.advice) for row in marked):
         st.info(
-            f"Worth a second look, and listed first: {doubtful:,} of {len(marked):,} questions. "
-            "Another choice may also fit in each. The model also doubts many sound questions, "
-            "so you decide.",
+            f"In {doubtful:,} of {len(marked):,} questions, another choice may also fit. They are "
+            "listed first. The model doubts many sound questions too, so you decide.",
             icon=":material/lightbulb:",
         )
     filled = [name for name in _SHOWN if any(row[name] not in (None, "") for row in rows)]

@@ -44,7 +44,7 @@ def test_page_opens_on_a_finished_sheet_of_each_kind():
 
 def test_page_says_when_the_text_has_too_few_gaps_or_no_words():
     app = visit("exercises", passage=TEXT, gaps=9)
-    assert "you asked for 9" in messages(app) and len(gaps_in(app)) <= 2
+    assert "of the 9 that you asked for" in messages(app) and len(gaps_in(app)) <= 2
     assert "has no words" in messages(choose(app, passage=" ... "))
 
 
@@ -82,6 +82,7 @@ def test_edits_change_nothing_else_and_outlast_a_page_a_reload_and_a_setting(pag
 
     page.get_by_role("link", name="Score").click()
     expect(page.get_by_role("heading", name="Score words")).to_be_visible()
+    page.reload()
     page.get_by_role("link", name="Exercises").click()
     expect(word(page, "1 bus")).to_be_visible()
     settle(page)
