@@ -103,10 +103,15 @@ def _variety(gapper: Gapper, place: Place, taken: Collection[Place], count: int)
 
 
 def _is_sound(gapper: Gapper, place: Place, gap: Gap, taken: Iterable[Place]) -> bool:
-    """Whether a gap has all its options. In a bank, no two words may fit each other's gaps."""
-    if gapper.kind != Kind.BANK:
-        return len(gap.choices) > WRONG_OPTIONS
-    places = [place, *taken]
+    """Whether a gap has all its options, and its word has its usual form, unlike in "at last"."""
+    if gapper.kind == Kind.BANK:
+        return _fit_only_their_own(gapper, [place, *taken])
+    (scores,) = gapper.engine.slot_scores([place.query])
+    is_usual = gapper.lexicon.of_same_form(place.key, scores)[gapper.lexicon.row(place.key)]
+    return len(gap.choices) > WRONG_OPTIONS and bool(is_usual.all())
+
+
+def _fit_only_their_own(gapper: Gapper, places: list[Place]) -> bool:
     keys = gapper.engine.vocab.encode(own.key for own in places)
     scores = gapper.engine.slot_scores([own.query for own in places])[:, keys]  # (gaps, keys)
     # A rare word is unlikely anywhere, so it must also lose when its rarity is forgiven.

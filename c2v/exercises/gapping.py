@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 from more_itertools import map_reduce
 
 from c2v.api import Model
-from c2v.errors import C2VError, quoted
+from c2v.errors import C2VError
 from c2v.exercises import grammar, lexicon, options, passage
 from c2v.exercises.kinds import LEVELS, NO_ARTICLE, WRONG_OPTIONS, Kind, Level
 from c2v.exercises.passage import Place
@@ -17,8 +17,9 @@ from c2v.progress import OnProgress
 
 class Gapper:
     def __init__(self, model: Model, text: str, kind: str, level: str, seed: int) -> None:
-        _check_one_of("kind", kind, list(Kind))
-        _check_one_of("level", level, list(LEVELS))
+        for name, value, allowed in (("kind", kind, [*Kind]), ("level", level, [*LEVELS])):
+            if value not in allowed:
+                raise C2VError(f"{name} is {value!r}. Choose from: {', '.join(allowed)}.")
         if not model.engine.calibrated:
             raise C2VError(f"{model.name} gives no probabilities. Choose a model that does.")
         if Kind(kind).is_grammar and not model.vocab.is_english:
@@ -26,7 +27,6 @@ class Gapper:
                 f"Grammar gaps are for English, which {model.name} does not know. "
                 "Choose vocabulary or a word bank, or an English model."
             )
-        self.model = model
         self.engine = model.engine
         self.text = text
         self.kind = Kind(kind)
@@ -68,7 +68,7 @@ class Gapper:
         """The key's lead over each wrong option, the most tempting first."""
         if self.kind == Kind.BANK or place.last - place.first > 1 or place.key[:1].isdigit():
             return {}
-        is_small_word = self.model.vocab.is_english and self.lexicon.is_small(place.key)
+        is_small_word = self.engine.vocab.is_english and self.lexicon.is_small(place.key)
         if self.kind.is_grammar or is_small_word:
             return grammar.wrong_rivals(self.engine, place, level)
         # A word of the text is on its topic, and may fit. One that is often offered is given away.
@@ -84,8 +84,3 @@ def _like(word: str, written: str) -> str:
     if written.istitle():
         return word.capitalize()
     return word.upper() if written.isupper() else word
-
-
-def _check_one_of(name: str, value: str, allowed: list[str]) -> None:
-    if value not in allowed:
-        raise C2VError(f"{name} is {quoted(str(value))}. Choose from: {', '.join(allowed)}.")

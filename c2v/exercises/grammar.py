@@ -79,8 +79,7 @@ def _acts_as_its_class(known: Lexicon, place: Place) -> bool:
 def _other_forms(word: str) -> list[str]:
     """One spelling of each. "learnt" is no other form of "learned", but "were" is of "was"."""
     lemma = forms.lemma(word)
-    family = sorted(forms.inflections(lemma) - {word})
-    if lemma == "be":
-        return family
-    as_verb = {tag for tag in forms.tags(word) if tag.startswith("VB")}
-    return [*{forms.tags(form): form for form in family if not forms.tags(form) & as_verb}.values()]
+    if lemma == "be" or "VB" not in forms.tags(lemma):
+        return sorted(forms.inflections(lemma) - {word})
+    tags = (tag for tag in ("VB", "VBZ", "VBD", "VBN", "VBG") if tag not in forms.tags(word))
+    return sorted({form for tag in tags for form in forms.inflected(lemma, tag)[:1]} - {word})

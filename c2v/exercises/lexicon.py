@@ -64,12 +64,16 @@ class Lexicon:
             return torch.zeros(len(words), 1)
         return normalize(self._encoder.word_vectors(words))
 
+    def row(self, word: str) -> Tensor:
+        """A mask over `words`, which is empty if this is not among them."""
+        return self.ids == self.vocab.ids.get(word, -1)
+
     def of_same_form(self, word: str, scores: Tensor) -> Tensor:
         """Which of `words` usually have the form that a word has in a slot with these scores.
 
         The slot's other likely words vote on the form, and those of only one form count most.
         """
-        chances = scores[self.ids].exp() * (self.ids != self.vocab.ids.get(word, -1))
+        chances = scores[self.ids].exp() * ~self.row(word)
         votes = chances @ self._shares**2
         if own := self._forms(word):
             votes *= torch.tensor([form in own for form in self._all])
@@ -77,8 +81,7 @@ class Lexicon:
 
     def usually(self, word: str, part: str) -> bool:
         """Whether one of `words` is usually a noun (NN) or a verb (VB), in any form."""
-        rows = self._is_usual[self.ids == self.vocab.ids.get(word, -1)]
-        return bool(rows[:, [part in form for form in self._all]].any())
+        return bool(self._is_usual[self.row(word)][:, [part in form for form in self._all]].any())
 
     def _forms(self, word: str) -> frozenset[str]:
         """Its Penn tags. In another language, its last letter hints at its form."""

@@ -39,7 +39,7 @@ def readings(word: str) -> list[tuple[str, str, str]]:
 @functools.lru_cache(maxsize=2**16)
 def tags(word: str) -> frozenset[str]:
     """The forms that the dictionary gives this word: for "looks", NNS and VBZ."""
-    entries = [(one, part) for part, lemmas in _entries(word).items() for one in lemmas]
+    entries = [(lemmas[0], part) for part, lemmas in _entries(word).items()]  # the commonest
     entries = [entry for entry in entries if _table(*entry)]  # it calls "he" a noun, with no forms
     pairs = ((one, tag) for one, part in entries for tag in _TAGS.get(part, ()))
     return frozenset(tag for one, tag in pairs if word in inflected(one, tag))

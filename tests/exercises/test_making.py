@@ -77,6 +77,7 @@ def test_options_have_the_keys_form_and_suit_its_article(bundled):
     assert not any(word[0] in "aeio" for word in banana)
     assert all("NNS" in forms.tags(word) for word in dogs)
     assert all("VBN" in forms.tags(word) for word in written)
+    assert forms.tags("things") == {"NNS"}  # which the dictionary also lists as a singular
 
 
 def test_grammar_gives_the_rivals_of_the_keys_class(sheets):
@@ -196,7 +197,7 @@ def test_command_gives_the_librarys_sheet_and_a_quiz_that_reads_back(sheets, tmp
 
 
 def test_another_spelling_of_the_key_is_no_rival(bundled):
-    text = "We have learned a lot. They travelled by train."
-    sheet = c2v.exercise(bundled, text, "forms", words=["learn", "travel"])
+    text = "We have learned a lot. They travelled by train. You must pay the rent."
+    sheet = c2v.exercise(bundled, text, "forms", words=["learn", "travel", "pay"])
     offered = {choice for question in sheet.questions for choice in wrong(question)}
-    assert {"learning", "travels"} <= offered and not offered & {"learnt", "traveled"}
+    assert {"learning", "travels"} <= offered and not offered & {"learnt", "traveled", "payed"}

@@ -20,7 +20,6 @@ EXAMPLE = (
     "letter to the city council to ask for safer roads. If the council accepts their proposal, "
     "work on a new cycle path will begin at the end of the year."
 )
-_GAPS = 6  # that suit the example
 _KINDS = {"Vocabulary": Kind.VOCABULARY, "Grammar": Kind.GRAMMAR, "Word bank": Kind.BANK}
 _GRAMMAR = {"A mix": Kind.GRAMMAR} | {
     kind.heading: kind for kind in Kind if kind.is_grammar and kind != Kind.GRAMMAR
@@ -56,14 +55,12 @@ def draw(model: Model) -> Request:
             hint = "journey, fall asleep, colleague"
             listed = box.draw(label, "own_words", live=False, labelled=True, placeholder=hint)
             words = split_candidates(listed)
-    count = inputs.number(
-        "Gaps", (1, MAX_GAPS), _GAPS, "gaps", st.number_input, disabled=bool(words)
-    )
+    gaps = inputs.number("Gaps", (1, MAX_GAPS), 6, "gaps", st.number_input, disabled=bool(words))
     levels = [level.capitalize() for level in LEVELS]
     level = inputs.tabs("How near the wrong answers come", levels, "level", True, default=1)
     seed = chosen.link("sheet", 0)
     st.button("Other gaps", icon=":material/casino:", on_click=lambda: chosen.put(sheet=seed + 1))
-    return Request(text, kind, level.lower(), seed, None if words else count, tuple(words))
+    return Request(text, kind, level.lower(), seed, None if words else gaps, tuple(words))
 
 
 def _take(document: str) -> None:
