@@ -15,7 +15,7 @@ import c2v
 from benchmarks.report import figure, finish, median_seconds
 from c2v.evaluation import datasets
 from c2v.exercises import marking
-from c2v.exercises.kinds import LEVELS, NO_ARTICLE
+from c2v.exercises.kinds import LEVELS, NO_ARTICLE, Kind
 from c2v.exercises.quiz import Question
 from c2v.results import Item
 
@@ -81,7 +81,7 @@ def main(folder: Path) -> None:
 
     torch.set_num_threads(1)  # as in the app
     text = " ".join(" ".join(work).split()[:1000])
-    for kind in ("vocabulary", "grammar", "bank"):
+    for kind in Kind:
         (seconds,) = median_seconds(partial(c2v.exercise, model, text, kind), rounds=3)
         figure(f"Seconds for 10 gaps in 1,000 words, {kind}", seconds, at_most=5)
     finish()

@@ -5,9 +5,13 @@ time, each as far from the others as a good one allows. A place is passed over i
 another gap away, or if too few options are clearly wrong in it.
 """
 
+import itertools
 import math
 from collections import Counter
 from collections.abc import Collection, Iterable
+
+import numpy as np
+from numpy.typing import NDArray
 
 from c2v.exercises import grammar
 from c2v.exercises.gapping import Gapper
@@ -19,7 +23,7 @@ from c2v.text import forms
 
 _LEAST_FIT = math.log(0.02)  # of a key in its slot
 _LEAST_TOKENS = 6  # in a gap's sentence
-_GUESSABLE = 0.3  # the share of keys that a trick, such as taking the shortest, should find at most
+_GUESSABLE = 0.25  # the share of keys after the first that a trick may find: as many as by chance
 # What a place's merit gains, in nats of its word's fit:
 _FOR_RARITY = 1.0  # "harbour" is better worth asking than "get"
 _FOR_ROOM = 6.0  # if the nearest gap is a fair share of the text away
@@ -30,7 +34,7 @@ _FOR_LUCK = 2.0  # at most, by the seed
 def best_gaps(gapper: Gapper, count: int, on_progress: OnProgress | None) -> list[Gap]:
     merits = _merits(gapper, part(on_progress, 0, 0.5))
     gaps: dict[Place, Gap] = {}
-    guessable: dict[Place, Gap] = {}  # these wait, in case the text has no others
+    waiting: dict[Place, Gap] = {}  # those that would make the sheet too easy to guess
 
     def worth(place: Place) -> float:
         return merits[place] + _variety(gapper, place, gaps, count)
@@ -44,14 +48,15 @@ def best_gaps(gapper: Gapper, count: int, on_progress: OnProgress | None) -> lis
         gap = gapper.gap(place, gaps.values())
         if not _is_sound(gapper, place, gap, gaps):
             continue
-        found = Counter(trick for own in gaps.values() for trick in _tricks(gapper, own))
-        if any(found[trick] >= max(1, int(_GUESSABLE * count)) for trick in _tricks(gapper, gap)):
-            guessable[place] = gap
-            continue
-        gaps[place] = gap
-        left.sort(key=worth)
-    for place, gap in guessable.items():
-        if len(gaps) < count and not any(give_away(place, other) for other in gaps):
+        if fair := _fair(gapper, gap, gaps.values()):
+            gaps[place] = fair
+            freed = [own for own in waiting if _fair(gapper, waiting[own], gaps.values())]
+            left = sorted(dict.fromkeys(left + freed), key=worth)
+        else:
+            waiting[place] = gap
+    for place, gap in waiting.items():  # one class of grammar has too few others
+        is_wanted = gapper.kind == grammar.class_of(place) and len(gaps) < count
+        if is_wanted and not any(give_away(place, other) for other in gaps):
             gaps[place] = gap
     if gapper.kind == Kind.BANK:
         answers = [gap.answer for gap in gaps.values()]
@@ -122,12 +127,19 @@ def _fit_only_their_own(gapper: Gapper, places: list[Place]) -> bool:
     return True
 
 
-def _tricks(gapper: Gapper, gap: Gap) -> list[tuple[int, object]]:
-    """Which would find the key, of taking the longest, shortest, rarest or commonest choice."""
-    measures = (len, lambda choice: gapper.lexicon.rarity_of(choice.lower()))
-    return [
-        (number, pick)
-        for number, measure in enumerate(measures)
-        for pick in (max, min)
-        if gap.choices[1:] and pick(gap.choices, key=measure) == gap.answer
-    ]
+def _fair(gapper: Gapper, gap: Gap, taken: Collection[Gap]) -> Gap | None:
+    """The gap with the nearest options that let no trick find too many of the sheet's keys."""
+    found = sum(_tricks(gapper, own) for own in taken)
+    allowed = 1 + _GUESSABLE * len(taken)
+    for options in map(list, itertools.combinations(gap.ruled_out, len(gap.choices) - 1)):
+        new = gap._replace(choices=[c if c == gap.answer else options.pop() for c in gap.choices])
+        if not new.choices[1:] or max(found + _tricks(gapper, new)) <= allowed:
+            return new
+    return None
+
+
+def _tricks(gapper: Gapper, gap: Gap) -> NDArray[np.float64]:
+    """The chance that the longest, the rarest, the shortest or the commonest choice is the key."""
+    sizes = np.array([(len(own), gapper.lexicon.rarity_of(own.lower())) for own in gap.choices])
+    is_picked = np.hstack([sizes == sizes.max(axis=0), sizes == sizes.min(axis=0)])
+    return is_picked[gap.choices.index(gap.answer)] / is_picked.sum(axis=0)

@@ -44,9 +44,9 @@ class Level(NamedTuple):
 
 
 LEVELS = {
-    "easy": Level(10, 18, 0.15),
+    "easy": Level(8.5, 15, 0.15),
     "medium": Level(7.5, 13, 0.35),
-    "hard": Level(6.5, 10.5, 0.45),
+    "hard": Level(5.5, 10.5, 0.45),
 }
 
 

@@ -21,7 +21,7 @@ from c2v.text.tokens import is_word
 
 _SHORTFALL = (
     "The text has good gaps for only {} of the {} that you asked for. "
-    "A sentence gets one at most, so a longer text has more."
+    "A sentence gets one at most. Longer texts and harder levels have more."
 )
 
 

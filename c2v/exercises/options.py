@@ -4,7 +4,6 @@ They have the key's form, and about its frequency and its length, so only meanin
 """
 
 import re
-from collections.abc import Sequence
 
 import torch
 
@@ -18,6 +17,7 @@ from c2v.text import english, forms
 
 _TRIED = 14  # words that are read in the whole sentence
 _RARITY_RANGE = 0.8  # in the log of a word's rank: about half as common, or twice
+_CAP = 4.0  # less an option's rarity, so that it must be less likely here than in text at large
 # What a word's pull gains, in nats:
 _FOR_COSINE = 20.0
 _FOR_LETTER = -0.4  # each that it has more than the key, or fewer
@@ -38,14 +38,15 @@ def wrong_words(engine: Engine, place: Place, level: Level, barred: set[str]) ->
     cosines = known.vectors @ known.vectors_of([key])[0]
     rarer = known.rarity[known.ids] - known.rarity_of(key)
     longer = torch.tensor([len(word) - len(place.key) for word in known.words])
+    # "deep" leads "slow" by far before "breath", and both fit. So a key's score is capped.
+    lead = of_key.own.minimum(_CAP - known.rarity[known.ids]) - scores[known.ids]
     is_possible = (
         known.of_same_form(place.key, scores)
-        & (of_key.own - scores[known.ids] >= level.in_slot)
+        & (lead >= level.in_slot)
         & (cosines < level.cosine)
         & (rarer.abs() < _RARITY_RANGE)
     )
-    pull = left.maximum(right)[known.ids] + _FOR_COSINE * cosines
-    pull += _FOR_LETTER * longer.abs()
+    pull = left.maximum(right)[known.ids] + _FOR_COSINE * cosines + _FOR_LETTER * longer.abs()
 
     barred = barred | forms.family(place.key) | english.thesaurus(place.key).near.keys()
     in_order = best(pull.where(is_possible, -torch.inf), _TRIED + len(barred))
@@ -56,7 +57,7 @@ def wrong_words(engine: Engine, place: Place, level: Level, barred: set[str]) ->
 
 
 def ruled_out(
-    engine: Engine, query: Query, key: str, options: Sequence[str], level: Level
+    engine: Engine, query: Query, key: str, options: list[str], level: Level
 ) -> dict[str, float]:
     """The options that a key leads by enough, with its lead in the sentence. "" is no word."""
     phrases = [(word,) if word else () for word in (key, *options)]

@@ -8,7 +8,6 @@ from more_itertools import split_when
 from c2v.api import Model
 from c2v.errors import C2VError
 from c2v.inference.encoder import Query
-from c2v.inference.engine import Trial, in_view
 from c2v.text import blanks, chinese
 from c2v.text.tokens import Token, is_word
 
@@ -30,10 +29,8 @@ class Place(NamedTuple):
 
     @property
     def query(self) -> Query:
-        """As much of the sentence as a model reads, with a blank in this place."""
-        words = [*self.words[: self.first], "", *self.words[self.last :]]
-        near, (blank,), _ = in_view(Trial(words, [self.first], []))
-        return Query(near, blank)
+        """The sentence, with a blank in this place."""
+        return Query([*self.words[: self.first], "", *self.words[self.last :]], self.first)
 
     def in_front(self) -> "Place":
         """Where an article could stand before this word."""

@@ -201,3 +201,11 @@ def test_another_spelling_of_the_key_is_no_rival(bundled):
     sheet = c2v.exercise(bundled, text, "forms", words=["learn", "travel", "pay"])
     offered = {choice for question in sheet.questions for choice in wrong(question)}
     assert {"learning", "travels"} <= offered and not offered & {"learnt", "traveled", "payed"}
+
+
+def test_commonest_word_is_seldom_the_key_of_a_grammar_sheet(bundled):
+    counts = bundled.vocab.word_counts()
+    questions = c2v.exercise(bundled, TEXT, "grammar", 12).questions
+    picks = [max(q.choices, key=lambda choice: counts.get(choice.lower(), 0)) for q in questions]
+    found = [pick for pick, q in zip(picks, questions, strict=True) if pick == q.answer]
+    assert len(questions) == 12 and len(found) <= 4

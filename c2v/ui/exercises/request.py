@@ -11,14 +11,12 @@ from c2v.ui import box, chosen, inputs, own_examples, show, uploads
 
 EXAMPLE = (
     "Last spring, Marta decided to leave her car at home and cycle to work. On the first morning "
-    "it was raining so heavily that she almost changed her mind. She put on her thickest coat, "
-    "took a deep breath and set off along the river. The journey lasted about half an hour, and "
-    "she arrived at the office with a big smile on her face.\n\n"
-    "Since then, she has saved a lot of money on petrol. She also falls asleep more easily at "
-    "night, because she gets plenty of fresh air. Several of her colleagues have followed her "
-    "example, although some are still afraid of the heavy traffic. Together they have written a "
-    "letter to the city council to ask for safer roads. If the council accepts their proposal, "
-    "work on a new cycle path will begin at the end of the year."
+    "it was raining so heavily that she almost changed her mind. She took a deep breath and set "
+    "off along the river. The journey lasted about half an hour. By Friday she had forgotten all "
+    "about the rain.\n\nShe saves money, and falls asleep more easily. Now she is thinking of "
+    "selling the car. Several of her colleagues have followed her example, although some are "
+    "still afraid of the traffic. Together they went to the town hall to ask for safer roads. If "
+    "the council agrees, a new cycle path will be built during the summer."
 )
 _KINDS = {"Vocabulary": Kind.VOCABULARY, "Grammar": Kind.GRAMMAR, "Word bank": Kind.BANK}
 _GRAMMAR = {"A mix": Kind.GRAMMAR} | {
