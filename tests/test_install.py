@@ -18,6 +18,7 @@ PAGES = {
     "": ".answer",
     "how": ".unit",
     "score": "li .label",
+    "exercises?as=Try+it": "iframe",
     "explore?corpus=Everyday+sentences&projection=PCA": ".card",  # starts no background work
     "train": "text=What was read",
     "models": "text=Telling senses apart",

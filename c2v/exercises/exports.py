@@ -49,6 +49,8 @@ def word(sheet: "Sheet") -> bytes:
         for row in rows:
             for cell, text in zip(table.add_row().cells, row, strict=False):
                 cell.text = _in_xml(text)
+                layout = cell.paragraphs[0].paragraph_format
+                layout.space_before, layout.space_after = Pt(6), 0  # or a blank page can follow
     document.add_heading("Key").paragraph_format.page_break_before = True
     document.add_paragraph(_in_xml("\n".join(_key(sheet))))
     file = io.BytesIO()

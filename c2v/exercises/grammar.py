@@ -24,7 +24,7 @@ _GROUPS = {kind: [group.split(" ") for group in own.split("|")] for kind, own in
 _KINDS = {word: kind for kind, groups in _GROUPS.items() for group in groups for word in group}
 _LINK_AFTER_COMMA = ("and", "or", "so")  # elsewhere, they seldom join two clauses
 _STRICTNESS = 0.7  # of a level's leads: small words are few, and all common
-_FOR_RARITY = 3.0  # nats of lead that are forgiven a rival that is as common as the key
+_FOR_RARITY = 3.0  # a rival seems further off if it is much rarer than the key, or commoner
 
 
 def class_of(place: Place) -> Kind:
@@ -53,11 +53,9 @@ def wrong_rivals(engine: Engine, place: Place, level: Level) -> dict[str, float]
         level = Level(*(_STRICTNESS * bound for bound in level))
     leads = options.ruled_out(engine, place.query, place.key, rivals, level)
     rarity = lexicon.of(engine).rarity_of
-
-    def distance(rival: str) -> float:
-        return leads[rival] + _FOR_RARITY * abs(rarity(rival) - rarity(place.key))
-
-    return {rival: leads[rival] for rival in sorted(leads, key=distance)}
+    unlike = {rival: _FOR_RARITY * abs(rarity(rival) - rarity(place.key)) for rival in leads}
+    nearest_first = sorted(leads, key=lambda rival: leads[rival] + unlike[rival])
+    return {rival: leads[rival] for rival in nearest_first}
 
 
 def _acts_as_its_class(known: Lexicon, place: Place) -> bool:

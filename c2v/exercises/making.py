@@ -65,8 +65,7 @@ def advise(model: Model, gap: Gap, question: Item) -> str:
     """What the teacher should check in a gap, or ""."""
     if not question.choices[1:]:
         return "It has no wrong options, so the pupil writes the word."
-    unchecked = set(question.choices) - {gap.answer, *gap.ruled_out}
-    if not unchecked:
+    if not (unchecked := set(question.choices) - {gap.answer, *gap.ruled_out}):
         return ""
     try:
         return marking.advise(model, question.sentence, gap.answer, unchecked, gap.choices)

@@ -36,6 +36,12 @@ def test_every_view_opens_on_an_answer_in_the_models_own_language(chinese):
         assert drawn(app, answer) and not messages(app), box
 
 
+def test_exercises_gap_the_models_own_language(chinese):
+    app = visit("exercises", model="chinese", own_words="想")
+    pieces = drawn(app, "exercise_words")["pieces"]
+    assert [piece["text"] for piece in pieces if piece["kind"] == "answer"] == ["1\xa0想"]
+
+
 def test_own_examples_replace_no_typed_text_and_stay_off_a_read_only_server(chinese, monkeypatch):
     app = visit("score", model="chinese", task="Substitutes", replace="我想吃[米饭]。")
     assert text_in(app, "replace") == "我想吃[米饭]。"

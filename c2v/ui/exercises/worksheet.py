@@ -79,8 +79,7 @@ def _question(model: Model, sheet: Sheet, number: int, gap: Gap, item: Item, edi
     asked = (model.fingerprint, item.sentence, gap.answer, *gap.choices, *item.choices)
     advice = _advice.get((asked, *gap.ruled_out), lambda: making.advise(model, gap, item))
     if sheet.kind != Kind.BANK or advice:
-        before, after = map(show.plain, sheet.around(gap))
-        st.markdown(f"**{number}.** {before} {show.plain(inputs.BLANK)} {after}")
+        st.markdown(f"**{number}.** {show.plain(inputs.BLANK.join(sheet.around(gap)))}")
     if sheet.kind != Kind.BANK:
         columns = st.columns(WRONG_OPTIONS + 1, gap="xsmall", vertical_alignment="center")
         for place, (column, choice) in enumerate(zip(columns, [*gap.choices, None], strict=False)):
