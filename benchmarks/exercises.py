@@ -7,6 +7,7 @@ import statistics
 import sys
 from collections.abc import Sequence
 from functools import partial
+from itertools import product
 from pathlib import Path
 
 import torch
@@ -21,6 +22,7 @@ from c2v.results import Item
 
 TEXTS = Path(__file__).with_name("texts")
 STEP = 16  # of CLOTH's passages and questions, one in so many is taken
+BOUND = ("vocabulary", "grammar", "bank")  # a single class of grammar is easier to guess
 model = c2v.load()
 judge = c2v.load("hf:FacebookAI/roberta-base")
 
@@ -66,11 +68,12 @@ def main(folder: Path) -> None:
     cloth = folder / "cloth/valid.jsonl"
     work = (TEXTS / "work-and-travel.txt").read_text(encoding="utf-8").splitlines()
     report("CLOTH's teachers", datasets.cloth(cloth)[::STEP], bound=False)
-    asked = [(kind, level) for kind in ("vocabulary", "grammar") for level in LEVELS]
     for name, texts in (("CLOTH", cloth_passages(cloth)), ("Work and travel", work)):
-        for kind, level in [*asked, ("bank", "medium")]:
-            sheets = [c2v.exercise(model, text, kind, 8, level=level) for text in texts]
-            report(f"{name}, {kind}, {level}", [q for sheet in sheets for q in sheet.questions])
+        for kind, level in product(Kind, LEVELS):
+            if level == "medium" or kind in ("vocabulary", "grammar"):
+                sheets = [c2v.exercise(model, text, kind, 8, level=level) for text in texts]
+                questions = [question for sheet in sheets for question in sheet.questions]
+                report(f"{name}, {kind}, {level}", questions, bound=kind in BOUND)
 
     rows = [*csv.reader((TEXTS / "two-answers.csv").read_text(encoding="utf-8").splitlines())]
     two = [Question(0, text, choices.split("; "), key) for text, choices, key, _ in rows[31:]]
