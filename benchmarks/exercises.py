@@ -72,8 +72,8 @@ def main(folder: Path) -> None:
         for kind, level in product(Kind, LEVELS):
             if level == "medium" or kind in ("vocabulary", "grammar"):
                 sheets = [c2v.exercise(model, text, kind, 8, level=level) for text in texts]
-                questions = [question for sheet in sheets for question in sheet.questions]
-                report(f"{name}, {kind}, {level}", questions, bound=kind in BOUND)
+                made = [question for sheet in sheets for question in sheet.questions]
+                report(f"{name}, {kind}, {level}", made, bound=kind in BOUND)
 
     rows = [*csv.reader((TEXTS / "two-answers.csv").read_text(encoding="utf-8").splitlines())]
     two = [Question(0, text, choices.split("; "), key) for text, choices, key, _ in rows[31:]]
