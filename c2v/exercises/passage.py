@@ -8,7 +8,7 @@ from more_itertools import split_when
 from c2v.api import Model
 from c2v.errors import C2VError
 from c2v.inference.encoder import Query
-from c2v.text import blanks, chinese
+from c2v.text import chinese
 from c2v.text.tokens import Token, is_word
 
 
@@ -39,14 +39,10 @@ class Place(NamedTuple):
 
 def places(model: Model, text: str) -> list[Place]:
     """Every word of a plain text, in order."""
-    blanks.check_text(text)
-    codec = model.codec
-    sentences = [[codec.as_read(token, text) for token in own] for own in codec.sentences(text)]
+    sentences = model.codec.checked_sentences(text)
     found = [place for tokens in sentences for place in _in_sentence(text, tokens)]
     if not found:
         raise C2VError("The text has no words. Give a few paragraphs to make gaps in.")
-    blanks.check_sentence(max(map(len, sentences)))
-    codec.check_words(token.word for tokens in sentences for token in tokens)
     return found
 
 

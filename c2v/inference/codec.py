@@ -34,7 +34,7 @@ class TextCodec:
             return (whole,)
         if not self.vocab.is_cased:  # it needs no places, which take most of the time
             return tuple(self.tokeniser.words(text))
-        return tuple(self.as_read(token, text).word for token in self.tokeniser.tokenise(text))
+        return tuple(self._as_read(token, text).word for token in self.tokeniser.tokenise(text))
 
     def word(self, typed: str) -> str:
         """One known word, as the model spells it. Anything else is refused."""
@@ -70,7 +70,7 @@ class TextCodec:
     def read(self, text: Text, sentence: int, slots: list[Slot]) -> tuple[list[str], list[int]]:
         """A sentence's words as the model reads them, with "" in these slots, and their places."""
         sentences = list(text.sentences)
-        sentences[sentence] = [self.as_read(token, text.typed) for token in sentences[sentence]]
+        sentences[sentence] = [self._as_read(token, text.typed) for token in sentences[sentence]]
         return dataclasses.replace(text, sentences=sentences).read(sentence, slots)
 
     def closed(self, words: Sequence[str]) -> list[str]:
@@ -95,6 +95,14 @@ class TextCodec:
         paragraph = _WRAPPED_PARAGRAPH if is_hard_wrapped(prose) else _LINE
         for match in paragraph.finditer(hyphens.hidden(prose, self.vocab.ids)):
             yield from self.tokeniser.sentences(match[0], match.start())
+
+    def checked_sentences(self, prose: str) -> list[list[Token]]:
+        """Those sentences as the model reads them. A text that it cannot read is refused."""
+        blanks.check_text(prose)
+        sentences = [[self._as_read(one, prose) for one in own] for own in self.sentences(prose)]
+        blanks.check_sentence(max(map(len, sentences), default=0))
+        self.check_words(token.word for tokens in sentences for token in tokens)
+        return sentences
 
     def check_known(self, text: Text) -> None:
         """Refuse a text if the model knows almost no word of the sentences that have its blanks."""
@@ -136,7 +144,7 @@ class TextCodec:
         """The text as a person would write it with these words in its blanks."""
         return text.edited(self.insertions(text, words))
 
-    def as_read(self, token: Token, text: str) -> Token:
+    def _as_read(self, token: Token, text: str) -> Token:
         """A token, with the capitals that it has in the text if the model reads those."""
         typed = text[token.start : token.end]
         is_kept = self.vocab.is_cased and lowered(typed) == token.word

@@ -21,7 +21,7 @@ from c2v.inference.suspicion import REACH, Sentence, Suspicion, gather
 from c2v.inference.word_table import best
 from c2v.progress import OnProgress
 from c2v.results import Correction, Fit, Results
-from c2v.text import blanks, hyphens
+from c2v.text import hyphens
 from c2v.text.tokeniser import Token, is_word
 from c2v.vocab import FIRST_WORD
 
@@ -134,12 +134,9 @@ def _judge(evidence: Suspicion, thresholds: Mapping[str, float]) -> tuple[float,
 
 
 def _tokenised(codec: TextCodec, text: str) -> list[list[Token]]:
-    blanks.check_text(text)
-    sentences = list(codec.sentences(text))
+    sentences = codec.checked_sentences(text)
     if not sentences:
         raise C2VError("The text is empty. Give a sentence or a page to proofread.")
-    blanks.check_sentence(max(map(len, sentences)))
-    codec.check_words(token.word for tokens in sentences for token in tokens)
     return sentences
 
 
