@@ -111,9 +111,11 @@ def _is_sound(gapper: Gapper, place: Place, gap: Gap, taken: Iterable[Place]) ->
     """Whether a gap has all its options, and its word has its usual form, unlike in "at last"."""
     if gapper.kind == Kind.BANK:
         return _fit_only_their_own(gapper, [place, *taken])
+    if len(gap.choices) <= WRONG_OPTIONS:
+        return False
     (scores,) = gapper.engine.slot_scores([place.query])
     is_usual = gapper.lexicon.of_same_form(place.key, scores)[gapper.lexicon.row(place.key)]
-    return len(gap.choices) > WRONG_OPTIONS and bool(is_usual.all())
+    return bool(is_usual.all())
 
 
 def _fit_only_their_own(gapper: Gapper, places: list[Place]) -> bool:
