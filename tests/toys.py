@@ -6,6 +6,9 @@ import random
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
+
+import torch
 
 import c2v
 
@@ -44,3 +47,18 @@ def start_python(*arguments, **options):
     env = os.environ | {"PYTHONPATH": str(ROOT)}
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     return subprocess.Popen([sys.executable, *map(str, arguments)], env=env, **pipes | options)
+
+
+def pretend_gpus(monkeypatch, *capabilities, gigabytes=8):
+    """Have PyTorch's usual build report some GPUs, on which nothing can really run."""
+    answers = {"is_available": True, "device_count": len(capabilities), "current_device": 0}
+    answers |= {"get_device_name": "Toy", "get_rng_state": None, "set_rng_state": None}
+    answers["get_arch_list"] = ["sm_75", "sm_80", "sm_86", "sm_90", "sm_120", "compute_120"]
+    for name, answer in answers.items():
+        monkeypatch.setattr(torch.cuda, name, lambda *_, answer=answer: answer)
+
+    def properties(gpu):
+        major, minor = capabilities[gpu if isinstance(gpu, int) else gpu.index]
+        return SimpleNamespace(major=major, minor=minor, total_memory=gigabytes * 2**30)
+
+    monkeypatch.setattr(torch.cuda, "get_device_properties", properties)

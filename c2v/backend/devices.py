@@ -12,34 +12,74 @@ import torch
 from c2v.backend import fast_lstm
 from c2v.errors import C2VError
 
+CPU = torch.device("cpu")
 _NAMES = ("auto", "cpu", "cuda", "mps")
 _BF16_FEATURES = ("avx512_bf16", "amx_bf16", "bf16")
 _TRIALS = 3
 
 
 def available() -> list[str]:
-    """The devices of this machine. `auto` takes the first."""
+    """The devices of this machine that PyTorch can use. `auto` takes the first."""
     # A Mac's GPU comes last, and so must be asked for: its sparse gradients are young.
-    found = {"cuda": torch.cuda.is_available(), "cpu": True, "mps": torch.mps.is_available()}
+    found = {"cuda": bool(_usable_gpus()), "cpu": True, "mps": torch.mps.is_available()}
     return [name for name, is_there in found.items() if is_there]
 
 
-def choose(name: str, local_rank: int = 0) -> torch.device:
-    """The device of one of this machine's workers. With cuda, each has a GPU of its own."""
+def _usable_gpus() -> list[int]:
+    """The CUDA devices that this build of PyTorch has code for."""
+    count = torch.cuda.device_count() if torch.cuda.is_available() else 0
+    return [index for index in range(count) if _has_code_for(index)]
+
+
+def _has_code_for(gpu: int) -> bool:
+    """Code for sm_86 runs on a GPU of capability 8.6 to 8.9, and for compute_86 on any later too.
+
+    Running a kernel would tell as well, but would leave the app holding some of the GPU's memory.
+    """
+    if torch.version.hip:  # AMD's GPUs are numbered in another way
+        return True
+    capability = torch.cuda.get_device_capability(gpu)
+    for architecture in torch.cuda.get_arch_list():
+        kind, number = architecture.rstrip("af").split("_")
+        major, minor = divmod(int(number), 10)
+        if (major, minor) <= capability and (kind == "compute" or major == capability[0]):
+            return True
+    return False
+
+
+def choose(name: str, local_rank: int = 0, workers: int = 1) -> torch.device:
+    """The device of one of this machine's workers. With cuda, each has a GPU of its own.
+
+    `workers` counts those of all machines.
+    """
     if name not in _NAMES:
         raise C2VError(f"There is no device called {name!r}. Choose from: {', '.join(_NAMES)}.")
     if name == "auto":
         name = available()[0]
+    if name == "cpu":
+        return CPU
+    if name == "cuda" and torch.cuda.is_available():
+        return _gpu(local_rank)
     if name not in available():
         raise C2VError(f"PyTorch finds no {name} device on this machine. Use --device cpu.")
-    if name != "cuda":
-        return torch.device(name)
-    if local_rank >= (gpus := torch.cuda.device_count()):
+    if workers > 1:  # gloo cannot send its tensors
+        raise C2VError("A Mac's GPU takes only one worker. Use --workers 1, or --device cpu.")
+    return torch.device(name)
+
+
+def _gpu(local_rank: int) -> torch.device:
+    gpus = _usable_gpus()
+    if not gpus:
         raise C2VError(
-            f"Each worker needs a GPU of its own, and this machine has {gpus}. "
-            f"Use --workers {gpus}, or --device cpu."
+            f"This build of PyTorch has no code for the GPU ({torch.cuda.get_device_name(0)}). "
+            "Install a build that has, from pytorch.org, or use --device cpu."
         )
-    return torch.device(name, local_rank)
+    if local_rank >= len(gpus):
+        raise C2VError(
+            f"Each worker needs a GPU of its own, and PyTorch can use {len(gpus)} on this machine. "
+            f"Use --workers {len(gpus)}, or --device cpu."
+        )
+    return torch.device("cuda", gpus[local_rank])
 
 
 def describe(name: str) -> str:
@@ -74,14 +114,13 @@ def seed(device: torch.device, value: int) -> None:
         torch.get_device_module(device).manual_seed(value)
 
 
-def check_memory(size: int, way_out: str) -> None:
-    """Refuse at once what the system would otherwise kill without a word."""
-    total = psutil.virtual_memory().total
-    if size > total:
-        raise C2VError(
-            f"This run needs about {size / 2**30:,.0f} GB of memory, and this machine has "
-            f"{total / 2**30:,.0f} GB. {way_out}"
-        )
+def total_memory(device: torch.device) -> int:
+    """The bytes that a device has, in use or not."""
+    if device.type == "cuda":
+        return int(torch.cuda.get_device_properties(device).total_memory)
+    if device.type == "mps":
+        return torch.mps.recommended_max_memory()
+    return int(psutil.virtual_memory().total)
 
 
 def has_bf16() -> bool:

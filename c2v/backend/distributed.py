@@ -27,7 +27,6 @@ from c2v.errors import C2VError
 from c2v.store import storage
 
 T = TypeVar("T")
-_CPU = torch.device("cpu")
 _CHUNK_BYTES = 2**24
 
 
@@ -39,7 +38,7 @@ class WorkerLost(C2VError):
 class WorkerGroup:
     rank: int = 0
     size: int = 1
-    device: torch.device = _CPU  # this worker's
+    device: torch.device = devices.CPU  # this worker's
 
     @property
     def leads(self) -> bool:
@@ -139,7 +138,8 @@ def backend_for(device: torch.device) -> str:
 @contextlib.contextmanager
 def join(device_name: str) -> Iterator[WorkerGroup]:
     """Join the group that torchrun set up."""
-    device = devices.choose(device_name, int(os.getenv("LOCAL_RANK", "0")))
+    local_rank = int(os.getenv("LOCAL_RANK", "0"))
+    device = devices.choose(device_name, local_rank, int(os.getenv("WORLD_SIZE", "1")))
     with _process_group(device):
         yield WorkerGroup(dist.get_rank(), dist.get_world_size(), device)
 
@@ -147,7 +147,7 @@ def join(device_name: str) -> Iterator[WorkerGroup]:
 @contextlib.contextmanager
 def join_locally(folder: Path, rank: int, size: int, device_name: str) -> Iterator[WorkerGroup]:
     """Join the workers of this machine that meet in a folder."""
-    device = devices.choose(device_name, rank)
+    device = devices.choose(device_name, rank, size)
     # Given as a URL instead, a path with a space in it would hang.
     store = dist.FileStore(str(folder / "store"), size)  # type: ignore[attr-defined]
     with _on_loopback(), _process_group(device, store=store, rank=rank, world_size=size):
@@ -160,7 +160,7 @@ def lead_locally(follower_module: str, size: int, device_name: str) -> Iterator[
 
     Each runs the module with the arguments of `join_locally`.
     """
-    device = devices.choose(device_name, size - 1)  # refuses more workers than GPUs
+    device = devices.choose(device_name, size - 1, size)  # refuses more workers than GPUs
     if size == 1:
         yield WorkerGroup(device=device)
         return

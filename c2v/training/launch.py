@@ -7,8 +7,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-import torch
-
 from c2v import checkpoint
 from c2v.api import Model, load
 from c2v.backend import devices, distributed
@@ -129,10 +127,11 @@ def train(
                     )
                 run = old_run() if resume else new_run(group.size)
         else:
-            devices.choose(device, (workers or 1) - 1)  # refuses more workers than GPUs
+            if resume and device == "auto":
+                device = Run.named(name).plan().device
+            count = workers or 1
+            devices.choose(device, count - 1, count)  # refuses more workers than it can take
             run = old_run() if resume else new_run(workers or (1 if on_gpu else None))
-        if device == "auto" and not group:
-            device = run.plan().device
         label = f"Training on {devices.describe(device)}"
         show = stack.enter_context(bar(label, "tokens", progress, run.plan().total_tokens))
         finished = False
@@ -170,10 +169,7 @@ def _check_teacher(
             f"A taught run uses the full softmax and draws no noise words, so {unheeded[0]} would "
             "have no effect. Leave that setting out, or leave out the teacher."
         )
-    # Four bytes each for a logit, its log-probability, and their gradients.
-    logits = settings.batch_tokens * len(corpus.vocab)
-    devices.check_memory(16 * logits, "Lower the vocabulary or the batch.")
-    MaskedModel(teacher, corpus.vocab, settings, torch.device("cpu"))
+    MaskedModel(teacher, corpus.vocab, settings, devices.CPU)
 
 
 @contextlib.contextmanager

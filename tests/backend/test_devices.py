@@ -3,6 +3,7 @@
 import pytest
 import torch
 import torch.distributed as dist
+from toys import pretend_gpus
 
 from c2v import C2VError
 from c2v.backend import devices, distributed, fast_lstm
@@ -19,15 +20,13 @@ def events(monkeypatch):
     monkeypatch.setattr(dist, "get_world_size", lambda: 2)
     monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
     monkeypatch.setenv("LOCAL_RANK", "1")
+    monkeypatch.setenv("WORLD_SIZE", "2")
     return noted
 
 
 @pytest.fixture
 def two_gpus(events, monkeypatch):
-    answers = {"is_available": True, "device_count": 2, "current_device": 0}
-    answers |= {"get_device_name": "Toy", "get_rng_state": None, "set_rng_state": None}
-    for name, answer in answers.items():
-        monkeypatch.setattr(torch.cuda, name, lambda *_, answer=answer: answer)
+    pretend_gpus(monkeypatch, (8, 6), (8, 6))
     monkeypatch.setattr(torch.cuda, "set_device", lambda device: events.append(str(device)))
 
 
@@ -56,6 +55,42 @@ def test_gpu_is_named_and_more_workers_than_gpus_are_refused(two_gpus):
     assert devices.describe("auto") == "the GPU (Toy)" and devices.describe("cpu") == "the CPU"
     with pytest.raises(C2VError, match="--workers 2"), distributed.lead_locally("", 3, "cuda"):
         pass
+
+
+@pytest.mark.parametrize(
+    ("capability", "build", "is_usable"),
+    [
+        ((6, 1), ["sm_75", "sm_86", "compute_120"], False),
+        ((7, 0), ["sm_75", "sm_86"], False),
+        ((8, 9), ["sm_75", "sm_86"], True),
+        ((9, 0), ["sm_90a"], True),
+        ((12, 0), ["sm_50", "sm_90"], False),
+        ((13, 0), ["sm_120", "compute_120"], True),
+    ],
+)
+def test_gpu_is_taken_only_if_pytorch_has_code_for_it(monkeypatch, capability, build, is_usable):
+    pretend_gpus(monkeypatch, capability)
+    monkeypatch.setattr(torch.cuda, "get_arch_list", lambda: build)
+    assert devices.choose("auto").type == ("cuda" if is_usable else "cpu")
+    if not is_usable:
+        with pytest.raises(C2VError, match=r"no code for the GPU \(Toy\).*--device cpu"):
+            devices.choose("cuda")
+
+
+def test_old_gpu_beside_a_new_one_is_passed_over(monkeypatch):
+    pretend_gpus(monkeypatch, (6, 1), (8, 6))
+    assert str(devices.choose("auto")) == "cuda:1"
+    with pytest.raises(C2VError, match="--workers 1"):
+        devices.choose("cuda", local_rank=1)
+
+
+def test_macs_gpu_takes_one_worker_also_across_machines(events, join, monkeypatch):
+    monkeypatch.setattr(torch.mps, "is_available", lambda: True)
+    monkeypatch.setenv("LOCAL_RANK", "0")
+    assert devices.choose("mps").type == "mps"
+    with pytest.raises(C2VError, match="only one worker"), join("mps"):
+        pass
+    assert not events
 
 
 @pytest.mark.parametrize(("bf16_seconds", "is_used"), [(0.6, True), (1.2, False)])

@@ -4,10 +4,11 @@ import time
 
 from c2v.backend import devices
 from c2v.backend.distributed import WorkerGroup
+from c2v.model import Context2Vec
 from c2v.settings import Settings
 from c2v.trainer import Trainer, held_out_sums
 from c2v.training.preparing.corpus import Corpus
-from c2v.training.running import cbow, planning
+from c2v.training.running import cbow, memory, planning
 
 _TRIAL_SECONDS = 0.3
 _TRIAL_STEPS = 2  # at least
@@ -20,7 +21,8 @@ _BASELINE_NUMBERS_A_SECOND = 2e8  # CBOW's tokens, times its width
 
 def expected_seconds(corpus: Corpus, settings: Settings, min_validations: int = 2) -> float:
     """The time from the start of a one-worker job to its end, with nothing in line before it."""
-    net = planning.new_net(corpus, settings).cold_start(0)
+    memory.check(corpus.vocab, settings, "cpu")
+    net = Context2Vec(len(corpus.vocab), settings).cold_start(0)
     unmoving = settings.changed(learning_rate=0, table_rate=0)  # so that it cannot diverge
     with devices.one_fast_thread():
         trainer = Trainer(net, corpus, unmoving, WorkerGroup(), bf16=devices.has_fast_bf16())

@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import re
 from collections.abc import Iterator
 
 import torch
@@ -15,11 +16,12 @@ from c2v.store import storage
 from c2v.trainer import Diverged
 from c2v.training.preparing import corpus
 from c2v.training.preparing.corpus import Corpus
-from c2v.training.running import cbow, workers
+from c2v.training.running import cbow, memory, workers
 from c2v.training.running.recorder import OnStatus
 from c2v.training.running.runs import Run, State, all_runs
 
 _RESUME = "resume the run, which goes on from its last good state"
+_NO_MEMORY = re.compile("allocate memory|out of memory")  # as a CPU says it, and a GPU's driver
 
 
 def execute(
@@ -42,8 +44,9 @@ def execute(
         if plan != run.plan():
             run.write_plan(plan)
         device = group.device.type if group else device or plan.device
-        run.report(state=State.RUNNING, message="", diverged=False, device=devices.describe(device))
+        run.report(state=State.RUNNING, message="", diverged=False)
         _check_corpus(run)
+        _move_to(run, device)
         _drop_damaged_baseline(run)
         if group is None:
             size = worker_count or plan.workers
@@ -82,6 +85,17 @@ def _check_corpus(run: Run) -> None:
         )
     storage.remove(run.corpus)
     copy.copy_to(run.corpus)
+
+
+def _move_to(run: Run, device: str) -> None:
+    """Note the device in use. Unless the run has trained on it before, check that it fits there."""
+    place = devices.describe(device)
+    if place != run.status().device:
+        plan = run.plan()
+        vocab = Corpus(run.corpus).vocab
+        way_out = "Resume it on a device with more memory."
+        memory.check(vocab, plan.settings, device, bool(plan.teacher), way_out)
+        run.report(device=place)
 
 
 def _drop_damaged_baseline(run: Run) -> None:
@@ -131,7 +145,7 @@ def _known_cause(error: Exception, run: Run) -> str | None:
         return str(error)
     if isinstance(error, Diverged):
         return f"The loss stopped being a finite number. You can {_RESUME} at lower learning rates."
-    if isinstance(error, MemoryError | torch.OutOfMemoryError) or "allocate memory" in str(error):
+    if isinstance(error, MemoryError | torch.OutOfMemoryError) or _NO_MEMORY.search(str(error)):
         return f"Memory ran out. Close other programs and {_RESUME}, or train a smaller model."
     return None
 

@@ -6,18 +6,17 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import torch
 
 from c2v import checkpoint
 from c2v.backend import devices, processes
 from c2v.checkpoint import Checkpoint
 from c2v.errors import C2VError
 from c2v.model import Context2Vec, multiplications
-from c2v.settings import INHERITED, MAX_WORDS, Combiner, Noise, Settings, Update, preset
+from c2v.settings import INHERITED, MAX_WORDS, Combiner, Settings, Update, preset
 from c2v.store import names
 from c2v.training.preparing.corpus import Corpus
 from c2v.training.preparing.preparation import Source
-from c2v.training.running import cbow, resume_state
+from c2v.training.running import cbow, memory, resume_state
 from c2v.training.running.continuing import Carrier
 from c2v.training.running.plan import Plan
 from c2v.training.running.runs import Run
@@ -30,7 +29,6 @@ _SECONDS_OF_WORK = 5e10  # multiply-adds: a couple of seconds, and enough to rep
 _VALIDATION_SHARE = 0.01  # of the training's work
 _MAX_VALIDATIONS = 40
 _TOKENS_A_VALIDATION = 2_000  # at least
-_BYTES_A_NUMBER = 16  # four each for a number, its gradient, and about two copies
 
 
 def settings_for(name: str, start: Checkpoint | None, changes: Mapping[str, Any]) -> Settings:
@@ -69,6 +67,7 @@ def create(
     teacher: str | None = None,
 ) -> Run:
     """Make a run that is ready to train. If anything fails, nothing of it is left."""
+    memory.check(corpus.vocab, settings, device, taught=bool(teacher))
     total = settings.tokens_to_train(corpus.epoch_tokens)
     work = total * multiplications(settings)
     plan = Plan(
@@ -115,7 +114,7 @@ def without_path(model: str) -> str:
 def _save_first_weights(
     run: Run, corpus: Corpus, settings: Settings, start: Checkpoint | None, warm_start: str | None
 ) -> None:
-    net = new_net(corpus, settings).cold_start(settings.seed)
+    net = Context2Vec(len(corpus.vocab), settings).cold_start(settings.seed)
     vectors = word_vectors(warm_start, corpus.vocab) if warm_start else None
     tensors = net.state_dict()
     if start:
@@ -130,19 +129,6 @@ def _save_first_weights(
     elif vectors is not None:
         fill_tables(net, vectors)
     resume_state.save(run, tensors, resume_state.Progress())
-
-
-def new_net(corpus: Corpus, settings: Settings) -> Context2Vec:
-    """A network without starting values. One that would not fit in memory is refused."""
-    with torch.device("meta"):
-        weights = sum(p.numel() for p in Context2Vec(len(corpus.vocab), settings).parameters())
-    per_slot = settings.negatives * settings.target_size
-    noise = settings.shared_negatives if settings.noise == Noise.SHARED else per_slot
-    gates = 2 * 4 * settings.layers * settings.hidden_size  # four in each layer, on both sides
-    numbers = weights + settings.batch_tokens * (noise + gates)
-    way_out = "Lower the widths, the vocabulary or the batch."
-    devices.check_memory(_BYTES_A_NUMBER * numbers, way_out)
-    return Context2Vec(len(corpus.vocab), settings)
 
 
 def validations(corpus: Corpus, settings: Settings, at_least: int) -> int:

@@ -9,7 +9,7 @@ import streamlit as st
 from c2v.backend import devices
 from c2v.settings import Settings
 from c2v.training.preparing.corpus import Corpus
-from c2v.training.running import estimate
+from c2v.training.running import estimate, memory
 from c2v.ui import inputs, shell, show
 from c2v.ui.memo import Memo
 
@@ -23,7 +23,7 @@ def device() -> str:
     """Say where a run will train, and draw a choice if there is one."""
     found = devices.available()
     if len(found) == 1:
-        st.caption(f"Trains on {devices.describe(found[0])}: PyTorch finds no GPU here.")
+        st.caption(f"Trains on {devices.describe(found[0])}: PyTorch finds no GPU that it can use.")
         return found[0]
     return st.selectbox(
         "Train on", found, format_func=devices.describe, key="device", **inputs.KEPT
@@ -32,12 +32,14 @@ def device() -> str:
 
 def expected_time(corpus: Corpus, settings: Settings, device: str, runs: int = 1) -> str:
     """The expected time, in Markdown. The first call takes seconds, so make it last on a page."""
+    if device != "cpu":
+        memory.check(corpus.vocab, settings, device)
+        return "The GPU was not timed. The run shows its time left once it starts."
     key = (corpus.folder, settings, time.time() // _ESTIMATE_LIFE_SECONDS)
     seconds = _estimates.get(
         key, lambda: estimate.expected_seconds(corpus, settings, LIVE_VALIDATIONS)
     )
-    caveat = "" if device == "cpu" else " on the CPU. The GPU was not timed."
-    return f"Expected time: **{show.duration(runs * seconds)}**{caveat}"
+    return f"Expected time: **{show.duration(runs * seconds)}**"
 
 
 def ticket() -> str:

@@ -176,6 +176,7 @@ def test_second_click_that_interrupts_the_first_starts_no_second_run(started, mo
 def test_chosen_device_stays_with_the_run_until_it_is_gone(started, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(devices, "available", lambda: ["cpu", "mps"])
+        patch.setattr(devices, "total_memory", lambda device: 2**33)
         app = visit("train", PASTED["state"] | {"device": "mps"}, way="Paste")
         assert "The GPU was not timed" in written(app)
         click(app, "Start training")
