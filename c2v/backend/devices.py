@@ -123,6 +123,12 @@ def total_memory(device: torch.device) -> int:
     return int(psutil.virtual_memory().total)
 
 
+def reading_precision(device: torch.device) -> torch.dtype:
+    """The type for a network that only reads. Never fp16, in which some models overflow to NaN."""
+    is_native = device.type == "cuda" and torch.cuda.get_device_capability(device) >= (8, 0)
+    return torch.bfloat16 if is_native else torch.float32
+
+
 def has_bf16() -> bool:
     """Whether this CPU has instructions for bf16."""
     features = torch.cpu.get_capabilities()

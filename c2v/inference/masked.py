@@ -18,7 +18,7 @@ from c2v.backend.batching import by_length
 from c2v.checkpoint import Quantised, checksum_of
 from c2v.inference.encoder import Encoder, Places, Query, Words
 from c2v.inference.engine import Engine
-from c2v.inference.pretrained import Pieces, Pretrained, is_spaced
+from c2v.inference.pretrained import Pieces, Pretrained, as_matrix, is_spaced
 from c2v.inference.word_table import WordTable
 from c2v.settings import Method
 from c2v.vocab import FIRST_WORD, Vocab
@@ -89,7 +89,7 @@ class MaskEncoder(Encoder):
         gaps = [_Gap(before[-side:], after[:side]) for before, after in gaps]
         rows = [(*before, mask, *after) for before, after in gaps]
         for batch in by_length(list(map(len, rows)), least=1):
-            outputs = self.model.at_masks([rows[index] for index in batch], logits)
+            outputs = self.model.at_masks(as_matrix([rows[index] for index in batch]), logits)
             by_row = outputs.split([rows[index].count(mask) for index in batch])
             earlier = (gaps[index].before.count(mask) for index in batch)
             yield batch, torch.stack([row[k] for row, k in zip(by_row, earlier, strict=True)])

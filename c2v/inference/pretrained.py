@@ -2,16 +2,18 @@
 
 import contextlib
 import functools
+import itertools
 import os
 import threading
 from collections.abc import Iterator, Sequence
 from typing import Any
 from unittest import mock
 
+import numpy as np
 import safetensors
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
 
 from c2v.errors import C2VError
 from c2v.inference.encoder import Words
@@ -22,6 +24,7 @@ Pieces = tuple[int, ...]
 
 NEEDS_LIBRARY = 'BERT needs the transformers library. Run: pip install ".[warm-start]"'
 NEGATION = "n't"
+NO_PIECE = -1
 _MAX_PIECES = 6  # of one word, so that a sentence of 64 words fits the usual 512 positions
 _EXAMPLE = "google-bert/bert-base-uncased"
 _loading = threading.Lock()
@@ -36,6 +39,20 @@ def located(name: str) -> str:
 def is_spaced(words: Words, place: int) -> bool:
     """Whether a space comes before a word, which changes its pieces in some tokenisers."""
     return place > 0 and not writing.touches(words[place - 1], words[place])
+
+
+def as_matrix(rows: Sequence[Pieces]) -> NDArray[np.int64]:
+    """Rows of pieces, the shorter ones filled up with `NO_PIECE`."""
+    pieces = np.fromiter(itertools.chain.from_iterable(rows), np.int64)
+    return _matrix(pieces, lengths=np.fromiter(map(len, rows), np.int64))
+
+
+def _matrix(pieces: NDArray[np.int64], lengths: NDArray[np.int64]) -> NDArray[np.int64]:
+    """The same, for rows that lie end to end."""
+    is_piece = np.arange(lengths.max()) < lengths[:, None]
+    matrix = np.full(is_piece.shape, NO_PIECE)
+    matrix[is_piece] = pieces
+    return matrix
 
 
 class Pretrained:
@@ -91,12 +108,17 @@ class Pretrained:
             vectors[row] = self.table[list(self.pieces(word))].mean(dim=0)
         return vectors
 
-    def at_masks(self, rows: Sequence[Sequence[int]], logits: bool = True) -> Tensor:
-        """For each mask in some rows of pieces, in order: the logits, or else the last state."""
+    def at_masks(self, rows: NDArray[np.int64], logits: bool = True) -> Tensor:
+        """For each mask in some rows of pieces, in order: the logits, or else the last state.
+
+        The rows may have `NO_PIECE` anywhere.
+        """
         first, last = self.tokeniser.cls_token_id, self.tokeniser.sep_token_id
-        framed = [torch.tensor([first, *row, last]) for row in rows]
-        pieces = pad_sequence(framed, batch_first=True, padding_value=-1).to(self.net.device)
-        is_text = pieces >= 0
+        framed = np.pad(rows, [(0, 0), (1, 1)], constant_values=(first, last))
+        is_piece = framed != NO_PIECE
+        closed_up = _matrix(framed[is_piece], lengths=is_piece.sum(axis=1))
+        pieces = torch.from_numpy(closed_up).to(self.net.device)
+        is_text = pieces != NO_PIECE
         padded = pieces.where(is_text, self.tokeniser.pad_token_id)
         net = self.net if logits else self.net.base_model
         return net(input_ids=padded, attention_mask=is_text.long())[0][0].float()

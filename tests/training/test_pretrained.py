@@ -5,10 +5,11 @@ import shutil
 import numpy as np
 import pytest
 import torch
-from toys import WHOLE_WORDS, grammar_cases, grammar_text, train_small
+from toys import WHOLE_WORDS, grammar_cases, grammar_text, pretend_gpus, train_small
 
 import c2v
 from c2v import C2VError
+from c2v.backend import devices
 from c2v.settings import Settings
 from c2v.training.running import recorder, teacher
 from c2v.training.running.runs import Run, all_runs
@@ -74,6 +75,57 @@ def test_targets_are_the_teachers_for_whole_words_and_the_texts_for_others(bert)
         expected[slot] *= 1 - teacher.SHARE
         expected[slot, vocab.encode(["red", "fox", "do"])] += teacher.SHARE * odds / odds.sum()
     torch.testing.assert_close(found, expected, atol=1e-4, rtol=0)
+
+
+def test_slots_take_turns_at_being_hidden_and_only_masks_get_logits(bert):
+    folder, guesses = bert
+    vocab = Vocab(dict.fromkeys([*WHOLE_WORDS, "redcat", "."], 1))
+    model = teacher.MaskedModel(str(folder), vocab, Settings(subsample=0), CPU)
+    scored = []
+    head = model.model.net.get_output_embeddings()
+    head.register_forward_hook(lambda _, states, logits: scored.append(logits.shape[:-1].numel()))
+    sentences = ["red redcat cat green dog blue fox .", "redcat . . . . . . ."]
+    ids = np.array([vocab.encode(sentence.split()) for sentence in sentences])
+    words, shares = model.targets(ids, np.arange(ids.size), np.random.default_rng(0))
+    found = torch.zeros(ids.size, len(vocab)).scatter_add(1, words[:, 1:], shares[:, 1:])
+
+    assert sum(scored) == 6 and not found[8:].any()
+    asked = {
+        0: "[MASK] redcat cat green dog blue [MASK].",
+        4: "red redcat cat green [MASK] blue fox.",
+    }
+    for slot, text in asked.items():
+        expected = teacher.SHARE * guesses(text)
+        torch.testing.assert_close(found[slot, model.words], expected, atol=1e-4, rtol=0)
+
+    _, shares = model.targets(ids[1:], np.arange(8), np.random.default_rng(0))  # nothing to ask
+    assert shares[:, 0].tolist() == [1] * 8
+
+
+@pytest.mark.parametrize("capability", [(7, 5), (8, 6)])
+def test_teacher_that_overflows_fp16_works_in_a_gpus_precision(
+    bert, tmp_path, monkeypatch, capability
+):
+    import transformers
+
+    shutil.copytree(bert[0], tmp_path / "loud")
+    net = transformers.BertForMaskedLM.from_pretrained(bert[0])
+    net.bert.encoder.layer[0].intermediate.dense.weight.data *= 1e5
+    net.save_pretrained(tmp_path / "loud")
+    with monkeypatch.context() as patch:
+        pretend_gpus(patch, capability)
+        precision = devices.reading_precision(devices.choose("cuda"))
+    vocab = Vocab(dict.fromkeys(WHOLE_WORDS, 1))
+    ids = np.array([vocab.encode(WHOLE_WORDS)])
+
+    def shares(dtype):
+        monkeypatch.setattr(devices, "reading_precision", lambda device: dtype)
+        model = teacher.MaskedModel(str(tmp_path / "loud"), vocab, Settings(subsample=0), CPU)
+        words, shares = model.targets(ids, np.arange(ids.size), np.random.default_rng(0))
+        return torch.zeros(ids.size, len(vocab)).scatter_add(1, words, shares)
+
+    assert shares(torch.float16).isnan().any()
+    torch.testing.assert_close(shares(precision), shares(torch.float32), atol=0.05, rtol=0)
 
 
 def test_teacher_guesses_no_word_that_its_piece_does_not_spell(bert):

@@ -19,7 +19,7 @@ def check(
     """The device holds the weights and a step. The host makes and saves the weights in any case."""
     with torch.device("meta"):
         weights = sum(p.numel() for p in Context2Vec(len(vocab), settings).parameters())
-    needs = {devices.CPU: weights}
+    needs: dict[torch.device, float] = {devices.CPU: weights}
     needs[devices.choose(device)] = weights + _step_numbers(vocab, settings, taught)
     for place, numbers in needs.items():
         needed = _BYTES_A_NUMBER * numbers

@@ -6,7 +6,7 @@
   be of any size, and a resumed run gets the same guesses. Each epoch pays for them again.
 """
 
-from collections.abc import Iterator
+import itertools
 from typing import NamedTuple
 
 import numpy as np
@@ -14,9 +14,10 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
+from c2v.backend import devices
 from c2v.backend.batching import by_length
 from c2v.errors import C2VError, quoted
-from c2v.inference.pretrained import NEGATION, Pretrained
+from c2v.inference.pretrained import NEGATION, NO_PIECE, Pretrained, as_matrix
 from c2v.losses import SoftTargets
 from c2v.settings import Settings
 from c2v.text.tokeniser import is_word
@@ -26,14 +27,15 @@ SHARE = 0.8  # of a slot's target; the rest goes to the word that stood there
 GUESSES = 48  # kept for each slot
 MIN_TARGET_CHANCE = 0.2  # commoner words have examples enough without a teacher
 READINGS = 5  # of a sentence, at most; each hides every fifth slot that the teacher is asked about
+_NO_SLOT = -1
 _BATCH_PIECES = {"cuda": 16_384, "cpu": 1024, "mps": 4096}
 
 
-class _Masked(NamedTuple):
-    """A sentence in the teacher's pieces, with some of them masked."""
+class _Readings(NamedTuple):
+    """Sentences in the teacher's pieces, with some of their words masked."""
 
-    pieces: list[int]
-    slots: list[int]  # for each mask, the slot that it hides
+    pieces: NDArray[np.int64]  # (readings, places for a piece), with NO_PIECE in the spare places
+    slots: NDArray[np.int64]  # (readings, length): the slot that each word's mask hides
 
 
 class MaskedModel:
@@ -41,9 +43,10 @@ class MaskedModel:
 
     def __init__(self, name: str, vocab: Vocab, settings: Settings, device: torch.device) -> None:
         self.model = Pretrained(name)
-        self.model.net.to(device, torch.float16 if device.type == "cuda" else torch.float32)
+        self.model.net.to(device, devices.reading_precision(device))
         self.vocab = vocab
         self.device = device
+        self.texts = np.array(vocab.words, dtype=object)
 
         chance = vocab.target_chance(settings.subsample)
         piece_of = {
@@ -75,36 +78,45 @@ class MaskedModel:
         words = own_words[:, None].repeat(1, 1 + count)
         shares = torch.zeros(words.shape, device=self.device)
         generator = torch.Generator(self.device).manual_seed(int(rng.integers(2**63)))
-        every = list(self._readings(ids, slots))
-        lengths = [len(reading.pieces) for reading in every]
+        readings = self._readings(ids, slots)
+        lengths = (readings.pieces != NO_PIECE).sum(axis=1).tolist()
         for batch in by_length(lengths, _BATCH_PIECES[self.device.type], least=1):
-            readings = [every[index] for index in batch]
-            rows = [slot for reading in readings for slot in reading.slots]
-            places, weights = priority_sample(self._probabilities(readings), count, generator)
+            hidden = readings.slots[batch]
+            rows = torch.from_numpy(hidden[hidden != _NO_SLOT]).to(self.device)
+            probabilities = self._probabilities(readings.pieces[batch])
+            places, weights = priority_sample(probabilities, count, generator)
             words[rows, 1:] = self.words[places]
             shares[rows, 1:] = SHARE * weights / weights.sum(dim=1, keepdim=True)
         shares[:, 0] = 1 - shares.sum(dim=1)
         return SoftTargets(words, shares)
 
-    def _readings(self, ids: NDArray[np.int64], slots: NDArray[np.int64]) -> Iterator[_Masked]:
+    def _readings(self, ids: NDArray[np.int64], slots: NDArray[np.int64]) -> _Readings:
         """Readings of the sentences that, between them, hide each slot that is asked about once."""
-        sentence_of, place_of = np.divmod(slots, ids.shape[1])
+        slot_at = np.full(ids.shape, _NO_SLOT)
+        slot_at.flat[slots] = np.arange(len(slots))
+        # The "do" of "don't" is no whole piece.
         is_negated = np.roll(ids, -1, axis=1) == self.vocab.ids.get(NEGATION)
-        asked = (self.is_known[ids] & ~is_negated).flat[slots]  # "do" of "don't" is no whole piece
-        for sentence in np.unique(sentence_of[asked]):
-            spelt = self.model.spelt([self.vocab.words[word] for word in ids[sentence].tolist()])
-            own = np.flatnonzero(asked & (sentence_of == sentence)).tolist()
-            for turn in range(min(READINGS, len(own))):
-                hidden = own[turn::READINGS]
-                masked = set(place_of[hidden].tolist())
-                pieces: list[int] = []
-                for place, word in enumerate(spelt):
-                    pieces += [self.model.mask] if place in masked else word
-                yield _Masked(pieces, hidden)
+        asked = (slot_at != _NO_SLOT) & self.is_known[ids] & ~is_negated
 
-    def _probabilities(self, readings: list[_Masked]) -> Tensor:
+        # A sentence's slots take turns, and each turn that has a slot is one reading.
+        turn_at = np.where(asked, (asked.cumsum(axis=1) - 1) % READINGS, -1)
+        sentences, turns = np.nonzero(np.arange(READINGS) < asked.sum(axis=1, keepdims=True))
+        is_hidden = turn_at[sentences] == turns[:, None]  # (readings, length)
+
+        pieces = self._spelt(ids)[sentences]  # (readings, length, pieces of a word)
+        pieces[is_hidden] = NO_PIECE
+        pieces[is_hidden, 0] = self.model.mask
+        rows = pieces.reshape(len(pieces), ids.shape[1] * pieces.shape[2])
+        return _Readings(rows, np.where(is_hidden, slot_at[sentences], _NO_SLOT))
+
+    def _spelt(self, ids: NDArray[np.int64]) -> NDArray[np.int64]:
+        """The pieces of each word: (sentences, length, pieces of a word)."""
+        sentences = map(self.model.spelt, self.texts[ids].tolist())
+        return as_matrix(list(itertools.chain(*sentences))).reshape(*ids.shape, -1)
+
+    def _probabilities(self, pieces: NDArray[np.int64]) -> Tensor:
         """The guesses: a row for each mask, in order, and a column for each of `words`."""
-        logits = self.model.at_masks([reading.pieces for reading in readings])
+        logits = self.model.at_masks(pieces)
         return (logits[:, self.word_pieces] + self.log_chance).softmax(dim=1)
 
 
