@@ -121,7 +121,7 @@ class Settings:
         0.1, 0, 1e30, "How far a step moves the words' own vectors (Adagrad's peak rate)."
     )
     seed: int = _number(
-        0, 0, 2**32 - 1, "Fixes all chance: the same seed and workers give the same model."
+        0, 0, 2**32 - 1, "Fixes all chance: the same seed and workers give the same model on a CPU."
     )
 
     def __post_init__(self) -> None:

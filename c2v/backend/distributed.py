@@ -107,15 +107,14 @@ class WorkerGroup:
         with _naming_loss():
             dist.all_gather(messages, pad(mine, (0, longest - len(mine))))
 
-        parts = [
-            message[: sum(layout)].split(layout)
-            for message, layout in zip(messages, layouts, strict=True)
-        ]
-        joined = [torch.cat(of_all_workers) for of_all_workers in zip(*parts, strict=True)]
-        return [
-            SparseGradient.summed(ids.long(), values.view(len(ids), width))
-            for ids, values, width in zip(joined[::2], joined[1::2], widths, strict=True)
-        ]
+        by_table: list[list[SparseGradient]] = [[] for _ in tables]
+        for message, layout in zip(messages, layouts, strict=True):
+            parts = message[: sum(layout)].split(layout)
+            for found, ids, values, width in zip(
+                by_table, parts[::2], parts[1::2], widths, strict=True
+            ):
+                found.append(SparseGradient(ids.long(), values.view(len(ids), width)))
+        return [SparseGradient.pooled(found) for found in by_table]
 
 
 @contextlib.contextmanager

@@ -44,6 +44,18 @@ class SparseGradient(NamedTuple):
         total = values.new_zeros(len(distinct), values.shape[1])
         return cls(distinct, total.index_add_(0, place, values))
 
+    @classmethod
+    def pooled(cls, parts: Sequence["SparseGradient"]) -> "SparseGradient":
+        """The sum of some gradients, which is the same to the bit whoever works it out.
+
+        On a GPU, `index_add_` adds the values of a repeated id in any order. No part repeats one.
+        """
+        distinct = torch.cat([ids for ids, _ in parts]).unique()
+        total = parts[0].values.new_zeros(len(distinct), parts[0].values.shape[1])
+        for ids, values in parts:
+            total.index_add_(0, torch.searchsorted(distinct, ids), values)
+        return cls(distinct, total)
+
 
 class Gradients(NamedTuple):
     dense: Tensor  # those of all the other weights, end to end
