@@ -2,8 +2,9 @@
 
 import contextlib
 import fnmatch
+import functools
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -24,7 +25,8 @@ from c2v.training.preparing.corpus import Corpus, is_intact, prepare
 from c2v.training.preparing.preparation import Source
 from c2v.training.running import planning, resuming
 from c2v.training.running.execution import execute
-from c2v.training.running.runs import Run
+from c2v.training.running.recorder import OnStatus
+from c2v.training.running.runs import Run, Status
 from c2v.training.running.teacher import MaskedModel
 from c2v.training.running.workers import follow
 
@@ -132,11 +134,10 @@ def train(
             count = workers or 1
             devices.choose(device, count - 1, count)  # refuses more workers than it can take
             run = old_run() if resume else new_run(workers or (1 if on_gpu else None))
-        label = f"Training on {devices.describe(device)}"
-        show = stack.enter_context(bar(label, "tokens", progress, run.plan().total_tokens))
+        show = stack.enter_context(_bars(run, device, progress))
         finished = False
         with run.claimed(), contextlib.suppress(KeyboardInterrupt):
-            finished = execute(run, device, lambda status: show(status.tokens), workers, group)
+            finished = execute(run, device, show, workers, group)
     for note in run.notes():
         notify(note)
     if not finished:
@@ -170,6 +171,27 @@ def _check_teacher(
             "have no effect. Leave that setting out, or leave out the teacher."
         )
     MaskedModel(teacher, corpus.vocab, settings, devices.CPU)
+
+
+@contextlib.contextmanager
+def _bars(run: Run, device: str, shown: bool | None) -> Iterator[OnStatus]:
+    """Yield a function that shows a status on the model's bar, and later on the baseline's."""
+    with contextlib.ExitStack() as stack:
+        label = f"Training on {devices.describe(device)}"
+        show_tokens = stack.enter_context(bar(label, "tokens", shown, run.plan().total_tokens))
+
+        @functools.cache
+        def baseline_bar() -> Callable[[int], object]:
+            stack.close()
+            return stack.enter_context(bar("Training the baseline", "%", shown, total=100))
+
+        def show(status: Status) -> None:
+            if status.baseline is None:
+                show_tokens(status.tokens)
+            else:
+                baseline_bar()(int(100 * status.baseline))
+
+        yield show
 
 
 @contextlib.contextmanager

@@ -1,5 +1,7 @@
 import random
 
+import pytest
+
 from c2v.settings import Settings
 from c2v.training.preparing.corpus import prepare
 from c2v.training.preparing.preparation import Source
@@ -8,7 +10,8 @@ from c2v.training.running import cbow
 TOPICS = ["cat dog fox owl hen", "red tan blue pink grey", "oak elm ash fir yew"]
 
 
-def test_cbow_learns_to_predict_a_word_from_those_around_it(tmp_path, monkeypatch):
+@pytest.mark.parametrize("threads", [1, 3])
+def test_cbow_learns_to_predict_a_word_from_those_around_it(tmp_path, monkeypatch, threads):
     monkeypatch.setattr(cbow, "SUBSAMPLE", 0)  # in so small a vocabulary, every word is frequent
     rng = random.Random(0)
     lines = (
@@ -18,7 +21,7 @@ def test_cbow_learns_to_predict_a_word_from_those_around_it(tmp_path, monkeypatc
     settings = Settings(target_size=16)
     corpus = prepare([Source(tmp_path / "topics.txt")], settings)
     vectors, targets = cbow.cold_start(corpus, settings)
-    cbow.train((vectors, targets), corpus, settings)
+    assert max(cbow.train((vectors, targets), corpus, settings, threads)) == 1
 
     words = " ".join(TOPICS).split()
     ids = corpus.vocab.encode(words)

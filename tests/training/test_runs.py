@@ -4,6 +4,7 @@ import json
 import math
 import os
 import signal
+import subprocess
 import sys
 import time
 
@@ -14,7 +15,7 @@ from safetensors.torch import load_file
 from toys import ANIMALS, COLOURS, OPENINGS, SMALL, flags, grammar_text, start_python, train_small
 
 import c2v
-from c2v import C2VError, catalogue
+from c2v import C2VError, catalogue, checkpoint
 from c2v.backend import devices
 from c2v.backend.distributed import WorkerGroup
 from c2v.settings import preset
@@ -22,7 +23,7 @@ from c2v.store import names
 from c2v.trainer import Trainer
 from c2v.training.preparing.corpus import prepare
 from c2v.training.preparing.preparation import Source
-from c2v.training.running import jobs, planning, resume_state, workers
+from c2v.training.running import cbow, jobs, planning, resume_state, workers
 from c2v.training.running.execution import execute
 from c2v.training.running.runs import Run, all_runs
 
@@ -82,6 +83,44 @@ def test_resumed_run_ends_with_the_weights_of_an_unbroken_one(grammar, unbroken,
         c2v.train(name="broken", resume=True, max_tokens=5)
     c2v.train(grammar, "broken", "tiny", resume=True, **SETTINGS)
     assert_ends_like(run, unbroken)
+
+
+@pytest.mark.parametrize("way", ["Stop", signal.SIGINT, signal.SIGTERM])
+def test_baseline_shows_its_progress_stops_and_is_made_by_a_resume(
+    grammar, unbroken, monkeypatch, capsys, way
+):
+    monkeypatch.setattr(cbow, "_STEPS_A_REPORT", 1)
+    run = create(grammar, "broken")
+
+    def stop_half_way(status):
+        if (status.baseline or 0) > 0.5:
+            run.ask_to_stop() if way == "Stop" else signal.raise_signal(way)
+
+    with run.claimed():
+        assert not execute(run, on_progress=stop_half_way)
+    assert run.status().state == "stopped" and 0.5 < run.status().baseline < 1
+    assert c2v.load("broken").fill(CASE) and not (run.model / checkpoint.BASELINE).exists()
+
+    c2v.train(name="broken", resume=True, progress=True)
+    assert "Training the baseline: 100%" in capsys.readouterr().err
+    mine, theirs = (load_file(r.model / checkpoint.BASELINE) for r in (run, unbroken))
+    torch.testing.assert_close(mine, theirs, atol=0, rtol=0)
+    assert_ends_like(run, unbroken)
+
+
+def test_ctrl_c_during_the_last_step_stops_the_baseline(grammar, monkeypatch):
+    monkeypatch.setattr(cbow, "_STEPS_A_REPORT", 1)
+    validate = Trainer.validate
+
+    def interrupted_at_the_end(trainer):
+        if trainer.tokens >= trainer.total_tokens:
+            signal.raise_signal(signal.SIGINT)
+        return validate(trainer)
+
+    monkeypatch.setattr(Trainer, "validate", interrupted_at_the_end)
+    with pytest.raises(KeyboardInterrupt, match="--resume"):
+        train_small(grammar)
+    assert Run.named("small").status().state == "stopped"
 
 
 @pytest.mark.parametrize(
@@ -185,6 +224,16 @@ def test_killed_job_says_so_and_resumes_while_another_waits_in_line(grammar, unb
     assert not list(second.folder.rglob("*.tmp"))
     first.delete()
     assert [run.name for run in all_runs()] == ["second"]
+
+
+def test_job_on_windows_has_a_console_of_its_own(grammar, monkeypatch):
+    run = create(grammar, "mine")
+    monkeypatch.setattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0x200, raising=False)
+    monkeypatch.setattr(subprocess, "CREATE_NO_WINDOW", 0x8000000, raising=False)
+    monkeypatch.setattr(subprocess, "Popen", lambda *_, **asked: sys.exit(asked["creationflags"]))
+    with pytest.raises(SystemExit) as started:
+        jobs.start(run)
+    assert started.value.code == 0x8000200
 
 
 # A worker under torchrun, which also saves what the tests cannot see from outside.

@@ -4,10 +4,13 @@ It learns from the same prepared text as the model that it opposes, with word2ve
 The kernel is ours because libraries want the text again as strings, which costs more than CBOW.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
 
 import numpy as np
 import torch
+from more_itertools import ichunked
 from numpy.typing import NDArray
 from torch import Tensor
 
@@ -25,7 +28,19 @@ SUBSAMPLE = 1e-4
 MAX_SIZE = 128
 PASSES = 3  # for each of the model's: a pass is cheap, and word2vec is seldom run just once
 _BATCH_TOKENS = 8192
+_STEPS_A_REPORT = 64  # for each thread
 _MAX_EXPONENT = 20.0  # past this, the sigmoid is 0 to fp32
+
+
+class _Step(NamedTuple):
+    """The words of a batch that subsampling kept, and what was drawn for each."""
+
+    words: NDArray[np.int64]
+    sentences: NDArray[np.int64]
+    reaches: NDArray[np.int64]
+    noise: NDArray[np.int64]
+    rate: float
+    share_done: float  # of the whole training, after this step
 
 
 def cold_start(corpus: Corpus, settings: Settings) -> tuple[Tensor, Tensor]:
@@ -36,8 +51,25 @@ def cold_start(corpus: Corpus, settings: Settings) -> tuple[Tensor, Tensor]:
     return inputs, torch.zeros_like(inputs)
 
 
-def train(tables: Sequence[Tensor], corpus: Corpus, settings: Settings) -> None:
-    """Train those two tables in place."""
+def train(
+    tables: Sequence[Tensor], corpus: Corpus, settings: Settings, threads: int = 1
+) -> Iterator[float]:
+    """Train those two tables in place, and yield the share that is done, several times a second.
+
+    Threads write to the tables without locks, as word2vec's do. So only one gives an exact result.
+    """
+    inputs, outputs = (table.numpy() for table in tables)
+
+    def learn(step: _Step) -> float:
+        _learn(inputs, outputs, step.words, step.sentences, step.reaches, step.noise, step.rate)
+        return step.share_done
+
+    with ThreadPoolExecutor(threads) as pool:
+        for some in ichunked(_steps(corpus, settings), threads * _STEPS_A_REPORT):
+            yield max(pool.map(learn, some))
+
+
+def _steps(corpus: Corpus, settings: Settings) -> Iterator[_Step]:
     # A starting model's counts would make this text's words too rare as noise, so they would fit
     # every context.
     counts = np.zeros_like(corpus.vocab.counts)
@@ -45,7 +77,6 @@ def train(tables: Sequence[Tensor], corpus: Corpus, settings: Settings) -> None:
         counts += np.bincount(group.ravel(), minlength=len(counts))
     vocab = Vocab(dict(zip(corpus.vocab.ids, counts[FIRST_WORD:].tolist(), strict=True)))
     rng = np.random.default_rng(settings.seed)
-    inputs, outputs = (table.numpy() for table in tables)
     sampler = AliasSampler(vocab.counts)
     chance = vocab.target_chance(SUBSAMPLE)
     total = PASSES * settings.tokens_to_train(corpus.epoch_tokens)
@@ -56,8 +87,9 @@ def train(tables: Sequence[Tensor], corpus: Corpus, settings: Settings) -> None:
         sentences = kept.nonzero()[0]
         reaches = rng.integers(1, WINDOW + 1, len(words))
         noise = sampler.draw((len(words), NEGATIVES), rng)
-        _learn(inputs, outputs, words, sentences, reaches, noise, RATE * (1 - done / total))
+        rate = RATE * (1 - done / total)
         done += batch.tokens
+        yield _Step(words, sentences, reaches, noise, rate, min(1.0, done / total))
         if done >= total:
             break
 

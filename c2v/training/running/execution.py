@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import torch
 
 from c2v import checkpoint
-from c2v.backend import devices, distributed
+from c2v.backend import devices, distributed, processes
 from c2v.backend.distributed import WorkerGroup, WorkerLost
 from c2v.errors import C2VError, quoted
 from c2v.settings import Settings
@@ -44,7 +44,7 @@ def execute(
         if plan != run.plan():
             run.write_plan(plan)
         device = group.device.type if group else device or plan.device
-        run.report(state=State.RUNNING, message="", diverged=False)
+        run.report(state=State.RUNNING, message="", diverged=False, baseline=None)
         _check_corpus(run)
         _move_to(run, device)
         _drop_damaged_baseline(run)
@@ -54,8 +54,10 @@ def execute(
         finished = workers.lead(run, group, on_progress)
         stack.close()  # the other workers' memory is free for the baseline
         if finished and not (run.model / checkpoint.BASELINE).exists():
-            _train_baseline(run, plan.settings)
-        run.report(state=State.FINISHED if finished else State.STOPPED, message="")
+            # A run on the CPU repeats to the bit, and only one thread keeps its baseline so.
+            threads = 1 if group.device == devices.CPU else processes.cores()
+            finished = _train_baseline(run, threads, on_progress)
+        run.report(state=State.FINISHED if finished else State.STOPPED)
     return finished
 
 
@@ -108,16 +110,23 @@ def _drop_damaged_baseline(run: Run) -> None:
             path.unlink()
 
 
-def _train_baseline(run: Run, settings: Settings) -> None:
-    run.report(message="Training the baseline's word vectors.")
+def _train_baseline(run: Run, threads: int, on_progress: OnStatus) -> bool:
+    """False if it was stopped. Nothing of it is saved then, so a resume starts it again."""
+    on_progress(run.report(baseline=0.0))
+    settings = run.plan().settings
     text = Corpus(run.corpus)
     vectors, targets = cbow.cold_start(text, settings)
     try:
         vectors, targets = (t.floats() for t in checkpoint.load_baseline(run.folder, text.vocab))
     except C2VError:  # only a run that continues a model has a baseline to start from
         run.set_aside(checkpoint.BASELINE)
-    cbow.train((vectors, targets), text, settings)
-    checkpoint.save_baseline(run.model, vectors, targets, text.vocab)
+    with processes.interruption() as interrupted:
+        for share in cbow.train((vectors, targets), text, settings, threads):
+            on_progress(run.report(baseline=share))
+            if share < 1 and (interrupted.is_set() or run.asked_to_stop()):
+                return False
+        checkpoint.save_baseline(run.model, vectors, targets, text.vocab)
+    return True
 
 
 @contextlib.contextmanager

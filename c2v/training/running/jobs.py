@@ -30,7 +30,7 @@ def start(run: Run) -> None:
     if run.is_locked():
         raise C2VError(f"The run {quoted(run.name)} is already training or in line.")
     with (run.folder / "job.log").open("ab") as log:
-        job = processes.start("c2v.training.running.jobs", run.folder, stderr=log)
+        job = processes.start("c2v.training.running.jobs", run.folder, stderr=log, lasting=True)
     threading.Thread(target=job.wait, daemon=True).start()  # or it would linger as a zombie
     if not processes.is_ready(job):
         raise C2VError(

@@ -64,6 +64,7 @@ class Status:
     queued_at: float = 0.0
     diverged: bool = False
     device: str = ""  # the one in use, in words
+    baseline: float | None = None  # the share of its training that is done, once that has begun
 
     @property
     def tokens_per_second(self) -> float:

@@ -4,9 +4,7 @@ The leader also keeps the run's record. Run as a module, this is a follower on t
 """
 
 import contextlib
-import signal
 import sys
-import threading
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -96,7 +94,7 @@ def _train(trainer: Trainer, plan: Plan, recorder: Recorder | None) -> None:
     def validations_due() -> int:
         return min(plan.validations, trainer.tokens * plan.validations // trainer.total_tokens)
 
-    with _interruption() as interrupted:
+    with processes.interruption() as interrupted:
         if trainer.tokens == 0 and plan.origin.get("continues"):  # the curve starts at that model
             validate()
         done = validations_due()
@@ -109,7 +107,9 @@ def _train(trainer: Trainer, plan: Plan, recorder: Recorder | None) -> None:
             if recorder:  # after the validation, or a state saved here could resume past one
                 recorder.after_step(loss, slots)
             if stop:
-                return
+                break
+    if recorder and interrupted.is_set():  # if that was during the last step, the baseline heeds it
+        recorder.run.ask_to_stop()
 
 
 @torch.no_grad()
@@ -131,20 +131,6 @@ def _rebuild_damaged_model(trainer: Trainer, recorder: Recorder | None) -> None:
         recorder.progress.best_loss = loss
         recorder.save_state()
         recorder.save_model(loss)
-
-
-@contextlib.contextmanager
-def _interruption() -> Iterator[threading.Event]:
-    """Turn Ctrl-C and a polite kill into an event, so that all workers stop between two steps."""
-    event = threading.Event()
-    in_main = threading.current_thread() is threading.main_thread()
-    signals = (signal.SIGINT, signal.SIGTERM) if in_main else ()
-    before = {number: signal.signal(number, lambda *_: event.set()) for number in signals}
-    try:
-        yield event
-    finally:
-        for number, handler in before.items():
-            signal.signal(number, handler or signal.SIG_DFL)
 
 
 def _follow_locally(folder: str, rank: str, size: str, device: str) -> None:

@@ -67,7 +67,9 @@ def progress(run: Run, status: Status, label: str = "") -> None:
         where = f" on {status.device}" if status.device else ""
         facts.append(f"{status.tokens_per_second:,.0f} a second{where}")
     if status.state == State.RUNNING:
-        facts.append(status.message or _time_left(run, status))
+        facts.append(_work_left(run, status))
+    if status.state == State.STOPPED and status.baseline is not None:
+        facts.append("resume to train its baseline")
     if status.state in ACTIVE and run.asked_to_stop():
         facts.append("stopping")
     st.progress(share, show.plain(" · ".join(filter(None, facts))))
@@ -83,12 +85,14 @@ def waiting_note(run: Run) -> str:
     notes = []
     for other in ahead:
         status = other.status()
-        left = _time_left(other, status) if status.state == State.RUNNING else "also waiting"
+        left = _work_left(other, status) if status.state == State.RUNNING else "also waiting"
         notes.append(f"{quoted(other.name)} ({left})")
     return f"One run trains at a time. This one is waiting for {', then '.join(notes)}."
 
 
-def _time_left(run: Run, status: Status) -> str:
+def _work_left(run: Run, status: Status) -> str:
+    if status.baseline is not None:
+        return f"training its baseline, {status.baseline:.0%} done"
     if not status.tokens_per_second:
         return "getting ready"
     tokens_left = max(run.plan().total_tokens - status.tokens, 0)

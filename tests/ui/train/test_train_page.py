@@ -286,6 +286,21 @@ def test_stop_in_experiments_stops_both_runs_of_the_pair_and_no_other(copy_run, 
     assert [run.asked_to_stop() for run in runs] == [True, True, False]
 
 
+def test_run_says_how_far_its_baseline_is_and_that_a_resume_trains_it(started):
+    app = visit("train", **PASTED)
+    click(app, "Start training")
+    (run,) = started
+
+    def progress():
+        return app.run().get("progress")[0].proto.text.replace("\\", "")
+
+    with run.claimed():
+        run.report(state=State.RUNNING, baseline=0.4)
+        assert "training its baseline, 40% done" in progress()
+        run.report(state=State.STOPPED)
+    assert "resume to train its baseline" in progress()
+
+
 def test_one_click_starts_a_pair_whose_outcome_is_then_shown(started, monkeypatch):
     monkeypatch.setitem(PRESETS, "tiny", PRESETS["tiny"].changed(**SMALL, epochs=1))
     app = visit("train", show="Experiments", **PASTED)
