@@ -57,7 +57,10 @@ def execute(
             # A run on the CPU repeats to the bit, and only one thread keeps its baseline so.
             threads = 1 if group.device == devices.CPU else processes.cores()
             finished = _train_baseline(run, threads, on_progress)
-        run.report(state=State.FINISHED if finished else State.STOPPED)
+        if finished:
+            run.report(state=State.FINISHED, baseline=None)
+        else:
+            run.report(state=State.STOPPED)
     return finished
 
 

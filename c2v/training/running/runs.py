@@ -64,7 +64,7 @@ class Status:
     queued_at: float = 0.0
     diverged: bool = False
     device: str = ""  # the one in use, in words
-    baseline: float | None = None  # the share of its training that is done, once that has begun
+    baseline: float | None = None  # the share that is done, while its training is unfinished
 
     @property
     def tokens_per_second(self) -> float:

@@ -77,7 +77,7 @@ def _form(under_way: Sequence[Experiment]) -> None:
     expected_time = st.empty()
     if clicked:
         starting.start_once(functools.partial(_start, clicked, reading, device))
-    expected_time.markdown(starting.expected_time(reading.corpus, reading.settings, device, runs=2))
+    starting.expected_time(expected_time, reading.corpus, reading.settings, device, runs=2)
 
 
 def _start(kind: str, reading: PreparedText, device: str) -> dict[str, str]:

@@ -52,8 +52,7 @@ def form() -> None:
         _start_button(reading, start_name, device)
         with left:
             _noise(reading.corpus.vocab, settings)
-        expected_time.markdown("Timing a few steps on this machine…")
-        expected_time.markdown(starting.expected_time(reading.corpus, settings, device))
+        starting.expected_time(expected_time, reading.corpus, settings, device)
 
 
 def _preset() -> str:

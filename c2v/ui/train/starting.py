@@ -5,6 +5,7 @@ import uuid
 from collections.abc import Callable
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from c2v.backend import devices
 from c2v.settings import Settings
@@ -30,8 +31,16 @@ def device() -> str:
     )
 
 
-def expected_time(corpus: Corpus, settings: Settings, device: str, runs: int = 1) -> str:
-    """The expected time, in Markdown. The first call takes seconds, so make it last on a page."""
+def expected_time(
+    place: DeltaGenerator, corpus: Corpus, settings: Settings, device: str, runs: int = 1
+) -> None:
+    """Fill a place with the expected time, or a refusal. It takes seconds, so call it last."""
+    with place, show.errors(stop=False):
+        st.markdown("Timing a few steps on this machine…")
+        st.markdown(_expected_time(corpus, settings, device, runs))
+
+
+def _expected_time(corpus: Corpus, settings: Settings, device: str, runs: int) -> str:
     if device != "cpu":
         memory.check(corpus.vocab, settings, device)
         return "The GPU was not timed. The run shows its time left once it starts."

@@ -10,7 +10,7 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 from slow_line import SlowLine
-from toys import ROOT, SMALL, grammar_text
+from toys import ROOT, SMALL, grammar_text, pretend_gpus
 from visiting import (
     address,
     button,
@@ -171,6 +171,13 @@ def test_second_click_that_interrupts_the_first_starts_no_second_run(started, mo
     assert [run.name for run in all_runs()] == [address(app)["run"]] == ["my-model-1"]
     click(choose(app, show="New run"), "Start training")
     assert [run.name for run in started] == ["my-model-1", "my-model-2"]
+
+
+@pytest.mark.parametrize("view", ["New run", "Experiments"])
+def test_gpu_that_is_too_small_is_named_in_place_of_the_expected_time(started, monkeypatch, view):
+    pretend_gpus(monkeypatch, (8, 6), gigabytes=1e-4)
+    app = visit("train", show=view, **PASTED)
+    assert "of memory, and the GPU" in messages(app) and "Timing" not in written(app)
 
 
 def test_chosen_device_stays_with_the_run_until_it_is_gone(started, monkeypatch):
