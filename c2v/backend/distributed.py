@@ -1,7 +1,7 @@
 """The workers of one run, joined by torch.distributed.
 
 Every worker holds the whole model and applies the same summed gradients, so their weights stay
-equal to the bit. Of the tables, only the rows in use are sent.
+equal to the bit, on processors of one kind. Of the tables, only the rows in use are sent.
 
 The workers meet at every step. That costs little beside the matrix products, and meeting less
 often, with averaged weights, ends at a higher loss.
