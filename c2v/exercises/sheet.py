@@ -78,8 +78,7 @@ class Sheet:
         if write is None:
             endings = ", ".join(exports.FORMATS)
             raise C2VError(f"c2v cannot write {quoted(path.name)}. End the name in {endings}.")
-        if path.exists():
-            raise C2VError(f"{quoted(str(path), 200)} exists already. Choose another name.")
+        storage.check_new(path)
         if not self.gaps:
             raise C2VError(f"There are no gaps, so nothing was written. {self.note}")
         storage.write(path, write(self))

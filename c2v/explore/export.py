@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from c2v.api import Model
-from c2v.errors import C2VError, quoted
+from c2v.errors import C2VError
 from c2v.store import storage
 from c2v.vocab import FIRST_WORD
 
@@ -25,8 +25,7 @@ _OTHER_KINDS = (
 
 def write_word_vectors(model: Model, path: Path, form: str | None = None) -> dict[str, Any]:
     """Write the target table, whose neighbours are those of `Model.similar`."""
-    if path.exists():
-        raise C2VError(f"{quoted(str(path), 200)} exists already. Choose another name.")
+    storage.check_new(path)
     packing = path.suffix.lower() if path.suffix.lower() in _PACKERS else ""
     kind = Path(path.name.lower().removesuffix(packing)).suffix
     if form == "projector" and (packing or kind in _OTHER_KINDS):

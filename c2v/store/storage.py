@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 
 import platformdirs
 
-from c2v.errors import C2VError
+from c2v.errors import C2VError, quoted
 from c2v.store import scratch
 
 T = TypeVar("T")
@@ -113,6 +113,12 @@ def remove(path: Path) -> None:
         shutil.rmtree(path, ignore_errors=True)
     else:
         path.unlink(missing_ok=True)
+
+
+def check_new(path: Path) -> None:
+    """Refuse a path of the user's choosing, if writing there would replace something."""
+    if path.exists():
+        raise C2VError(f"{quoted(str(path), 200)} exists already. Choose another name.")
 
 
 def write(path: Path, content: bytes | str) -> None:
