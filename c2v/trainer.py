@@ -77,7 +77,7 @@ class Trainer:
         self.tokens = 0
         self.total_tokens = settings.tokens_to_train(corpus.epoch_tokens)
         self.step_tokens = step_tokens(self.total_tokens, settings.batch_tokens, group.size)
-        self.step_slots = self.step_tokens * np.average(self.target_chance, weights=vocab.counts)
+        self.step_slots = self.step_tokens * vocab.target_share(settings.subsample)
 
     def state(self) -> dict[str, Tensor]:
         """The live tensors that, with `tokens`, decide the rest of the run."""

@@ -138,6 +138,10 @@ class Vocab:
         chance = np.minimum(1.0, np.sqrt(subsample / frequency)) if subsample else 1.0
         return np.where(self.counts > 0, chance, 0.0)
 
+    def target_share(self, subsample: float) -> float:
+        """The share of a text's slots that are trained on."""
+        return float(np.average(self.target_chance(subsample), weights=self.counts))
+
     def prior(self, alpha: float, subsample: float) -> NDArray[np.float32]:
         """What turns c·t into a log-probability: it undoes both the noise and the subsampling."""
         prior = np.full(len(self), -np.inf, dtype=np.float32)

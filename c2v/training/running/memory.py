@@ -1,6 +1,5 @@
 """Refusing a run that cannot fit in memory. The system would kill it without a word."""
 
-import numpy as np
 import torch
 
 from c2v.backend import devices
@@ -36,8 +35,7 @@ def _step_numbers(vocab: Vocab, settings: Settings, taught: bool) -> float:
     """The numbers that one step works out: those of the LSTMs, and those of the loss."""
     gates = 2 * 4 * settings.layers * settings.hidden_size  # four in each layer, on both sides
     if taught:  # a logit for every word, in the slots that subsampling keeps
-        kept = np.average(vocab.target_chance(settings.subsample), weights=vocab.counts)
-        loss = float(kept) * len(vocab)
+        loss = vocab.target_share(settings.subsample) * len(vocab)
     elif settings.noise == Noise.SHARED:
         loss = settings.shared_negatives
     else:
