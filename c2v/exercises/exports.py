@@ -83,9 +83,10 @@ def gift(sheet: "Sheet") -> bytes:
 
 def csv(sheet: "Sheet") -> bytes:
     """A quiz. Its columns have no letters, so that the answer "a" is not read as the first."""
-    width = max((len(question.choices) for question in sheet.questions), default=0)
+    questions = sheet.questions
+    width = max((len(question.choices) for question in questions), default=0)
     rows = []
-    for question in sheet.questions:
+    for question in questions:
         padded = [*question.choices, *[""] * width][:width]
         choices = {f"choice {number}": choice for number, choice in enumerate(padded, 1)}
         rows.append({"sentence": question.sentence, **choices, "answer": question.answer})

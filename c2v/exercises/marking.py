@@ -46,6 +46,7 @@ def mark(
     """
     marked = []
     problems = []
+    advises = (method or model.methods[0]) == Method.SENTENCE and not guess
     for done, (row, sentence, choices, answer) in enumerate(questions):
         on_progress(done / len(questions))
         try:
@@ -61,7 +62,6 @@ def mark(
         unknown = ", ".join(candidate.word for candidate in ranked if not candidate.known)
         correct = None if answer is None else best == answer
         ranking = " > ".join(scored)
-        advises = (method or model.methods[0]) == Method.SENTENCE and not guess
         advice = _advice(ranked, answer or scored[0], choices) if advises else ""
         facts = (best, answer, correct, ranking, unknown, advice)
         marked.append(Marked(row, sentence, choices, *facts))
