@@ -16,6 +16,7 @@ from c2v.training.running.runs import Run
 
 CASE = "red green [] cat."
 FIXTURES = Path(__file__).parent / "fixtures" / "format-1"
+FORMAT_2 = FIXTURES.with_name("format-2")
 SPELT = FIXTURES.with_name("tokeniser-2") / "model"
 JSON = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(),
@@ -194,7 +195,20 @@ def test_stopped_run_of_format_1_opens_and_resumes():
     assert run.status().state == "finished" and run.metrics()[: len(before)] == before
 
 
-@pytest.mark.parametrize(("version", "folder"), [(1, FIXTURES / "model"), (2, SPELT)])
+@pytest.mark.parametrize("loses_its_text", [False, True])
+def test_stopped_run_of_format_2_opens_and_resumes(loses_its_text):
+    run = Run(shutil.copytree(FORMAT_2 / "run", names.runs_folder() / "old"))
+    before = run.metrics()
+    assert run.status().state == "stopped" and before
+    if loses_its_text:  # it is read again from the file, and must come out the same
+        (run.corpus / "ids.bin").unlink()
+    c2v.train(FORMAT_2 / "text.txt", "old", resume=True)
+    assert run.status().state == "finished" and run.metrics()[: len(before)] == before
+
+
+@pytest.mark.parametrize(
+    ("version", "folder"), [(1, FIXTURES / "model"), (2, SPELT), (3, FORMAT_2 / "run/model")]
+)
 def test_each_version_of_the_tokeniser_gives_the_vectors_that_it_gave(version, folder):
     recorded = FIXTURES.with_name(f"tokeniser-{version}") / "vectors.json"
     expected = json.loads(recorded.read_text(encoding="utf-8"))

@@ -2,6 +2,7 @@ import io
 
 import docx
 from playwright.sync_api import expect
+from toys import ROOT
 from visiting import button, choose, download, drawn, messages, unfold, upload, visit
 
 from benchmarks.driver import faint_text, settle
@@ -99,6 +100,18 @@ def test_edits_change_nothing_else_and_outlast_a_page_a_reload_and_a_setting(pag
     button(page, "Undo all my edits").click()
     button(page, "Yes, delete it").click()
     expect(page.get_by_text("may also fit")).to_have_count(0)
+
+
+def test_released_edits_load(page, server):
+    released = (ROOT / "tests/fixtures/browser-worksheet.json").read_text(encoding="utf-8")
+    page.goto(f"{server.url}/models")
+    page.evaluate("kept => (sessionStorage['c2v-exercise'] = kept)", released)
+    page.goto(f"{server.url}/exercises")
+    expect(word(page, "1 bus")).to_be_visible()
+    assert questions(page) == {
+        "bus": ["van", "card", "bus", "hall"],
+        "close": ["paint", "give", "close", "add"],
+    }
 
 
 def test_sheet_can_be_tried_and_taken_away(page, server):

@@ -296,6 +296,14 @@ def test_released_labels_load_and_deleting_some_spares_the_rest_and_can_be_undon
     assert stored_labels(page) == json.loads(released)
 
 
+def test_released_name_of_a_card_loads(page, server):
+    released = (ROOT / "tests/fixtures/browser-card-names.json").read_text(encoding="utf-8")
+    page.goto(f"{server.url}/models")
+    page.evaluate("labels => (localStorage['c2v-labels'] = labels)", released)
+    open_map(page, server, SENSES)
+    expect(page.get_by_label("Rename my own name")).to_be_visible()
+
+
 def test_cards_merge_and_part_and_a_name_outlasts_a_reload_but_labels_nothing(page, server):
     open_map(page, server, SENSES)
     button(page, "More").click()
