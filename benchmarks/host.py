@@ -17,10 +17,10 @@ from torch import Tensor
 
 from benchmarks import report
 from c2v.backend import devices, processes
-from c2v.backend.batches import batches
+from c2v.backend.loader import batches
+from c2v.readers.document import Source
 from c2v.settings import preset
 from c2v.training.preparing.corpus import Corpus, prepare
-from c2v.training.preparing.preparation import Source
 from c2v.training.running import cbow
 from c2v.training.running.teacher import MaskedModel
 

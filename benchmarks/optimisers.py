@@ -14,9 +14,9 @@ from pathlib import Path
 from benchmarks import report
 from c2v import checkpoint
 from c2v.backend import devices, processes
+from c2v.readers.document import Source
 from c2v.settings import Settings, preset
 from c2v.training.preparing.corpus import prepare
-from c2v.training.preparing.preparation import Source
 from c2v.training.running import planning
 from c2v.training.running.execution import execute
 

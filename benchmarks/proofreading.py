@@ -25,8 +25,8 @@ from typing import NamedTuple
 
 import c2v
 from benchmarks import report
-from c2v.inference import proofreading
-from c2v.inference.suspicion import Suspicion
+from c2v import proofreading
+from c2v.proofreading.evidence import Evidence
 from c2v.readers import samples
 from c2v.text import forms
 
@@ -49,8 +49,8 @@ class Case(NamedTuple):
 class Examined(NamedTuple):
     cases: list[Case]
     starts: list[int]  # of the errors, in the text that holds them
-    planted: list[Suspicion]
-    clean: list[Suspicion]
+    planted: list[Evidence]
+    clean: list[Evidence]
     clean_words: int
 
 

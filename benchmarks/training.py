@@ -20,10 +20,10 @@ import torch
 
 from benchmarks import report, textbook
 from c2v.backend import devices, processes
+from c2v.readers.document import Source
 from c2v.settings import preset
 from c2v.store import names
 from c2v.training.preparing.corpus import prepare
-from c2v.training.preparing.preparation import Source
 from c2v.training.running.runs import Run
 
 WORDS = 30_000

@@ -12,23 +12,22 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from c2v import checkpoint
+from c2v import checkpoint, proofreading
 from c2v.checkpoint import Checkpoint
 from c2v.errors import MAX_CANDIDATES, C2VError, quoted
 from c2v.inference import candidates as ranking
-from c2v.inference import pretrained, proofreading, substitutes
+from c2v.inference import pretrained, substitutes
 from c2v.inference.baseline import AverageEncoder, BaselineEngine, BaselineTables
-from c2v.inference.candidates import Standings
+from c2v.inference.candidates import SlotScores
 from c2v.inference.codec import TextCodec
 from c2v.inference.context2vec import Context2VecEngine
-from c2v.inference.cosine import CosineEngine
+from c2v.inference.cosine import by_cosine
 from c2v.inference.encoder import Encoder
 from c2v.inference.engine import Engine, Phrase
-from c2v.inference.filling import Filler, Gapped
+from c2v.inference.filling import Filler
 from c2v.inference.masked import MaskedEngine
 from c2v.inference.padded import PaddedNetwork
 from c2v.inference.reranking import Reranker, Weights
-from c2v.inference.search import Judge
 from c2v.inference.word_table import best
 from c2v.progress import OnProgress
 from c2v.results import (
@@ -43,8 +42,8 @@ from c2v.results import (
 )
 from c2v.settings import Method
 from c2v.store import names
-from c2v.text.blanks import Text
 from c2v.text.english import Entry
+from c2v.text.sentence import Slot
 
 HUGGING_FACE = "hf:"
 NO_WORD = "(none)"  # a candidate for a list that cannot hold an empty one
@@ -116,10 +115,7 @@ class Model:
 
     def engine_for(self, method: str) -> Engine:
         """The engine whose scores are those of a method. One that the model lacks is refused."""
-        engine = self.engine
-        if self._method(method) == Method.COSINE and engine.calibrated:
-            return CosineEngine(self.vocab, self.fingerprint, self.size, self.encoder)
-        return engine
+        return by_cosine(self.engine) if self._method(method) == Method.COSINE else self.engine
 
     def nearest_method(self, method: str) -> str:
         """This method, or if the model lacks it, the simplest that it has."""
@@ -141,36 +137,26 @@ class Model:
 
         Without `rerank`, words are ranked by the slot's own score alone.
         """
-        parsed = self._parse(text)
+        parsed = self.codec.parse_known(text)
         slots = parsed.blanks()
         joint = len(slots) > 1 or method == Method.SENTENCE
         _check_top_k(top_k, _MAX_JOINT_FILLINGS if joint else None)
         chosen = self._method(self.nearest_method(method))
         if not (isinstance(prior, numbers.Real) and 0 <= prior <= 1):
             raise C2VError(f"prior is {prior!r}. Give a number from 0 (telling) to 1 (common).")
-        sentences = []
-        for sentence in dict.fromkeys(slot.sentence for slot in slots):
-            words, places = self.codec.read(parsed, sentence, slots)
-            hinted = [self.codec.hinted(parsed, s) for s in slots if s.sentence == sentence]
-            sentences.append(Gapped(self.codec.closed(words), places, hinted))
-        by_cosine = chosen == Method.COSINE
-        reranker = self._reranker if rerank and not by_cosine else None
         barred = self._barred(unfiltered)
         if not text[slots[-1].end :].strip():  # a blank at the end wants a word
             barred = barred + self.vocab.punctuation
-        judge = Judge(self.engine, float(prior), reranker, barred)
-        filler = Filler(
-            Judge(self.engine_for(chosen), barred=barred) if by_cosine else judge,
-            judge if self.engine.calibrated else None,
-            whole_sentences=chosen == Method.SENTENCE,
-        )
+        is_cosine = chosen == Method.COSINE
+        reranker = self._reranker if rerank and not is_cosine else None
+        filler = Filler(self.engine, self.codec, chosen, float(prior), reranker, barred)
         fillings = Results(
             Filling(words, self.codec.filled(parsed, words), probability, score)
-            for words, score, probability in filler.guesses(sentences, top_k, on_progress)
+            for words, score, probability in filler.guesses(slots, top_k, on_progress)
         )
-        if not by_cosine and chosen != method:
+        if not is_cosine and chosen != method:
             fillings.note = f"{self.name} has no {method}, so these are ranked by {chosen}."
-        elif not by_cosine and prior != 1 and not self.engine.prior.any():
+        elif not is_cosine and prior != 1 and not self.engine.prior.any():
             fillings.note = f"{self.name} has no word counts, so it cannot favour telling words."
         if len(parsed.sentences) > 1:
             fillings.note = f"{fillings.note} Only a blank's own sentence was read.".strip()
@@ -187,8 +173,8 @@ class Model:
         """Every candidate for the one slot, best first. The default method is the most accurate."""
         chosen = self._method(method)
         phrases = self._phrases(candidates)
-        query = self.codec.query_of(self._parse(text))  # not closed: a candidate may be the stop
-        slot = Standings(self.engine, query, (phrase for _, phrase in phrases))
+        query = self._slot(text).query  # not closed: a candidate may be the stop
+        slot = SlotScores(self.engine, query, (phrase for _, phrase in phrases))
         if chosen == Method.SENTENCE:
             return slot.ranked_in_sentence(phrases, on_progress)
         if chosen == Method.COSINE and slot.cosines is not None:
@@ -208,10 +194,10 @@ class Model:
 
         Without `thesaurus` the ranking is the model's own, in which opposites come high.
         """
-        parsed = self._parse(text)
-        replaced = _replaced(parsed)
+        slot = self._slot(text)
+        replaced = _replaced(slot)
         entry = substitutes.looked_up(self.engine, replaced, thesaurus)
-        ranked = self._replacements(parsed, entry, candidates, top_k, unfiltered)
+        ranked = self._replacements(slot, entry, candidates, top_k, unfiltered)
         named = quoted(self.codec.joined(replaced))
         if not all(map(self.vocab.knows, replaced)):
             ranked.note = f"The model does not know {named}, so these may not keep its meaning."
@@ -224,17 +210,17 @@ class Model:
     ) -> Results[Candidate]:
         """The thesaurus's opposites of the bracketed word, the one that fits best first."""
         _check_top_k(top_k)
-        parsed = self._parse(text)
-        near, opposite = substitutes.looked_up(self.engine, _replaced(parsed))
+        slot = self._slot(text)
+        near, opposite = substitutes.looked_up(self.engine, _replaced(slot))
         # Among the near words too, so that an opposite of some other sense is left behind.
-        both = self._replacements(parsed, Entry(near | opposite, {}), None, 100, unfiltered)
+        both = self._replacements(slot, Entry(near | opposite, {}), None, 100, unfiltered)
         return Results([candidate for candidate in both if candidate.word in opposite][:top_k])
 
     def embed(
         self, texts: str | Iterable[str], *, on_progress: OnProgress | None = None
     ) -> NDArray[np.float32]:
         """The context vector of the one slot in each text, a row for each."""
-        queries = list(map(self.codec.query, [texts] if isinstance(texts, str) else texts))
+        queries = list(map(self.codec.as_it_stands, [texts] if isinstance(texts, str) else texts))
         return self.encoder.contexts(queries, on_progress).numpy()
 
     def word_vectors(self, words: str | Iterable[str]) -> NDArray[np.float32]:
@@ -266,10 +252,10 @@ class Model:
 
     def explain(self, text: str, word: str, method: str = "probability") -> Results[Influence]:
         """How much a word's score in the one slot owes to each other word of the sentence."""
-        parsed = self._parse(text)
+        asked = self._slot(text)
         answer = self.codec.word(word)
-        tokens = parsed.sentences[parsed.only_slot().sentence]
-        words, slot = self.codec.closed_query(parsed)
+        tokens = asked.sentence.tokens
+        words, slot = self.codec.closed(asked)
         filled = [*words[:slot], answer, *words[slot + 1 :]]
         others = [place for place in range(len(tokens)) if place != slot]
         sentences = [filled, *([*filled[:p], *filled[p + 1 :]] for p in others)]
@@ -287,7 +273,7 @@ class Model:
         """The `top_k` words that most prefer the first slot, then those that prefer the second."""
         _check_top_k(top_k)
         engine = self.engine_for(Method.PROBABILITY.value)
-        queries = [self.codec.closed_query(self._parse(text)) for text in (first, second)]
+        queries = [self.codec.closed(self._slot(text)) for text in (first, second)]
         logs = engine.slot_scores(queries)
         one, other = logs.exp()
         # Each word's part in the divergence, signed: it must be likely in one, and not in both.
@@ -335,27 +321,24 @@ class Model:
             return None
         return Reranker(self.network, self.word_average(), Weights.parse(self.checkpoint.ranking))
 
-    def _parse(self, text: str) -> Text:
-        """A typed text, unless the model knows too few of its words to answer."""
-        parsed = self.codec.parse(text)
-        self.codec.check_known(parsed)
-        return parsed
+    def _slot(self, text: str) -> Slot:
+        return self.codec.parse_known(text).only_slot()
 
     def _replacements(
-        self, text: Text, entry: Entry, given: Iterable[str] | None, top_k: int, unfiltered: bool
+        self, slot: Slot, entry: Entry, given: Iterable[str] | None, top_k: int, unfiltered: bool
     ) -> Results[Candidate]:
         _check_top_k(top_k, MAX_CANDIDATES)
-        replaced = _replaced(text)
+        replaced = _replaced(slot)
         phrases = self._phrases(() if given is None else given)
-        query = self.codec.closed_query(text)
-        slot = Standings(self.engine, query, (phrase for _, phrase in phrases))
-        scores = substitutes.scores(self.engine, slot.scores, replaced, entry, slot.longer)
+        query = self.codec.closed(slot)
+        fits = SlotScores(self.engine, query, (phrase for _, phrase in phrases))
+        scores = substitutes.scores(self.engine, fits.scores, replaced, entry, fits.longer)
         if given is None:
             self.engine.mask(scores, query.words)
             barred = self._barred(unfiltered)
             words = substitutes.offers(self.engine, scores, replaced, entry, top_k, barred)
             phrases = [(word, (word,)) for word in words]
-        return slot.ranked(phrases, scores)
+        return fits.ranked(phrases, scores)
 
     def _barred(self, unfiltered: bool) -> list[int]:
         return [] if unfiltered else self.vocab.offensive
@@ -377,9 +360,9 @@ class Model:
         return [(text, () if text == NO_WORD else self.codec.words(text)) for text in typed]
 
 
-def _replaced(text: Text) -> Phrase:
-    if replaced := text.only_slot().words:
-        return replaced
+def _replaced(slot: Slot) -> Phrase:
+    if slot.words:
+        return slot.words
     raise C2VError('Put the word to replace in the brackets, as in "a [bright] child".')
 
 

@@ -16,9 +16,9 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy, linear
 
 from c2v.backend import batching, devices
-from c2v.backend.batches import Batch, Groups, batches, step_tokens
 from c2v.backend.distributed import WorkerGroup
 from c2v.backend.fast_lstm import ROW_MULTIPLE
+from c2v.backend.loader import Batch, Groups, batches, step_tokens
 from c2v.backend.optimiser import Optimiser
 from c2v.losses import SoftTargets, loss_sum, soft_loss_sum
 from c2v.model import Context2Vec

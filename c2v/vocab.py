@@ -20,6 +20,8 @@ FIRST_WORD = len(SPECIAL_TOKENS)
 # When a continued model has more words than room, they compete by their uses.
 _OLD_TEXT_WEIGHT = 0.1  # all that it has read so far, against the new text
 _NAME_WEIGHT = 0.25  # a use of a name or a number, against one of a plain word
+_FUNCTION_WORDS = 60  # in any language, the commonest words are grammar
+_FUNCTION_SHARE = 0.05  # of a small vocabulary, at most
 
 
 class Vocab:
@@ -96,6 +98,18 @@ class Vocab:
         return word in self.ids
 
     @functools.cached_property
+    def commonest(self) -> NDArray[np.int64]:
+        """The words' ids, the commonest first. Equals keep their order, which is BERT's guide."""
+        return np.argsort(-self.counts, kind="stable")[:-FIRST_WORD]
+
+    @functools.cached_property
+    def function_words(self) -> frozenset[str]:
+        """The words that carry grammar, and little meaning: "the", "would", "three", a comma."""
+        count = min(_FUNCTION_WORDS, int(_FUNCTION_SHARE * len(self.ids)))
+        listed = english.FUNCTION_WORDS if self.is_english else frozenset()
+        return listed.union(self.words[index] for index in self.commonest[:count])
+
+    @functools.cached_property
     def is_english(self) -> bool:
         """Whether "the" is among its commonest words."""
         return "the" in self.ids and bool(20 * self.counts[self.ids["the"]] >= self.counts.max())
@@ -120,9 +134,8 @@ class Vocab:
 
     @functools.cached_property
     def _rare_backwards(self) -> list[str]:
-        counts = self.word_counts()
-        commonest_first = sorted(counts, key=counts.__getitem__, reverse=True)
-        return sorted(word[::-1] for word in commonest_first[len(counts) // 4 :])
+        rare = self.commonest[len(self.ids) // 4 :]
+        return sorted(self.words[index][::-1] for index in rare)
 
     def encode(self, words: Iterable[str]) -> list[int]:
         return [self.ids.get(word, UNKNOWN) for word in words]

@@ -128,7 +128,7 @@ def quiz(options: Namespace) -> Output:
 
 
 def exercise(options: Namespace) -> Output:
-    text = lines.whole(options.file, options.encoding)
+    text = lines.document(options.file, options.encoding)
     asked = (c2v.load(options.model), text, options.kind, options.count)
     words = split_candidates(options.words)
     sheet = c2v.exercise(*asked, words=words, level=options.level, seed=options.seed)
@@ -142,7 +142,7 @@ def proofread(options: Namespace) -> Output:
     if options.file and options.text:
         raise C2VError("There is both a text and --file. Give one of them.")
     given = options.text not in (None, "-")
-    text = options.text if given else lines.whole(options.file, options.encoding)
+    text = options.text if given else lines.document(options.file, options.encoding)
     rows = c2v.load(options.model).corrections(text).to_dicts()
     shown = table(
         [row | {"offer": "(leave it out)"} if row["offer"] == "" else row for row in rows]

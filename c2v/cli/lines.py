@@ -4,11 +4,13 @@ import contextlib
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from c2v.cli.output import Output, tell
-from c2v.errors import C2VError
-from c2v.readers.files import read_text
+from c2v.errors import MAX_CHARACTERS, C2VError
+from c2v.readers import prose
+from c2v.readers.document import Source
 
 Answer = Callable[[str], Output]
 Line = tuple[int, str]  # with its number
@@ -17,19 +19,23 @@ _PROMPT = ">> "
 _GOODBYES = ("exit", "quit")
 
 
-def whole(file: str | None, encoding: str | None) -> str:
-    """The text of a file, or of stdin."""
-    if file and file != "-":
-        return read_text(Path(file).name, Path(file).read_bytes(), encoding=encoding)
-    if sys.stdin.isatty():
-        raise C2VError("There is no text. Give one in quotes, or --file, or a pipe.")
-    return read_text("stdin", sys.stdin.buffer.read(), encoding=encoding)
+def document(file: str | None, encoding: str | None) -> str:
+    """The prose of a file, or of stdin, as far as the limit on a text."""
+    return prose.text([_source(file, encoding)], limit=MAX_CHARACTERS)
 
 
 def read(file: str | None, encoding: str | None) -> list[Line]:
     """The lines of a file, or of stdin, that are not blank."""
-    numbered = enumerate(whole(file, encoding).split("\n"), 1)
-    return [(number, line) for number, line in numbered if line.strip()]
+    text = prose.text([replace(_source(file, encoding), is_list=True)])
+    return [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
+
+
+def _source(file: str | None, encoding: str | None) -> Source:
+    if file and file != "-":
+        return Source(Path(file), encoding=encoding)
+    if sys.stdin.isatty():
+        raise C2VError("There is no text. Give one in quotes, or --file, or a pipe.")
+    return Source(Path("stdin"), encoding=encoding, content=sys.stdin.buffer.read())
 
 
 def answer_given(options: Namespace, answer: Answer) -> Output:

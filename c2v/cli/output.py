@@ -4,8 +4,8 @@ import sys
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from c2v.readers import layout
 from c2v.results import Results, shown
+from c2v.text import paragraphs
 
 ENCODING_HELP = "the encoding of the files, such as gbk or shift-jis, in place of a guess"
 
@@ -32,9 +32,9 @@ def table(rows: Sequence[Mapping[str, Any]]) -> str:
     """Rows under a header, in columns that line up in a terminal."""
     header = list(rows[0]) if rows else []
     lines = [header, *([shown(value) for value in row.values()] for row in rows)]
-    widths = [max(map(layout.width, column)) for column in zip(*lines, strict=True)]
+    widths = [max(map(paragraphs.width, column)) for column in zip(*lines, strict=True)]
     return "\n".join("  ".join(map(_padded, line, widths)).rstrip() for line in lines)
 
 
 def _padded(cell: str, width: int) -> str:
-    return cell + " " * (width - layout.width(cell))
+    return cell + " " * (width - paragraphs.width(cell))

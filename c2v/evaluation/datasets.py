@@ -1,5 +1,6 @@
 """The file formats of the benchmarks that `c2v evaluate` runs."""
 
+import itertools
 import json
 import re
 from collections.abc import Iterable, Iterator
@@ -8,30 +9,27 @@ from typing import Any, NamedTuple, TypeVar
 
 from c2v.errors import C2VError, quoted
 from c2v.exercises import quiz
+from c2v.readers.document import Source
 from c2v.readers.files import read_text
 from c2v.readers.tables import key, read_table
-from c2v.text import blanks
+from c2v.text import blanks, boundaries
+from c2v.text.sentence import Query
 from c2v.text.tokeniser import LATEST, Tokeniser
 
 Item = TypeVar("Item")
 
 
-class Context(NamedTuple):
-    words: list[str]
-    slot: int
-
-
 class Substitution(NamedTuple):
     lemma: str
     part_of_speech: str
-    context: Context
+    context: Query
     candidates: list[str]
     gold: dict[str, int]  # how many people gave each substitute
 
 
 class SenseItem(NamedTuple):
     lemma: str
-    context: Context
+    context: Query
     senses: list[str]
 
 
@@ -40,7 +38,7 @@ def find(folder: Path, names: Iterable[str]) -> Path | None:
 
 
 def _text(path: Path) -> str:
-    return read_text(path.name, path.read_bytes())
+    return read_text(Source(path))
 
 
 def _lines(path: Path) -> Iterator[tuple[int, str]]:
@@ -75,7 +73,7 @@ def completion(path: Path) -> list[quiz.Question]:
     if path.suffix != ".csv":
         return _machine_format(path)
     key_file = beside(path, "test_answer.csv")
-    _, rows, _ = read_table(
+    _, rows, *_ = read_table(
         key_file.name, _text(key_file).splitlines(True), lambda ks: "answer" in ks
     )
     letters = [row[-1].strip().lower() for _, row in rows]
@@ -108,7 +106,7 @@ def _machine_format(path: Path) -> list[quiz.Question]:
 
 def table(path: Path, **columns: type) -> list[list[Any]]:
     """The named columns of each row of a CSV file, each as its type."""
-    header, rows, _ = read_table(path.name, _text(path).splitlines(keepends=True))
+    header, rows, *_ = read_table(path.name, _text(path).splitlines(keepends=True))
     try:
         return [[to(row[header.index(name)]) for name, to in columns.items()] for _, row in rows]
     except (ValueError, IndexError):
@@ -140,8 +138,7 @@ def cloth(path: Path) -> list[quiz.Question]:
             raise _bad_line(path, number, form) from error
         for gap, after in enumerate(between):
             text = blanks.parse("".join([first, *filled[:gap], "[]", after, *filled[gap + 1 :]]))
-            tokens = text.sentences[text.only_slot().sentence]
-            sentence = text.typed[tokens[0].start : tokens[-1].end]
+            sentence = text.only_slot().sentence.written
             questions.append(quiz.Question(len(questions) + 1, sentence, options[gap], keys[gap]))
     return questions
 
@@ -190,12 +187,13 @@ def _is_single(word: str) -> bool:
     return bool(word) and " " not in word and "-" not in word
 
 
-def _context(tokeniser: Tokeniser, before: str, word: str, after: str) -> Context:
+def _context(tokeniser: Tokeniser, before: str, word: str, after: str) -> Query:
     """The slot within its own sentence."""
     left = tokeniser.words(before)
     words = [*left, "".join(tokeniser.words(word)), *tokeniser.words(after)]
-    span = next(span for span in tokeniser.sentence_spans(words) if len(left) in span)
-    return Context(words[span.start : span.stop], len(left) - span.start)
+    ends = boundaries.ends(boundaries.roles(words, tokeniser.version))
+    first, last = next(span for span in itertools.pairwise([0, *ends]) if len(left) < span[1])
+    return Query(words[first:last], len(left) - first)
 
 
 def senses(path: Path, tokeniser: Tokeniser = LATEST) -> list[SenseItem]:
@@ -222,7 +220,7 @@ def senses(path: Path, tokeniser: Tokeniser = LATEST) -> list[SenseItem]:
 def similarity(path: Path) -> list[tuple[str, str, float]]:
     """From `SimLex-999.txt`."""
     wanted = ["word1", "word2", "simlex999"]
-    header, rows, _ = read_table(path.name, _text(path).splitlines(True), lambda ks: "word1" in ks)
+    header, rows, *_ = read_table(path.name, _text(path).splitlines(True), lambda ks: "word1" in ks)
     pairs, number = [], 1
     try:
         columns = [list(map(key, header)).index(name) for name in wanted]

@@ -27,7 +27,6 @@ from c2v.exercises.quiz import Question
 from c2v.explore import comparing, evidence, points
 from c2v.explore.passages import Use
 from c2v.inference import substitutes
-from c2v.inference.encoder import Query
 from c2v.inference.word_table import unit
 from c2v.progress import OnProgress, bar
 from c2v.progress import part as part_of
@@ -229,12 +228,12 @@ def _substitution(
     from_context, as_substitutes, by_chance, unknown = [], [], [], 0
     firsts = []
     for batch in batches(len(items), len(model.vocab), on_progress):
-        queries = [Query(*item.context) for item in items[batch]]
+        queries = [item.context for item in items[batch]]
         slot_scores = model.engine.slot_scores(queries)
         judged = slot_scores if judge is model.engine else judge.slot_scores(queries)
         for item, scores, own in zip(items[batch], slot_scores, judged, strict=True):
             spellings = {word: _known_forms(model, word, item) for word in item.candidates}
-            replaced = [item.context.words[item.context.slot]]
+            replaced = [item.context.words[item.context.place]]
             firsts.append(_first_substitutes(model, item, scores))
             scores = substitutes.scores(model.engine, scores, replaced, Entry({}, {}))
             from_context.append(measures.gap(ranking(spellings, own.numpy()), item.gold))
@@ -254,7 +253,7 @@ def _substitution(
 def _first_substitutes(model: Model, item: datasets.Substitution, fits: Tensor) -> list[bool]:
     """Whether people gave the first: with the thesaurus, without it, and without the sentence."""
     engine = model.engine
-    replaced = [item.context.words[item.context.slot]]
+    replaced = [item.context.words[item.context.place]]
     given = {model.vocab.words[i] for word in item.gold for i in _known_forms(model, word, item)}
     listed = substitutes.looked_up(engine, replaced)
     verdicts = []
@@ -286,7 +285,7 @@ def _senses(model: Model, path: Path, part: str, on_progress: OnProgress) -> Ite
     )
 
     def vectors(some: list[datasets.SenseItem]) -> NDArray[np.float32]:
-        return unit(model.encoder.contexts([Query(*use.context) for use in some])).numpy()
+        return unit(model.encoder.contexts([use.context for use in some])).numpy()
 
     # Word by word, against the training uses, or without any, by leaving one out.
     lemmas = list(dict.fromkeys(use.lemma for use in uses))
@@ -300,7 +299,7 @@ def _senses(model: Model, path: Path, part: str, on_progress: OnProgress) -> Ite
         commonest = statistics.mode(labels[0] for labels in known_senses or senses)
         by_commonest += sum(commonest in labels for labels in senses)
         on_progress(done / len(lemmas))
-    unknown = sum(use.context.words[use.context.slot] not in model for use in uses)
+    unknown = sum(use.context.words[use.context.place] not in model for use in uses)
     facts = len(uses), unknown, by_commonest / len(uses)
     yield Measurement(part, "accuracy by nearest context", hits / len(uses), *facts)
 

@@ -1,7 +1,7 @@
 """Choosing the best gaps of a text.
 
 One pass tells how clearly each word's sentence points to it. The gaps are then taken one at a
-time, each as far from the others as a good one allows. A place is passed over if it would give
+time, each as far from the others as a good one allows. A slot is passed over if it would give
 another gap away, or if too few options are clearly wrong in it.
 """
 
@@ -15,16 +15,16 @@ from numpy.typing import NDArray
 
 from c2v.exercises import grammar
 from c2v.exercises.gapping import Gapper
+from c2v.exercises.gaps import Gap
 from c2v.exercises.kinds import WRONG_OPTIONS, Kind
-from c2v.exercises.passage import Place
-from c2v.exercises.sheet import Gap
 from c2v.progress import OnProgress, part
 from c2v.text import forms
+from c2v.text.sentence import Slot
 
 _LEAST_FIT = math.log(0.02)  # of a key in its slot
 _LEAST_TOKENS = 6  # in a gap's sentence
 _GUESSABLE = 0.25  # the share of keys after the first that a trick may find: as many as by chance
-# What a place's merit gains, in nats of its word's fit:
+# What a slot's merit gains, in nats of its word's fit:
 _FOR_RARITY = 1.0  # "harbour" is better worth asking than "get"
 _FOR_ROOM = 6.0  # if the nearest gap is a fair share of the text away
 _FOR_REPEAT = -2.0  # if the pupil can see the word elsewhere, and for each gap that is like it
@@ -33,94 +33,94 @@ _FOR_LUCK = 2.0  # at most, by the seed
 
 def best_gaps(gapper: Gapper, count: int, on_progress: OnProgress | None) -> list[Gap]:
     merits = _merits(gapper, part(on_progress, 0, 0.5))
-    gaps: dict[Place, Gap] = {}
-    waiting: dict[Place, Gap] = {}  # those that would make the sheet too easy to guess
+    gaps: dict[Slot, Gap] = {}
+    waiting: dict[Slot, Gap] = {}  # those that would make the sheet too easy to guess
 
-    def worth(place: Place) -> float:
-        return merits[place] + _variety(gapper, place, gaps, count)
+    def worth(slot: Slot) -> float:
+        return merits[slot] + _variety(gapper, slot, gaps, count)
 
     left = sorted(merits, key=worth)
     while left and len(gaps) < count:
         part(on_progress, 0.5, 1)(len(gaps) / count)
-        place = left.pop()
-        if any(give_away(place, other) for other in gaps):
+        slot = left.pop()
+        if any(give_away(slot, other) for other in gaps):
             continue
-        gap = gapper.gap(place, gaps.values())
-        if not _is_sound(gapper, place, gap, gaps):
+        gap = gapper.gap(slot, gaps.values())
+        if not _is_sound(gapper, slot, gap, gaps):
             continue
         if fair := _fair(gapper, gap, gaps.values()):
-            gaps[place] = fair
+            gaps[slot] = fair
             freed = [own for own in waiting if _fair(gapper, waiting[own], gaps.values())]
             left = sorted(dict.fromkeys(left + freed), key=worth)
         else:
-            waiting[place] = gap
-    for place, gap in waiting.items():  # one class of grammar has too few others
-        is_wanted = gapper.kind == grammar.class_of(place) and len(gaps) < count
-        if is_wanted and not any(give_away(place, other) for other in gaps):
-            gaps[place] = gap
+            waiting[slot] = gap
+    for slot, gap in waiting.items():  # one class of grammar has too few others
+        is_wanted = gapper.kind == grammar.class_of(slot) and len(gaps) < count
+        if is_wanted and not any(give_away(slot, other) for other in gaps):
+            gaps[slot] = gap
     if gapper.kind == Kind.BANK:
         answers = [gap.answer for gap in gaps.values()]
         return sorted(gap._replace(ruled_out=answers) for gap in gaps.values())
     return sorted(gaps.values())
 
 
-def give_away(one: Place, other: Place) -> bool:
+def give_away(one: Slot, other: Slot) -> bool:
     """Whether two gaps share a sentence, or the sentence of either shows the other's answer."""
     return one.sentence == other.sentence or _shows(one, other) or _shows(other, one)
 
 
-def _shows(place: Place, other: Place) -> bool:
-    """Whether a place's sentence has another's word. A small word counts only in its phrase."""
-    words = [word.lower() for word in place.words]
+def _shows(slot: Slot, other: Slot) -> bool:
+    """Whether a slot's sentence has another's word. A small word counts only in its phrase."""
+    words = [word.lower() for word in slot.sentence.words]
     if grammar.class_of(other) == Kind.FORMS:
-        return other.key in words or forms.lemma(other.key) in map(forms.lemma, words)
-    phrase = other.words[max(0, other.first - 1) : other.last + 1]
+        return other.word in words or forms.lemma(other.word) in map(forms.lemma, words)
+    phrase = other.sentence.words[max(0, other.first - 1) : other.last + 1]
     return f" {' '.join(phrase).lower()} " in f" {' '.join(words)} "
 
 
-def _merits(gapper: Gapper, on_progress: OnProgress) -> dict[Place, float]:
-    """The places that could be gaps of the sheet's kind, and how good each would be."""
+def _merits(gapper: Gapper, on_progress: OnProgress) -> dict[Slot, float]:
+    """The slots that could be gaps of the sheet's kind, and how good each would be."""
     known = gapper.lexicon
-    places = [place for place in gapper.places if len(place.words) >= _LEAST_TOKENS]
+    slots = [slot for slot in gapper.slots if len(slot.sentence.words) >= _LEAST_TOKENS]
     if gapper.kind.is_grammar:
-        places = grammar.worth_asking(known, places, gapper.kind)
+        slots = grammar.worth_asking(known, slots, gapper.kind)
     else:
-        places = [p for p in places if p.key in known.vocab.ids and known.is_content(p.written)]
-    uses = Counter(forms.lemma(place.key) for place in gapper.places)
+        slots = [p for p in slots if p.word in known.vocab.ids and known.is_content(p.written)]
+    uses = Counter(forms.lemma(slot.word) for slot in gapper.slots)
     merits = {}
-    for place, fit in gapper.fits(places, on_progress).items():
+    for slot, fit in gapper.fits(slots, on_progress).items():
         if fit >= _LEAST_FIT:
-            merit = fit + _FOR_RARITY * known.rarity_of(place.key or "the")
-            merit += _FOR_REPEAT * (uses[forms.lemma(place.key)] > 1 and not gapper.kind.is_grammar)
-            merits[place] = merit + _FOR_LUCK * gapper.dice(place, "merit").random()
+            merit = fit + _FOR_RARITY * known.rarity_of(slot.word or "the")
+            merit += _FOR_REPEAT * (uses[forms.lemma(slot.word)] > 1 and not gapper.kind.is_grammar)
+            merits[slot] = merit + _FOR_LUCK * gapper.dice(slot, "merit").random()
     return merits
 
 
-def _variety(gapper: Gapper, place: Place, taken: Collection[Place], count: int) -> float:
-    """What a place's merit gains by lying far from the gaps so far, and by being unlike them."""
+def _variety(gapper: Gapper, slot: Slot, taken: Collection[Slot], count: int) -> float:
+    """What a slot's merit gains by lying far from the gaps so far, and by being unlike them."""
     share = len(gapper.text) / count
     starts = [0, *(other.start for other in taken)]  # a reader needs the first words, too
-    distance = min(abs(place.start - start) for start in starts)
-    alike = sum(other.key == place.key for other in taken)
+    distance = min(abs(slot.start - start) for start in starts)
+    alike = sum(other.word == slot.word for other in taken)
     if gapper.kind == Kind.GRAMMAR:
-        alike += sum(grammar.class_of(other) == grammar.class_of(place) for other in taken)
+        alike += sum(grammar.class_of(other) == grammar.class_of(slot) for other in taken)
     return _FOR_ROOM * min(1, distance / share) + _FOR_REPEAT * alike
 
 
-def _is_sound(gapper: Gapper, place: Place, gap: Gap, taken: Iterable[Place]) -> bool:
+def _is_sound(gapper: Gapper, slot: Slot, gap: Gap, taken: Iterable[Slot]) -> bool:
     """Whether a gap has all its options, and its word has its usual form, unlike in "at last"."""
     if gapper.kind == Kind.BANK:
-        return _fit_only_their_own(gapper, [place, *taken])
+        return _fit_only_their_own(gapper, [slot, *taken])
     if len(gap.choices) <= WRONG_OPTIONS:
         return False
-    (scores,) = gapper.engine.slot_scores([place.query])
-    is_usual = gapper.lexicon.of_same_form(place.key, scores)[gapper.lexicon.row(place.key)]
+    (scores,) = gapper.engine.slot_scores([slot.query])
+    is_usual = gapper.lexicon.of_same_form(slot.word, scores)[gapper.lexicon.row(slot.word)]
     return bool(is_usual.all())
 
 
-def _fit_only_their_own(gapper: Gapper, places: list[Place]) -> bool:
-    keys = gapper.engine.vocab.encode(own.key for own in places)
-    scores = gapper.engine.slot_scores([own.query for own in places])[:, keys]  # (gaps, keys)
+def _fit_only_their_own(gapper: Gapper, slots: list[Slot]) -> bool:
+    keys = gapper.engine.vocab.encode(own.word for own in slots)
+    scores = gapper.engine.slot_scores([own.query for own in slots])[:, keys]  # (gaps, keys)
     # A rare word is unlikely anywhere, so it must also lose when its rarity is forgiven.
     for table in (scores, scores + gapper.lexicon.rarity[keys]):
         leads = table.diagonal()[:, None] - table

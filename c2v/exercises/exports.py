@@ -3,17 +3,14 @@
 import io
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import docx
 import jinja2
 from docx.shared import Cm, Pt, RGBColor
 
+from c2v.exercises.gaps import GappedText
 from c2v.exercises.kinds import label
 from c2v.readers.tables import write_csv
-
-if TYPE_CHECKING:
-    from c2v.exercises.sheet import Sheet
 
 _LINE = "_" * 12  # as long for every answer
 _COLUMN_WIDTHS = (1, 3.9, 3.9, 3.9, 3.9)  # in cm: a number, and four choices
@@ -21,7 +18,7 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
 _GIFT_SPECIAL = re.compile(r"[~=#{}:\\]")
 
 
-def word(sheet: "Sheet") -> bytes:
+def word(sheet: GappedText) -> bytes:
     """An A4 document, with the key on a page of its own."""
     document = docx.Document()
     document.core_properties.author = document.core_properties.comments = ""
@@ -58,14 +55,14 @@ def word(sheet: "Sheet") -> bytes:
     return file.getvalue()
 
 
-def html(sheet: "Sheet") -> bytes:
+def html(sheet: GappedText) -> bytes:
     """One page that marks itself, and asks the network for nothing."""
     source = Path(__file__).with_name("sheet.html").read_text(encoding="utf-8")
     page = jinja2.Template(source, autoescape=True).render(sheet=sheet)
     return page.encode(errors="replace")
 
 
-def gift(sheet: "Sheet") -> bytes:
+def gift(sheet: GappedText) -> bytes:
     """A missing-word question of Moodle's for each gap."""
     blocks = []
     for number, (gap, question) in enumerate(zip(sheet.gaps, sheet.questions, strict=True), 1):
@@ -81,7 +78,7 @@ def gift(sheet: "Sheet") -> bytes:
     return "\n".join(blocks).encode(errors="replace")
 
 
-def csv(sheet: "Sheet") -> bytes:
+def csv(sheet: GappedText) -> bytes:
     """A quiz. Its columns have no letters, so that the answer "a" is not read as the first."""
     questions = sheet.questions
     width = max((len(question.choices) for question in questions), default=0)
@@ -93,7 +90,7 @@ def csv(sheet: "Sheet") -> bytes:
     return write_csv(rows)
 
 
-def plain(sheet: "Sheet") -> str:
+def plain(sheet: GappedText) -> str:
     options = "\n".join("   ".join(row) for row in _options(sheet))
     key = "\n".join(["Key", *_key(sheet)])
     parts = [sheet.kind.instruction, ", ".join(sheet.bank), _gapped(sheet).strip(), options, key]
@@ -103,13 +100,13 @@ def plain(sheet: "Sheet") -> str:
 FORMATS = {".docx": word, ".html": html, ".gift": gift, ".csv": csv}
 
 
-def _gapped(sheet: "Sheet") -> str:
+def _gapped(sheet: GappedText) -> str:
     first, *rest = sheet.pieces()
     lines = (f"({number})\N{NO-BREAK SPACE}{_LINE}{after}" for number, after in enumerate(rest, 1))
     return first + "".join(lines)
 
 
-def _options(sheet: "Sheet") -> list[list[str]]:
+def _options(sheet: GappedText) -> list[list[str]]:
     """For each gap that has choices of its own: its number, and those with their letters."""
     return [
         [f"{number}.", *(f"{label(place)})  {choice}" for place, choice in enumerate(gap.choices))]
@@ -118,7 +115,7 @@ def _options(sheet: "Sheet") -> list[list[str]]:
     ]
 
 
-def _key(sheet: "Sheet") -> list[str]:
+def _key(sheet: GappedText) -> list[str]:
     lines = []
     for number, gap in enumerate(sheet.gaps, 1):
         letter = f"{label(gap.choices.index(gap.answer))})  " if gap.choices[1:] else ""

@@ -1,4 +1,4 @@
-"""Making one gap, in any place of a text. Which places get one is decided in `choosing.py`."""
+"""Making one gap, in any slot of a text. Which slots get one is decided in `choosing.py`."""
 
 import math
 import random
@@ -8,11 +8,11 @@ from more_itertools import map_reduce
 
 from c2v.api import Model
 from c2v.errors import C2VError
-from c2v.exercises import grammar, lexicon, options, passage
+from c2v.exercises import grammar, lexicon, options
+from c2v.exercises.gaps import Gap
 from c2v.exercises.kinds import LEVELS, NO_ARTICLE, WRONG_OPTIONS, Kind, Level
-from c2v.exercises.passage import Place
-from c2v.exercises.sheet import Gap
 from c2v.progress import OnProgress
+from c2v.text.sentence import Slot
 
 
 class Gapper:
@@ -32,49 +32,53 @@ class Gapper:
         self.kind = Kind(kind)
         self.level = LEVELS[level]
         self.seed = seed
-        self.places = passage.places(model, text)
+        self.slots = [slot for one in model.codec.sentences(text) for slot in one.written_words()]
+        if not self.slots:
+            raise C2VError("The text has no words. Give a few paragraphs to make gaps in.")
         self.lexicon = lexicon.of(model.engine)
 
-    def gap(self, place: Place, others: Collection[Gap] = (), insist: bool = False) -> Gap:
+    def gap(self, slot: Slot, others: Collection[Gap] = (), insist: bool = False) -> Gap:
         """A gap with up to three options. To `insist` is to take less clearly wrong ones too."""
-        sure = list(self._wrong(place, others, self.level))
+        sure = list(self._wrong(slot, others, self.level))
         wrong = list(sure)
         for in_slot in (self.level.in_slot / 2, 0):
             if insist and len(wrong) < WRONG_OPTIONS:
-                leads = self._wrong(place, others, Level(in_slot, 0, self.level.cosine))
+                leads = self._wrong(slot, others, Level(in_slot, 0, self.level.cosine))
                 wrong += [w for w in sorted(leads, key=lambda w: -leads[w]) if w not in wrong]
-        answer = place.written or NO_ARTICLE
-        choices = [answer, *(_like(word, place.written) for word in wrong[:WRONG_OPTIONS])]
-        self.dice(place, "order").shuffle(choices)
-        ruled_out = [_like(word, place.written) for word in sure]
-        return Gap(place.start, place.end, place.sentence, answer, choices, ruled_out)
+        answer = slot.written or NO_ARTICLE
+        choices = [answer, *(_like(word, slot.written) for word in wrong[:WRONG_OPTIONS])]
+        self.dice(slot, "order").shuffle(choices)
+        ruled_out = [_like(word, slot.written) for word in sure]
+        return Gap(slot.start, slot.end, slot.sentence.span, answer, choices, ruled_out)
 
-    def fits(self, places: Sequence[Place], on_progress: OnProgress | None) -> dict[Place, float]:
-        """The log-probability of each place's word. No word has none, and passes for certain."""
-        known = [place for place in places if self.engine.vocab.knows(place.key)]
-        by_sentence = map_reduce(known, lambda place: place.words)
-        slots = [[place.first for place in own] for own in by_sentence.values()]
-        all_logs = self.engine.fits(list(by_sentence), slots, on_progress=on_progress)
-        fits = {place: -math.inf if place.key else 0.0 for place in places}
+    def fits(self, slots: Sequence[Slot], on_progress: OnProgress | None) -> dict[Slot, float]:
+        """The log-probability of each slot's word. No word has none, and passes for certain."""
+        known = [slot for slot in slots if self.engine.vocab.knows(slot.word)]
+        by_sentence = map_reduce(known, lambda slot: slot.sentence.words)
+        firsts = [[slot.first for slot in own] for own in by_sentence.values()]
+        all_logs = self.engine.fits(list(by_sentence), firsts, on_progress=on_progress)
+        fits = {slot: -math.inf if slot.word else 0.0 for slot in slots}
         for own, logs in zip(by_sentence.values(), all_logs, strict=True):
             fits.update(zip(own, logs.tolist(), strict=True))
         return fits
 
-    def dice(self, place: Place, purpose: str) -> random.Random:
-        """Chance that depends on the seed and the place alone, and not on the rest of the text."""
-        return random.Random(f"{self.seed} {purpose} {place.first} {place.key} {place.words}")
+    def dice(self, slot: Slot, purpose: str) -> random.Random:
+        """Chance that depends on the seed and the slot alone, and not on the rest of the text."""
+        return random.Random(
+            f"{self.seed} {purpose} {slot.first} {slot.word} {slot.sentence.words}"
+        )
 
-    def _wrong(self, place: Place, others: Collection[Gap], level: Level) -> dict[str, float]:
+    def _wrong(self, slot: Slot, others: Collection[Gap], level: Level) -> dict[str, float]:
         """The key's lead over each wrong option, the most tempting first."""
-        if self.kind == Kind.BANK or place.last - place.first > 1 or place.key[:1].isdigit():
+        if self.kind == Kind.BANK or slot.last - slot.first > 1 or slot.word[:1].isdigit():
             return {}
-        is_small_word = self.engine.vocab.is_english and self.lexicon.is_small(place.key)
-        if self.kind.is_grammar or is_small_word:
-            return grammar.wrong_rivals(self.engine, place, level)
+        vocab = self.engine.vocab
+        if self.kind.is_grammar or (vocab.is_english and slot.word in vocab.function_words):
+            return grammar.wrong_rivals(self.engine, slot, level)
         # A word of the text is on its topic, and may fit. One that is often offered is given away.
-        barred = {other.key for other in self.places}
+        barred = {other.word for other in self.slots}
         barred |= {choice.lower() for other in others for choice in other.choices}
-        return options.wrong_words(self.engine, place, level, barred)
+        return options.wrong_words(self.engine, slot, level, barred)
 
 
 def _like(word: str, written: str) -> str:

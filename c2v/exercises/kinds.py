@@ -7,7 +7,7 @@ from typing import NamedTuple
 USUAL_GAPS = 10
 MAX_GAPS = 50
 WRONG_OPTIONS = 3
-NO_ARTICLE = "no article"  # as a choice. `posing` reads it as no word
+NO_ARTICLE = "no article"  # as a choice. `cloze` reads it as no word
 
 
 class Kind(StrEnum):

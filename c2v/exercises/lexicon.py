@@ -12,10 +12,7 @@ from c2v.inference.engine import Engine
 from c2v.text import english, forms
 
 _SIZE = 12_000  # rarer words would be strange to a pupil
-_COMMONEST = 60  # in any language, these are words of grammar
 _AS_USUAL = 0.1  # two forms whose fitted shares of a word are as near as this are both usual
-# More words of grammar, and numbers. The dictionary lists many as nouns, verbs or adverbs.
-_SMALL_WORDS = english.listed("small")
 # Sex, violence, insults and groups of people, which a wrong option would turn into a joke.
 _UNSUITABLE = english.listed("unsuitable") | english.OFFENSIVE
 
@@ -25,12 +22,9 @@ class Lexicon:
 
     def __init__(self, engine: Engine) -> None:
         self.vocab = vocab = engine.vocab
-        # BERT has no counts, but its words stand roughly in order of frequency.
-        order = torch.from_numpy(vocab.counts).argsort(descending=True, stable=True)
-        self.rarity = order.argsort().add(1).log()  # of every word of `vocab`: the log of its rank
-        common = [vocab.words[index] for index in order[:_SIZE].tolist()]
-        self._small_words = {*common[:_COMMONEST], *(_SMALL_WORDS if vocab.is_english else ())}
-        content = filter(self.is_content, common)
+        self.rarity = torch.zeros(len(vocab))  # of every word of `vocab`: the log of its rank
+        self.rarity[vocab.commonest] = torch.arange(len(vocab.ids)).log1p()
+        content = filter(self.is_content, (vocab.words[i] for i in vocab.commonest[:_SIZE]))
         self.words = [word for word in content if not {word, forms.lemma(word)} & _UNSUITABLE]
         self.ids = torch.tensor(vocab.encode(self.words), dtype=torch.long)
         self._encoder = engine.encoder
@@ -47,11 +41,7 @@ class Lexicon:
             return False
         if self.vocab.is_english and not (written in english.words() and forms.tags(written)):
             return False
-        return not self.is_small(written)
-
-    def is_small(self, word: str) -> bool:
-        """Whether it is a word of grammar or a number."""
-        return word in self._small_words or forms.lemma(word) in self._small_words
+        return written not in self.vocab.function_words
 
     def rarity_of(self, word: str) -> float:
         """The log of its rank. A word that would be strange to a pupil gets the highest."""

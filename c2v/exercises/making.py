@@ -10,13 +10,14 @@ from c2v.api import Model
 from c2v.errors import C2VError
 from c2v.exercises import choosing, marking
 from c2v.exercises.gapping import Gapper
+from c2v.exercises.gaps import Gap
 from c2v.exercises.kinds import MAX_GAPS, USUAL_GAPS
-from c2v.exercises.passage import Place
-from c2v.exercises.sheet import Gap, Sheet
+from c2v.exercises.sheet import Sheet
 from c2v.progress import OnProgress, part
 from c2v.readers.notices import listed
 from c2v.results import Item
 from c2v.text import forms
+from c2v.text.sentence import Slot
 from c2v.text.tokens import is_word
 
 _SHORTFALL = (
@@ -81,24 +82,24 @@ def _for_list(
         raise C2VError(f"The list has {len(words):,} words. Give at most {MAX_GAPS}.")
     uses = {word: _uses(gapper, word) for word in words}
     found = [word for word in words if uses[word]][:count]
-    gaps: dict[Place, Gap] = {}
+    gaps: dict[Slot, Gap] = {}
     for done, word in enumerate(sorted(found, key=lambda word: len(uses[word]))):
         part(on_progress, 0, 1)(done / len(found))
-        fits = gapper.fits([place for place in uses[word] if place not in gaps], None)
+        fits = gapper.fits([slot for slot in uses[word] if slot not in gaps], None)
         clashes = {own: sum(choosing.give_away(own, other) for other in gaps) for own in fits}
         if fits:
-            place = min(fits, key=lambda own: (clashes[own], -fits[own]))
-            gaps[place] = gapper.gap(place, gaps.values(), insist=True)
+            slot = min(fits, key=lambda own: (clashes[own], -fits[own]))
+            gaps[slot] = gapper.gap(slot, gaps.values(), insist=True)
     missing = [word for word in words if not uses[word]]
     return sorted(gaps.values()), f"Not in the text: {listed(missing)}." if missing else ""
 
 
-def _uses(gapper: Gapper, typed: str) -> list[Place]:
+def _uses(gapper: Gapper, typed: str) -> list[Slot]:
     """Where a listed word stands, in any form. Of a phrase, the rarest word is the gap."""
     words = typed.lower().replace("’", "'").strip(" .").removeprefix("to ").split()
     families = list(map(forms.family, words))
     return [
-        max(run, key=lambda place: gapper.lexicon.rarity_of(place.key))
-        for run in sliding_window(gapper.places, len(words))
-        if all(place.key in family for place, family in zip(run, families, strict=True))
+        max(run, key=lambda slot: gapper.lexicon.rarity_of(slot.word))
+        for run in sliding_window(gapper.slots, len(words))
+        if all(slot.word in family for slot, family in zip(run, families, strict=True))
     ]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from c2v.api import Model
 from c2v.errors import C2VError, quoted
-from c2v.exercises import posing
+from c2v.exercises import cloze
 from c2v.exercises.kinds import label
 from c2v.exercises.quiz import Problem, Question
 from c2v.progress import OnProgress
@@ -78,7 +78,7 @@ def advise(
 def _ranked(
     model: Model, sentence: str, choices: Sequence[str], method: str | None = None
 ) -> list[Candidate]:
-    text, candidates = posing.posed(sentence, choices)
+    text, candidates = cloze.as_one_blank(sentence, choices)
     choice_of = dict(zip(candidates, choices, strict=True))
     return [replace(one, word=choice_of[one.word]) for one in model.score(text, choice_of, method)]
 

@@ -3,17 +3,15 @@
 They have the key's form, and about its frequency and its length, so only meaning can decide.
 """
 
-import re
-
 import torch
 
 from c2v.exercises import lexicon
 from c2v.exercises.kinds import Level
-from c2v.exercises.passage import Place
-from c2v.inference.encoder import Query
 from c2v.inference.engine import Engine, Trial
 from c2v.inference.word_table import best
 from c2v.text import english, forms
+from c2v.text.english.grammar import indefinite_article
+from c2v.text.sentence import Query, Slot
 
 _TRIED = 14  # words that are read in the whole sentence
 _RARITY_RANGE = 0.8  # in the log of a word's rank: about half as common, or twice
@@ -22,38 +20,37 @@ _CAP = 4.0  # less an option's rarity, so that it must be less likely here than 
 _FOR_COSINE = 20.0
 _FOR_LETTER = -0.4  # each that it has more than the key, or fewer
 _UNREAD = ["", ""]  # blanks, for the side that is left out
-_TAKES_AN = re.compile(r"(?!uni[^nm]|us[eua]|ut[ei]|ur[ai]|eu|on[ec])[aeiou]|h(our|onest|ono|heir)")
 
 
-def wrong_words(engine: Engine, place: Place, level: Level, barred: set[str]) -> dict[str, float]:
-    """The words that are wrong in a place, with the key's leads, the most tempting first."""
+def wrong_words(engine: Engine, slot: Slot, level: Level, barred: set[str]) -> dict[str, float]:
+    """The words that are wrong in a slot, with the key's leads, the most tempting first."""
     known = lexicon.of(engine)
-    words, blank = place.query
-    key = place.key if engine.vocab.knows(place.key) else engine.vocab.rare_rhymes(place.key, 1)[0]
+    words, blank = slot.query
+    key = slot.word if engine.vocab.knows(slot.word) else engine.vocab.rare_rhymes(slot.word, 1)[0]
     from_left = Query([*words[: blank + 1], *_UNREAD], blank)
     from_right = Query([*_UNREAD, *words[blank:]], len(_UNREAD))
-    scores, left, right = engine.slot_scores([place.query, from_left, from_right])
+    scores, left, right = engine.slot_scores([slot.query, from_left, from_right])
     (of_key,) = engine.in_place([Trial(words, [blank], [(key,)])], reach=0)
 
     cosines = known.vectors @ known.vectors_of([key])[0]
     rarer = known.rarity[known.ids] - known.rarity_of(key)
-    longer = torch.tensor([len(word) - len(place.key) for word in known.words])
+    longer = torch.tensor([len(word) - len(slot.word) for word in known.words])
     # "deep" leads "slow" by far before "breath", and both fit. So a key's score is capped.
     lead = of_key.own.minimum(_CAP - known.rarity[known.ids]) - scores[known.ids]
     is_possible = (
-        known.of_same_form(place.key, scores)
+        known.of_same_form(slot.word, scores)
         & (lead >= level.in_slot)
         & (cosines < level.cosine)
         & (rarer.abs() < _RARITY_RANGE)
     )
     pull = left.maximum(right)[known.ids] + _FOR_COSINE * cosines + _FOR_LETTER * longer.abs()
 
-    barred = barred | forms.family(place.key) | english.thesaurus(place.key).near.keys()
+    barred = barred | forms.family(slot.word) | english.thesaurus(slot.word).near.keys()
     in_order = best(pull.where(is_possible, -torch.inf), _TRIED + len(barred))
     pool = [known.words[index] for index in in_order if known.words[index] not in barred]
     if blank and (article := words[blank - 1].lower()) in ("a", "an"):
-        pool = [word for word in pool if bool(_TAKES_AN.match(word)) == (article == "an")]
-    return ruled_out(engine, place.query, key, pool[:_TRIED], level)
+        pool = [word for word in pool if indefinite_article(word) == article]
+    return ruled_out(engine, slot.query, key, pool[:_TRIED], level)
 
 
 def ruled_out(

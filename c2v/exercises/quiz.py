@@ -1,9 +1,9 @@
 """A table of sentences and choices, with or without right answers."""
 
-import io
 import itertools
 import re
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import NamedTuple, NoReturn
 
 from c2v.errors import C2VError, quoted
@@ -11,8 +11,8 @@ from c2v.exercises import answer_keys
 from c2v.exercises.answer_keys import Entry, KeyKind
 from c2v.readers import layout
 from c2v.readers.choices import split_cell, without_labels
-from c2v.readers.document import Budget
-from c2v.readers.files import unpack
+from c2v.readers.document import Budget, Source
+from c2v.readers.files import documents
 from c2v.readers.notices import listed, notify
 from c2v.readers.tables import Table, as_written, key, read_table
 
@@ -112,7 +112,7 @@ def load(
 ) -> Quiz:
     """The quiz in a CSV, TSV or Excel file. Of what is not given, the likeliest is taken."""
     tables = _tables(name, content, encoding, sheet)
-    header, rows, _ = tables[sheet or next(iter(tables))]
+    header, rows, *_ = tables[sheet or next(iter(tables))]
     columns = _Columns.of(header)
     if key_column:
         places = [place for place, own in enumerate(header) if key(own) == key(key_column)]
@@ -154,10 +154,9 @@ def _tables(name: str, content: bytes, encoding: str | None, sheet: str | None) 
         raise C2VError(f"{quoted(name)} is past the limit of {MAX_BYTES >> 20} MB. {_SPLIT_IT}")
     budget = Budget(_MAX_UNPACKED_BYTES, _SPLIT_IT)
     tables = {}
-    for document in unpack(name, io.BytesIO(content), budget, encoding):
-        lines = io.StringIO("".join(document.pieces))
+    for document in documents(Source(Path(name), encoding=encoding, content=content), budget):
         title = document.name.removeprefix(f"{name}, sheet ")
-        tables[title] = read_table(document.name, lines, _is_header)
+        tables[title] = read_table(document.name, [*document.lines()], _is_header)
     quizzes = {
         title: table for title, table in tables.items() if _Columns.of(table.header).suffice()
     }

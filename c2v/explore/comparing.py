@@ -143,9 +143,9 @@ def most_changed(
 
 
 def _commonest(model: Model, passages: Passages, count: int) -> dict[str, frozenset[str]]:
-    """The text's commonest words with their forms, without those that are only grammar."""
+    """The text's commonest words with their forms, without the function words."""
     vocab = model.vocab
-    taken = {vocab.words[index] for index in points.grammar_words(model)}
+    taken = set(vocab.function_words)
     words: dict[str, frozenset[str]] = {}
     for word, _ in Counter(passages.words).most_common():
         if len(words) < count and word not in taken and word.isalpha() and vocab.knows(word):

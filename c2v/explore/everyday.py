@@ -7,17 +7,16 @@ import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from c2v.explore import reading
 from c2v.explore.passages import Passages, Use
 from c2v.progress import OnProgress
-from c2v.readers import samples
-from c2v.readers.files import files_under
+from c2v.readers import prose, samples
+from c2v.readers.document import Source
 from c2v.store import storage
 from c2v.text.tokeniser import VERSION, Tokeniser
 
 SOURCE = "everyday"
 _CACHED_TEXTS = 2
-_CACHE_FORMAT = 3  # raise it when `Passages.save`, or the reading of plain text, changes
+_CACHE_FORMAT = 4  # raise it when `Passages.save`, or the reading of plain text, changes
 
 
 @functools.cache
@@ -60,12 +59,12 @@ def speeches(
 
 
 def _kept_on_disk(first: list[tuple[str, str]], version: int, on_progress: OnProgress) -> Passages:
-    files = [(file.name, file.stat().st_size) for file in files_under(samples.speeches())]
+    files = [(file.name, file.stat().st_size) for file in sorted(samples.speeches().iterdir())]
     key = hashlib.sha256(repr((_CACHE_FORMAT, version, first, files)).encode()).hexdigest()
     path = storage.home() / "cache" / "speeches" / f"{key[:24]}.npz"
     with contextlib.suppress(OSError, ValueError, EOFError, zipfile.BadZipFile):
         return Passages.load(path, Tokeniser(version))
-    rest = reading.paragraphs_of(reading.opened([samples.speeches()]), None)
+    rest = prose.paragraphs([Source(samples.speeches())])
     text = Passages([*first, *rest], on_progress, tokeniser=Tokeniser(version), favoured=SOURCE)
     with contextlib.suppress(OSError):  # a full or read-only disk only makes the next start slower
         with storage.atomic(path) as scratch, scratch.open("wb") as file:

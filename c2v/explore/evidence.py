@@ -23,10 +23,10 @@ from c2v.backend.batching import batches
 from c2v.explore import points, search
 from c2v.explore.index import Vectors
 from c2v.explore.passages import Use
-from c2v.inference.encoder import Query
 from c2v.inference.word_table import WordTable, unit
 from c2v.progress import OnProgress
 from c2v.text import forms
+from c2v.text.sentence import Query
 from c2v.text.tokeniser import is_word
 from c2v.vocab import FIRST_WORD, Vocab
 
@@ -117,7 +117,7 @@ class _Centred:
 def _tables(model: Model) -> tuple[_Centred, _Centred, Tensor, Tensor]:
     """CBOW's two tables, and the ids and input vectors of the common words."""
     cbow = model.word_average()
-    common = points.is_common(model).nonzero()[:, 0]
+    common = torch.from_numpy(model.vocab.commonest[: points.COMMON_WORDS])
     ids = [index for index in common.tolist() if is_word(model.vocab.words[index])]
     candidates = torch.tensor(ids or [FIRST_WORD])
     inputs = _Centred(cbow.inputs, common)

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from c2v.errors import C2VError, quoted
 from c2v.explore.passages import Passages
-from c2v.explore.reading import About
 from c2v.readers.notices import listed
+from c2v.readers.prose import About
 from c2v.readers.tables import key
 
 MAX_GROUPS = 60

@@ -4,7 +4,6 @@ import torch
 from torch import Tensor
 
 from c2v.api import Model
-from c2v.explore import points
 from c2v.explore.clustering import Clusters
 from c2v.explore.evidence import SenseEvidence
 from c2v.inference.word_table import best
@@ -41,7 +40,7 @@ def neighbours(
         firsts.diff(append=torch.tensor([len(ids)]))
     )
     fits.index_put_((senses, ids), weights, accumulate=True)
-    fits[:, points.grammar_words(model)] = 0
+    fits[:, model.vocab.encode(model.vocab.function_words)] = 0
     return _telling(model, fits, clusters, count)
 
 

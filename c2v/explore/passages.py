@@ -1,34 +1,34 @@
 """Text to explore: sentences as they were written, and where each word stands in them."""
 
-import functools
 import hashlib
 import json
 import os
 import re
 from array import array
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import accumulate, pairwise, repeat
 from pathlib import Path
 from typing import IO
 
 import numpy as np
 from numpy.typing import NDArray
 
+from c2v.backend.batching import batches
 from c2v.errors import C2VError
-from c2v.explore import reading
-from c2v.explore.reading import About, Paragraph
+from c2v.explore import thinning
 from c2v.progress import OnProgress
+from c2v.readers import prose
+from c2v.readers.document import Source
 from c2v.readers.notices import notify
-from c2v.text import blanks, chinese, sentences
-from c2v.text.tokeniser import LATEST, Tokeniser, capitalised
+from c2v.readers.prose import About, Paragraph
+from c2v.text import blanks, chinese
+from c2v.text.tokeniser import LATEST, Tokeniser
 
 THINNED = "The text is too long to read whole, so its largest sources were thinned evenly."
 TYPED = "typed"  # the source of a use that a visitor wrote
 _MAX_SENTENCE = 120  # tokens; a longer one is cut into pieces that a hover can show
 _SAVED_AS_JSON = ("favoured", "sentences", "sources", "complete", "digest", "lexicon")
-_CHUNKS = re.compile(r"(\S+)")
 _MARKED = re.compile(r"((?:\\.|[^\\\[])*+)\[?([^\]]*)\]?(.*)", re.DOTALL)
 
 AnyPath = str | os.PathLike[str]
@@ -92,25 +92,28 @@ class Passages:
 
         `favoured` names a small source that a sample must not drown in the others.
         """
-        self.tokeniser = tokeniser
+        self.tokeniser = tokeniser = replace(tokeniser, is_cased=False)  # a search ignores case
         self.favoured = favoured
         self.sentences: list[str] = []
         self.sources: list[str] = []
         self.about: list[About] = []
         self.words: list[str] = []
-        self._spans = array("i")  # each token's start and end in its paragraph
+        self._starts = array("i")  # of each token in its paragraph
+        self._ends = array("i")
         firsts = [0]
-        kept, self.complete = reading.within_limit(Paragraph(*one) for one in paragraphs)
+        kept, self.complete = thinning.within_limit(Paragraph(*one) for one in paragraphs)
         digest = hashlib.sha256(f"{tokeniser.version} {favoured}\0".encode())
-        cutter = _Cutter(tokeniser)
-        for done, (source, paragraph, about) in enumerate(kept):
-            for words, spans in cutter.sentences(paragraph):
-                self.sentences.append(paragraph[spans[0] : spans[-1]])
-                self.sources.append(source)
-                self.about.append(about)
-                self.words += words
-                self._spans.extend(spans)
-                firsts.append(len(self.words))
+        for done, (source, paragraph, about, _) in enumerate(kept):
+            for sentence in tokeniser.sentences(paragraph):
+                for piece in batches(len(sentence.words), 1, limit=_MAX_SENTENCE):
+                    starts, ends = sentence.starts[piece], sentence.ends[piece]
+                    self.sentences.append(paragraph[starts[0] : ends[-1]])
+                    self.sources.append(source)
+                    self.about.append(about)
+                    self.words += sentence.words[piece]
+                    self._starts.extend(starts)
+                    self._ends.extend(ends)
+                    firsts.append(len(self.words))
             described = f"{source}\0{paragraph}\0{about}\0{len(self.words)}\0"
             digest.update(described.encode(errors="replace"))
             on_progress(done / len(kept))
@@ -132,23 +135,25 @@ class Passages:
         encoding: str | None = None,
     ) -> "Passages":
         """From a file or a folder, or a list of them, of any kind that training reads."""
-        paths = list(map(Path, path)) if isinstance(path, list | tuple) else [Path(path)]
-        return cls(reading.paragraphs_of(reading.opened(paths, encoding), column))
+        paths = path if isinstance(path, list | tuple) else [path]
+        sources = [Source(Path(one), column=column, encoding=encoding) for one in paths]
+        return cls(prose.paragraphs(sources))
 
     def save(self, file: IO[bytes]) -> None:
         """Write the text and its tokens, without `about`. They load faster than they are cut."""
         plain = json.dumps({name: getattr(self, name) for name in _SAVED_AS_JSON}).encode()
-        arrays = (np.frombuffer(plain, np.uint8), self.firsts, self._entries, self._spans)
-        np.savez(file, *arrays)
+        arrays = (self.firsts, self._entries, self._starts, self._ends)
+        np.savez(file, np.frombuffer(plain, np.uint8), *arrays)
 
     @classmethod
     def load(cls, path: Path, tokeniser: Tokeniser) -> "Passages":
         """Read what `save` wrote, of a text that this tokeniser cut."""
         with path.open("rb") as file:
-            plain, firsts, entries, spans = np.load(file).values()
+            plain, firsts, entries, starts, ends = np.load(file).values()
         text = cls.__new__(cls)
         vars(text).update(json.loads(plain.tobytes()), tokeniser=tokeniser, firsts=firsts)
-        vars(text).update(_entries=entries, _spans=array("i", spans.tobytes()))
+        vars(text).update(_entries=entries, _starts=array("i", starts.tobytes()))
+        vars(text).update(_ends=array("i", ends.tobytes()))
         text.words = np.array(list(text.lexicon), object)[entries].tolist()
         return text
 
@@ -215,40 +220,12 @@ class Passages:
         found = []
         for token, index in zip(tokens.tolist(), self.sentence_of(tokens).tolist(), strict=True):
             text = self.sentences[index]
-            offset = self._spans[2 * self.firsts[index]]
-            start = self._spans[2 * token] - offset
-            end = self._spans[2 * (token + length) - 1] - offset
+            offset = self._starts[self.firsts[index]]
+            start = self._starts[token] - offset
+            end = self._ends[token + length - 1] - offset
             known = self.sources[index], self.about[index]
             found.append(Use(text[:start], text[start:end], text[end:], *known))
         return found
-
-
-class _Cutter:
-    """Cuts as `Tokeniser.sentences` does, but each distinct chunk once, which is far faster."""
-
-    def __init__(self, tokeniser: Tokeniser) -> None:
-        self._tokeniser = tokeniser
-        self._cut = functools.cache(self._cut_chunk)
-
-    def sentences(self, paragraph: str) -> Iterator[tuple[list[str], list[int]]]:
-        """Each sentence's tokens, and their starts and ends by turns."""
-        parts = _CHUNKS.split(paragraph)  # spaces and chunks by turns
-        offsets = list(accumulate(map(len, parts)))[:-1:2]
-        cuts = list(map(self._cut, parts[1::2], repeat(self._tokeniser.must_cut(paragraph))))
-        words = [word for cut in cuts for word in cut[0]]
-        spans = [at + place for cut, at in zip(cuts, offsets, strict=True) for place in cut[1]]
-        roles = "".join([cut[2] for cut in cuts])
-        for start, end in pairwise([0, *sentences.ends(roles)]):
-            for first in range(start, end, _MAX_SENTENCE):
-                last = min(end, first + _MAX_SENTENCE)
-                yield words[first:last], spans[2 * first : 2 * last]
-
-    def _cut_chunk(self, chunk: str, cutting: bool) -> tuple[list[str], list[int], str]:
-        tokens = self._tokeniser.tokenise(chunk, cutting=cutting)
-        spellings = [capitalised(word, chunk, start) for word, start, _ in tokens]
-        places = [place for token in tokens for place in token[1:]]
-        roles = sentences.roles(spellings, self._tokeniser.version)
-        return [token.word for token in tokens], places, roles
 
 
 def _evenly_spaced(tokens: Tokens, limit: int) -> Tokens:

@@ -16,17 +16,16 @@ from c2v.explore.clustering import SAMPLE
 from c2v.explore.index import Index, Vectors, nearest
 from c2v.explore.passages import THINNED, TYPED, Passages, Tokens, Use
 from c2v.explore.projection import units
-from c2v.inference.encoder import Query
 from c2v.inference.word_table import WordTable, best, unit
 from c2v.progress import OnProgress
 from c2v.readers.notices import notify
 from c2v.settings import Method
 from c2v.text import english
+from c2v.text.sentence import Query
 from c2v.text.tokeniser import is_word
 from c2v.vocab import FIRST_WORD
 
 COMMON_WORDS = 15_000  # cosine ignores frequency, and would fill a map with words that few know
-_GRAMMAR = 300  # one word in this many is taken for grammar
 _ANCHORS = 8  # the words that stand for a context on a map that also holds words
 # Those are likely words, with less credit for being common, and a flatter distribution.
 _TYPICAL_PRIOR = 0.5
@@ -79,7 +78,7 @@ def sources(point_set: PointSet) -> list[str]:
 
 
 def query_of(model: Model, use: Use) -> Query:
-    """A use as tokens. Only a typed one can hold several sentences, or be past a limit."""
+    """A use as tokens. A typed one is read as Fill reads it."""
     if use.source == TYPED:
         return model.codec.query(use.marked)
     before = model.codec.words(use.before)
@@ -136,22 +135,10 @@ def _point_set(model: Model, group_of: dict[Item, str], among_words: bool) -> Po
     return PointSet(items, vectors, features, list(group_of.values()), len(items))
 
 
-def is_common(model: Model) -> Tensor:
-    """For each word of the vocabulary, whether it is among the `COMMON_WORDS`."""
-    counts = model.vocab.counts
-    return torch.from_numpy(counts >= max(1, np.sort(counts)[-COMMON_WORDS:][0]))
-
-
-def grammar_words(model: Model) -> list[int]:
-    """The ids of the very commonest words, such as "the" and "would"."""
-    found: list[int] = np.argsort(-model.vocab.counts)[: len(model.vocab) // _GRAMMAR].tolist()
-    return found
-
-
 def nearest_words(model: Model, context: Vectors, count: int) -> list[tuple[str, float]]:
     """The common words with the highest cosine to a context, and those cosines."""
     cosines = _shared_table(model).cosines(torch.from_numpy(context)[None])[0]
-    cosines[~is_common(model)] = -torch.inf
+    cosines[model.vocab.commonest[COMMON_WORDS:]] = -torch.inf
     near = best(cosines, count + _SPARE_WORDS, model.vocab.offensive)
     found = [(model.vocab.words[index], float(cosines[index])) for index in near]
     if model.vocab.is_english:  # a name can be common in one book, and known to no one
@@ -169,7 +156,8 @@ def around(
         )
     _check_size(len(texts) * (1 + words + contexts))
     found: list[tuple[float, Item, str]] = []
-    for text, context in zip(texts, model.embed(texts), strict=True):
+    typed = model.encoder.contexts(list(map(model.codec.query, texts))).numpy()
+    for text, context in zip(texts, typed, strict=True):
         found += [(cosine, word, text) for word, cosine in nearest_words(model, context, words)]
         found += [(cosine, use, text) for use, cosine in index.neighbours(context, contexts)]
     group_of: dict[Item, str] = {Use.typed(text): text for text in texts}

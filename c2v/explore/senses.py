@@ -3,6 +3,7 @@
 import io
 import unicodedata
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from c2v.errors import MAX_UPLOAD_BYTES, C2VError, quoted
@@ -10,6 +11,7 @@ from c2v.explore.index import Vectors
 from c2v.explore.passages import Use
 from c2v.explore.points import text_of
 from c2v.explore.projection import units
+from c2v.readers.document import Source
 from c2v.readers.files import read_text
 from c2v.readers.tables import as_written, key, read_table, write_csv
 
@@ -46,9 +48,9 @@ def read_labels(
     name: str, content: bytes, encoding: str | None = None
 ) -> tuple[dict[str, str], list[str]]:
     """A label for each marked sentence, and what was wrong with the rows that were passed over."""
-    text = read_text(name, content, MAX_UPLOAD_BYTES, encoding)
+    text = read_text(Source(Path(name), encoding=encoding, content=content), MAX_UPLOAD_BYTES)
     lines = io.StringIO(unicodedata.normalize("NFC", text))
-    header, rows, _ = read_table(name, lines, lambda keys: "sentence" in keys)
+    header, rows, *_ = read_table(name, lines, lambda keys: "sentence" in keys)
     keys = list(map(key, header))
     if not {"sentence", "label"} <= set(keys):
         raise C2VError(f"{quoted(name)} needs the columns sentence and label, as a download has.")

@@ -13,8 +13,9 @@ from torch import Tensor
 from c2v import checkpoint
 from c2v.checkpoint import Checkpoint
 from c2v.inference.cosine import CosineEngine
-from c2v.inference.encoder import Encoder, Places, Words
+from c2v.inference.encoder import Encoder
 from c2v.inference.word_table import WordTable
+from c2v.text.sentence import Places, Words
 from c2v.vocab import FIRST_WORD, Vocab
 
 

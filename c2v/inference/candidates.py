@@ -16,11 +16,11 @@ from c2v.errors import (
     quoted,
 )
 from c2v.inference import sentence_scores
-from c2v.inference.encoder import Query
 from c2v.inference.engine import Engine, Phrase, Trial
 from c2v.progress import OnProgress
 from c2v.results import Candidate, Results
 from c2v.settings import Method
+from c2v.text.sentence import Query
 
 MAX_PHRASE_TOKENS = 50
 
@@ -46,7 +46,7 @@ def listed(candidates: Iterable[str]) -> list[str]:
     return typed
 
 
-class Standings:
+class SlotScores:
     """How single words stand in one slot: the whole vocabulary, and any longer candidates.
 
     A longer word is one that an engine can score, but only in several pieces.

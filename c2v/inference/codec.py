@@ -1,21 +1,17 @@
 """Text to tokens and back, for one model: by its own tokeniser, and with its own words."""
 
-import dataclasses
 import functools
-import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+
+from more_itertools import map_reduce
 
 from c2v.errors import C2VError, quoted
-from c2v.inference.encoder import Query
-from c2v.readers.layout import is_hard_wrapped
-from c2v.text import blanks, english, hints, hyphens, markup, scripts, writing
-from c2v.text.blanks import Edit, Slot, Text
-from c2v.text.tokeniser import Token, Tokeniser
-from c2v.text.tokens import lowered
-from c2v.vocab import FIRST_WORD, Vocab
+from c2v.text import blanks, english, hints, markup, scripts, writing
+from c2v.text.blanks import Edit, Text
+from c2v.text.sentence import Query, Sentence, Slot
+from c2v.text.tokeniser import Tokeniser
+from c2v.vocab import Vocab
 
-_LINE = re.compile(r"[^\n]+")
-_WRAPPED_PARAGRAPH = re.compile(r"(?:[^\n]|\n(?![^\S\n]*\n))+")
 _NAMES_FORGIVEN = 2  # unknown words that any text may have
 _UNKNOWN_FOR_EACH_KNOWN = 3  # past that, an answer would be a guess
 _COMMON_WORDS = 200  # enough to tell which scripts a model reads
@@ -25,16 +21,12 @@ _EXAMPLE_WORDS = 5
 class TextCodec:
     def __init__(self, vocab: Vocab) -> None:
         self.vocab = vocab
-        self.tokeniser = Tokeniser(vocab.tokeniser, vocab.ids)
+        self.tokeniser = Tokeniser(vocab.tokeniser, vocab.ids, vocab.is_cased)
 
     def words(self, text: str) -> tuple[str, ...]:
         """The tokens of a phrase. A word of the vocabulary is one, however it is cut on its own."""
         whole = text if self.vocab.is_cased else text.lower()
-        if whole in self.vocab.ids:
-            return (whole,)
-        if not self.vocab.is_cased:  # it needs no places, which take most of the time
-            return tuple(self.tokeniser.words(text))
-        return tuple(self._as_read(token, text).word for token in self.tokeniser.tokenise(text))
+        return (whole,) if whole in self.vocab.ids else tuple(self.tokeniser.words(text))
 
     def word(self, typed: str) -> str:
         """One known word, as the model spells it. Anything else is refused."""
@@ -57,58 +49,50 @@ class TextCodec:
         """The sentences and slots of a typed text."""
         return blanks.parse(typed, need_slot, self.tokeniser)
 
-    def query(self, typed: str) -> Query:
-        """The sentence that holds a text's one slot, and the slot's place in it."""
-        return self.query_of(self.parse(typed))
+    def read(self, slots: Sequence[Slot]) -> tuple[list[str], list[int]]:
+        """The sentence of some slots with a blank in each, and the places of those.
 
-    def query_of(self, text: Text) -> Query:
-        """The same, for a text that is already parsed."""
-        slot = text.only_slot()
-        words, places = self.read(text, slot.sentence, [slot])
-        return Query(words, places[0])
-
-    def read(self, text: Text, sentence: int, slots: list[Slot]) -> tuple[list[str], list[int]]:
-        """A sentence's words as the model reads them, with "" in these slots, and their places."""
-        sentences = list(text.sentences)
-        sentences[sentence] = [self._as_read(token, text.typed) for token in sentences[sentence]]
-        return dataclasses.replace(text, sentences=sentences).read(sentence, slots)
-
-    def closed(self, words: Sequence[str]) -> list[str]:
-        """A sentence with a full stop after a final slot, which would otherwise ask for one."""
+        A blank at the very end gets a full stop after it, or it would ask for one.
+        """
+        words, places = slots[0].sentence.read(slots)
         stop = max(".。", key=lambda mark: self.vocab.counts[self.vocab.encode([mark])[0]])
-        return [*words, stop] if not words[-1] and self.vocab.knows(stop) else [*words]
+        return [*words, stop] if not words[-1] and self.vocab.knows(stop) else words, places
 
-    def closed_query(self, text: Text) -> Query:
-        """`query_of`, with its sentence `closed`."""
-        words, place = self.query_of(text)
-        return Query(self.closed(words), place)
+    def closed(self, slot: Slot) -> Query:
+        """The same for one slot."""
+        words, (place,) = self.read([slot])
+        return Query(words, place)
 
-    def hinted(self, text: Text, slot: Slot) -> dict[str, tuple[str, ...]]:
+    def query(self, typed: str) -> Query:
+        """The same for the one slot of a typed text."""
+        return self.closed(self.parse(typed).only_slot())
+
+    def as_it_stands(self, typed: str) -> Query:
+        """A text's one slot as `embed` reads it: no stop is added, and a line break is a space."""
+        return blanks.parse(typed, True, self.tokeniser, one_paragraph=True).only_slot().query
+
+    def hinted(self, slot: Slot) -> dict[str, tuple[str, ...]]:
         """The answers that a blank's hint allows, with their tokens. A foreign word is no hint."""
-        hint = "" if slot.words else markup.hint(text.typed, slot.start, slot.end)
+        hint = "" if slot.words else markup.hint(slot.sentence.text, slot.start, slot.end)
         answers = {answer: self.words(answer) for answer in hints.answers(hint)}
         is_word = len(answers) > 1 or all(map(self.vocab.knows, self.words(hint)))
         return answers if is_word else {}
 
-    def sentences(self, prose: str) -> Iterator[list[Token]]:
-        """The sentences of plain text, in which brackets are only brackets."""
-        paragraph = _WRAPPED_PARAGRAPH if is_hard_wrapped(prose) else _LINE
-        for match in paragraph.finditer(hyphens.hidden(prose, self.vocab.ids)):
-            yield from self.tokeniser.sentences(match[0], match.start())
-
-    def checked_sentences(self, prose: str) -> list[list[Token]]:
-        """Those sentences as the model reads them. A text that it cannot read is refused."""
+    def sentences(self, prose: str) -> list[Sentence]:
+        """The sentences of plain text. A text that the model cannot read is refused."""
         blanks.check_text(prose)
-        sentences = [[self._as_read(one, prose) for one in own] for own in self.sentences(prose)]
-        blanks.check_sentence(max(map(len, sentences), default=0))
-        self.check_words(token.word for tokens in sentences for token in tokens)
+        sentences = list(self.tokeniser.sentences(prose))
+        for sentence in sentences:
+            blanks.check_length(sentence)
+        self.check_words(word for sentence in sentences for word in sentence.words)
         return sentences
 
-    def check_known(self, text: Text) -> None:
-        """Refuse a text if the model knows almost no word of the sentences that have its blanks."""
-        slots = text.blanks()
-        sentences = dict.fromkeys(slot.sentence for slot in slots)
-        self.check_words(word for index in sentences for word in text.read(index, slots)[0])
+    def parse_known(self, typed: str) -> Text:
+        """A typed text. It is refused if the model knows almost no word beside its blanks."""
+        text = self.parse(typed)
+        by_sentence = map_reduce(text.blanks(), lambda slot: slot.sentence)
+        self.check_words(word for one, own in by_sentence.items() for word in one.read(own)[0])
+        return text
 
     def check_words(self, tokens: Iterable[str]) -> None:
         """Refuse tokens of which the model knows almost none. Punctuation and numbers are aside."""
@@ -144,16 +128,9 @@ class TextCodec:
         """The text as a person would write it with these words in its blanks."""
         return text.edited(self.insertions(text, words))
 
-    def _as_read(self, token: Token, text: str) -> Token:
-        """A token, with the capitals that it has in the text if the model reads those."""
-        typed = text[token.start : token.end]
-        is_kept = self.vocab.is_cased and lowered(typed) == token.word
-        return token._replace(word=typed) if is_kept else token
-
     @functools.cached_property
     def _common_words(self) -> list[str]:
-        commonest = (-self.vocab.counts).argsort(kind="stable")[:_COMMON_WORDS].tolist()
-        words = (self.vocab.words[index] for index in commonest if index >= FIRST_WORD)
+        words = (self.vocab.words[index] for index in self.vocab.commonest[:_COMMON_WORDS])
         return [word for word in words if word.isalpha()]
 
     @functools.cached_property

@@ -10,11 +10,12 @@ from torch import Tensor
 
 from c2v.backend.batching import batches, by_length
 from c2v.checkpoint import Checkpoint
-from c2v.inference.encoder import Encoder, Places, Query, Words
+from c2v.inference.encoder import Encoder
 from c2v.inference.engine import Engine
 from c2v.inference.word_table import WordTable
 from c2v.model import Side
 from c2v.settings import Method
+from c2v.text.sentence import Places, Query, Words
 from c2v.vocab import END, FIRST_WORD, PAD, START
 
 _RIVALS = 1000  # the commonest words, which hold most of a slot's probability
@@ -71,8 +72,6 @@ class Context2VecEngine(Engine):
         prior = saved.vocab.prior(saved.settings.alpha, saved.settings.subsample)
         # The special tokens keep 0 and not −∞, since it gets scaled; they are masked afterwards.
         self.prior[FIRST_WORD:] = torch.from_numpy(prior[FIRST_WORD:])
-        counts = torch.from_numpy(saved.vocab.counts)
-        self.commonest = counts.argsort(descending=True, stable=True)[:-FIRST_WORD]
 
     def slot_scores(self, queries: Sequence[Query]) -> Tensor:
         return self.log_probabilities(self.encoder.contexts(queries))
@@ -103,7 +102,7 @@ class Context2VecEngine(Engine):
 
     @functools.cached_property
     def _rivals(self) -> tuple[Tensor, Tensor, Tensor]:
-        ids = self.commonest[:_RIVALS]
+        ids = torch.from_numpy(self.vocab.commonest[:_RIVALS])
         return ids, self.targets.vectors[ids].T.contiguous(), self.prior[ids]
 
     def _log_totals(self, contexts: Tensor) -> Tensor:

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 from torch import Tensor
 
-from c2v.inference.encoder import Encoder, Places, Query, Words
+from c2v.inference.encoder import Encoder
 from c2v.inference.engine import Engine
 from c2v.inference.word_table import unit
 from c2v.settings import Method
+from c2v.text.sentence import Places, Query, Words
 
 
 class CosineEngine(Engine):
@@ -26,3 +27,10 @@ class CosineEngine(Engine):
         contexts = self.encoder.encode(sentences, places)
         words = [s[place] for s, wanted in zip(sentences, places, strict=True) for place in wanted]
         return (unit(contexts) * unit(self.encoder.word_vectors(words))).sum(dim=1)
+
+
+def by_cosine(engine: Engine) -> Engine:
+    """The engine that scores by the cosines of this one's vectors."""
+    if not engine.calibrated:
+        return engine
+    return CosineEngine(engine.vocab, engine.fingerprint, engine.size, engine.encoder)

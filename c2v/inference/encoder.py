@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import torch
 from torch import Tensor
@@ -10,17 +9,8 @@ from torch import Tensor
 from c2v.backend.batching import batches
 from c2v.inference.word_table import WordTable, unit
 from c2v.progress import OnProgress
+from c2v.text.sentence import Places, Query, Words
 from c2v.vocab import Vocab
-
-Words = Sequence[str]  # a sentence's tokens, with "" for an open blank
-Places = Sequence[int]
-
-
-class Query(NamedTuple):
-    """A sentence, and the place of one slot in it. A word that stands there is not read."""
-
-    words: Words
-    place: int
 
 
 class Encoder(ABC):

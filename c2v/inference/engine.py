@@ -14,9 +14,10 @@ import torch
 from torch import Tensor
 
 from c2v.backend.batching import batches
-from c2v.inference.encoder import Encoder, Places, Query, Words
+from c2v.inference.encoder import Encoder
 from c2v.progress import OnProgress, part
 from c2v.settings import Method
+from c2v.text.sentence import Places, Query, Words
 from c2v.vocab import Vocab
 
 Phrase = tuple[str, ...]  # () is "no word here"

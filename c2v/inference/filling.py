@@ -1,30 +1,26 @@
 """The best words for the blanks of a text, a sentence at a time, within a limit on the work."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from itertools import chain, repeat
 from typing import NamedTuple
 
 import torch
+from more_itertools import map_reduce
 
 from c2v.errors import MAX_SEARCH_WORK, C2VError
 from c2v.inference import search
-from c2v.inference.candidates import Standings
-from c2v.inference.encoder import Places, Query, Words
-from c2v.inference.engine import VIEW, Phrase, Trial
-from c2v.inference.search import Judge
+from c2v.inference.candidates import SlotScores
+from c2v.inference.codec import TextCodec
+from c2v.inference.cosine import by_cosine
+from c2v.inference.engine import VIEW, Engine, Phrase, Trial
+from c2v.inference.reranking import Reranker
+from c2v.inference.search import Scorer
 from c2v.inference.word_table import best
 from c2v.progress import OnProgress, part
+from c2v.settings import Method
+from c2v.text.sentence import Query, Slot
 
 _FREE_ANSWERS = 50  # a search for more than this many costs more in proportion
-
-
-class Gapped(NamedTuple):
-    """A sentence, and the places of its blanks."""
-
-    words: Words
-    blanks: Places
-    hinted: Sequence[Mapping[str, Phrase]]  # for each blank, the answers that any hint allows
 
 
 class Guess(NamedTuple):
@@ -33,39 +29,57 @@ class Guess(NamedTuple):
     probability: float | None
 
 
-@dataclass(frozen=True)
 class Filler:
-    """One way of ranking answers."""
+    """One way of ranking answers. It gives their probabilities too, if the engine has any."""
 
-    judge: Judge  # orders the answers
-    by_probability: Judge | None  # gives their probabilities; it may be the same judge
-    whole_sentences: bool  # whether even a single blank's answers are judged as sentences
+    def __init__(
+        self,
+        engine: Engine,
+        codec: TextCodec,
+        method: Method,
+        prior: float,
+        reranker: Reranker | None,
+        barred: Sequence[int],
+    ) -> None:
+        self.codec = codec
+        self.method = method
+        self.has_probabilities = engine.calibrated
+        self.by_cosine = method == Method.COSINE
+        self.by_probability = Scorer(engine, prior, reranker, barred)
+        # The one that orders the answers.
+        self.scorer = (
+            Scorer(by_cosine(engine), barred=barred) if self.by_cosine else self.by_probability
+        )
 
     def guesses(
-        self, sentences: Sequence[Gapped], count: int, on_progress: OnProgress | None = None
+        self, blanks: Sequence[Slot], count: int, on_progress: OnProgress | None = None
     ) -> list[Guess]:
-        """The best fillings of all the sentences' blanks, best first."""
+        """The best fillings of all the blanks, best first."""
+        sentences = list(map_reduce(blanks, lambda slot: slot.sentence).values())
         self._check_work(sentences, count)
-        is_one_part = len(sentences) == 1 and not any(sentences[0].hinted)
+        is_one_part = len(sentences) == 1 and not self._has_hint(blanks)
         wanted = count if is_one_part else max(count, search.BEAM)
         parts: list[list[Guess]] = []
-        for done, gapped in enumerate(sentences):
+        for done, slots in enumerate(sentences):
             report = part(on_progress, done / len(sentences), (done + 1) / len(sentences))
             report(0)
-            if any(gapped.hinted):
-                parts += self._in_turn(gapped, wanted)
-            elif self._needs_search(gapped):
-                parts.append(self._searched(gapped, wanted, report))
+            if self._has_hint(slots):
+                parts += self._in_turn(slots, wanted)
+            elif self._needs_search(slots):
+                parts.append(self._searched(slots, wanted, report))
             else:
-                parts.append(self._one_blank(Query(gapped.words, gapped.blanks[0]), wanted))
+                parts.append(self._one_blank(self.codec.closed(slots[0]), wanted))
         return _combined(parts, wanted)[:count]
 
-    def _needs_search(self, gapped: Gapped) -> bool:
-        return len(gapped.blanks) > 1 or self.whole_sentences or any(gapped.hinted)
+    def _has_hint(self, slots: Sequence[Slot]) -> bool:
+        return any(map(self.codec.hinted, slots))
 
-    def _check_work(self, sentences: Sequence[Gapped], count: int) -> None:
-        searched = filter(self._needs_search, sentences)
-        words = sum(len(blanks) * min(len(own), 2 * VIEW) for own, blanks, _ in searched)
+    def _needs_search(self, slots: Sequence[Slot]) -> bool:
+        return len(slots) > 1 or self.method == Method.SENTENCE or self._has_hint(slots)
+
+    def _check_work(self, sentences: Sequence[Sequence[Slot]], count: int) -> None:
+        searched = map(self.codec.read, filter(self._needs_search, sentences))
+        words = sum(len(blanks) * min(len(own), 2 * VIEW) for own, blanks in searched)
         work = round(words * max(1, count / _FREE_ANSWERS))
         if work > MAX_SEARCH_WORK:
             raise C2VError(
@@ -74,25 +88,26 @@ class Filler:
             )
 
     def _one_blank(self, query: Query, count: int) -> list[Guess]:
-        judge = self.judge
-        if judge.reranker:
-            scores = judge.reranker.log_probabilities(query, judge.prior)
+        scorer = self.scorer
+        if scorer.reranker:
+            scores = scorer.reranker.log_probabilities(query, scorer.prior)
         else:
-            scores = judge.words([query])[0]
-        top = best(scores, count, judge.barred)
+            scores = scorer.words([query])[0]
+        top = best(scores, count, scorer.barred)
         chances: Sequence[float | None] = [None] * len(top)
-        if self.by_probability:
-            logs = scores if self.by_probability is judge else self.by_probability.words([query])[0]
+        if self.has_probabilities:
+            logs = self.by_probability.words([query])[0] if self.by_cosine else scores
             chances = logs[top].exp().tolist()
-        answers = [(judge.engine.vocab.words[word],) for word in top]
+        answers = [(scorer.engine.vocab.words[word],) for word in top]
         return list(map(Guess, answers, scores[top].tolist(), chances))
 
-    def _in_turn(self, gapped: Gapped, count: int) -> list[list[Guess]]:
+    def _in_turn(self, slots: Sequence[Slot], count: int) -> list[list[Guess]]:
         """Each blank's answers, with the others' best so far in place. All but one go twice."""
-        hinted = dict(zip(gapped.blanks, gapped.hinted, strict=True))
-        phrases: list[Phrase] = [(word,) for word in gapped.words]
+        words, blanks = self.codec.read(slots)
+        hinted = dict(zip(blanks, map(self.codec.hinted, slots), strict=True))
+        phrases: list[Phrase] = [(word,) for word in words]
         found = {}
-        for blank in [*gapped.blanks, *gapped.blanks[:-1]]:
+        for blank in [*blanks, *blanks[:-1]]:
             before = list(chain(*phrases[:blank]))
             query = Query([*before, "", *chain(*phrases[blank + 1 :])], len(before))
             allowed = hinted[blank]
@@ -102,8 +117,8 @@ class Filler:
         return list(found.values())
 
     def _among(self, query: Query, allowed: Mapping[str, Phrase]) -> list[Guess]:
-        engine = self.judge.engine
-        slot = Standings(engine, query, allowed.values())
+        engine = self.scorer.engine
+        slot = SlotScores(engine, query, allowed.values())
         if engine.calibrated:
             ranked = slot.ranked_in_sentence([*allowed.items()], None)
         else:
@@ -114,14 +129,15 @@ class Filler:
             map(Guess, scores, scores.values(), shares if engine.calibrated else repeat(None))
         )
 
-    def _searched(self, gapped: Gapped, count: int, on_progress: OnProgress) -> list[Guess]:
-        scores = search.fillings(self.judge, gapped.words, gapped.blanks, count, on_progress)
+    def _searched(self, slots: Sequence[Slot], count: int, on_progress: OnProgress) -> list[Guess]:
+        words, blanks = self.codec.read(slots)
+        scores = search.fillings(self.scorer, words, blanks, count, on_progress)
         found = sorted(scores, key=scores.__getitem__, reverse=True)
-        totals = torch.tensor([scores[words] for words in found])
+        totals = torch.tensor([scores[filling] for filling in found])
         shares: Sequence[float | None] = [None] * len(found)
-        if self.by_probability:
-            if self.by_probability is not self.judge:
-                totals = self.by_probability.sentences(Trial(gapped.words, gapped.blanks, found))
+        if self.has_probabilities:
+            if self.by_cosine:
+                totals = self.by_probability.sentences(Trial(words, blanks, found))
             shares = totals.double().softmax(dim=0).tolist()
         return list(map(Guess, found, map(scores.__getitem__, found), shares))
 

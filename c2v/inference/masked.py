@@ -16,11 +16,12 @@ from torch import Tensor
 
 from c2v.backend.batching import by_length
 from c2v.checkpoint import Quantised, checksum_of
-from c2v.inference.encoder import Encoder, Places, Query, Words
+from c2v.inference.encoder import Encoder
 from c2v.inference.engine import Engine
 from c2v.inference.pretrained import Pieces, Pretrained, as_matrix, is_spaced
 from c2v.inference.word_table import WordTable
 from c2v.settings import Method
+from c2v.text.sentence import Places, Query, Words
 from c2v.vocab import FIRST_WORD, Vocab
 
 _FRAME = 4  # positions that a network keeps for itself

@@ -16,8 +16,8 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from c2v.errors import C2VError
-from c2v.inference.encoder import Words
 from c2v.text import writing
+from c2v.text.sentence import Words
 from c2v.vocab import SPECIAL_TOKENS, UNKNOWN
 
 Pieces = tuple[int, ...]

@@ -18,12 +18,12 @@ from torch import Tensor
 
 from c2v.errors import C2VError
 from c2v.inference.context2vec import Context2VecEngine
-from c2v.inference.encoder import Encoder, Query
+from c2v.inference.encoder import Encoder
 from c2v.inference.engine import Trial
 from c2v.inference.word_table import best, unit
+from c2v.text.sentence import Query
 
 SHORTLIST = 8  # answers that are read in the sentence
-_FUNCTION_WORDS = 150  # the commonest words repeat freely, and tell little about a blank
 _FREQUENCY_BONUS = 0.25  # chosen by recovering pairs of words in the everyday blanks' tuning part
 
 
@@ -59,7 +59,7 @@ class Reranker:
         self.vocab = engine.vocab
         self.topics = topics
         self.weights = weights
-        self.function_words = {self.vocab.words[i] for i in engine.commonest[:_FUNCTION_WORDS]}
+        self.function_words = engine.vocab.function_words  # they repeat freely, and tell little
 
     def log_probabilities(self, query: Query, prior: float) -> Tensor:
         """A distribution over the vocabulary for one blank: (words,)."""

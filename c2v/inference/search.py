@@ -13,11 +13,11 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
-from c2v.inference.encoder import Places, Query, Words
 from c2v.inference.engine import VIEW, Engine, Phrase, Trial
 from c2v.inference.reranking import Reranker
 from c2v.inference.word_table import best
 from c2v.progress import OnProgress, part
+from c2v.text.sentence import Places, Query, Words
 
 BEAM = 16
 _RETRIED = 4  # fillings whose blanks are tried again, and new words for each blank
@@ -26,7 +26,7 @@ Partial = dict[int, str]  # the word at each blank's place, for those filled so 
 
 
 @dataclass(frozen=True)
-class Judge:
+class Scorer:
     """How to tell good words and good sentences."""
 
     engine: Engine
@@ -58,10 +58,10 @@ class Judge:
 
 
 def fillings(
-    judge: Judge, words: Words, blanks: Places, count: int, on_progress: OnProgress
+    scorer: Scorer, words: Words, blanks: Places, count: int, on_progress: OnProgress
 ) -> dict[Phrase, float]:
     """At least `count` fillings if the vocabulary has them, each with its score."""
-    search = _Search(judge, words, blanks)
+    search = _Search(scorer, words, blanks)
     found = search.beam(blanks, max(BEAM, count), leave_out=False)
     if any(after - before == 1 for before, after in itertools.pairwise(blanks)):
         for order, leave_out in ((blanks, True), (blanks[::-1], False), (blanks[::-1], True)):
@@ -74,11 +74,11 @@ def fillings(
 
 
 class _Search:
-    def __init__(self, judge: Judge, words: Words, blanks: Places) -> None:
-        self.judge = judge
+    def __init__(self, scorer: Scorer, words: Words, blanks: Places) -> None:
+        self.scorer = scorer
         self.words = words
         self.blanks = blanks
-        self.answers = judge.engine.vocab.words
+        self.answers = scorer.engine.vocab.words
         self.scores: dict[Phrase, float] = {}
 
     def query(self, partial: Partial, blank: int, leave_out: bool = False) -> Query:
@@ -95,7 +95,7 @@ class _Search:
         totals = torch.zeros(1)
         for blank in order:
             queries = [self.query(partial, blank, leave_out) for partial in partials[:BEAM]]
-            scores = totals[:BEAM, None] + self.judge.words(queries)  # (partials, words)
+            scores = totals[:BEAM, None] + self.scorer.words(queries)  # (partials, words)
             top = best(scores.flatten(), width)
             pairs = (divmod(index, scores.shape[1]) for index in top)
             partials = [partials[row] | {blank: self.answers[word]} for row, word in pairs]
@@ -107,7 +107,7 @@ class _Search:
         partials = [dict(zip(self.blanks, words, strict=True)) for words in leaders]
         found = []
         for index, blank in enumerate(self.blanks):
-            scores = self.judge.words([self.query(partial, blank) for partial in partials])
+            scores = self.scorer.words([self.query(partial, blank) for partial in partials])
             for words, row in zip(leaders, scores, strict=True):
                 for new in best(row, _RETRIED):
                     found.append((*words[:index], self.answers[new], *words[index + 1 :]))
@@ -116,5 +116,5 @@ class _Search:
     def score(self, found: list[Phrase], on_progress: OnProgress) -> None:
         """Add the scores of the fillings that have none yet."""
         if new := [words for words in dict.fromkeys(found) if words not in self.scores]:
-            totals = self.judge.sentences(Trial(self.words, self.blanks, new), on_progress)
+            totals = self.scorer.sentences(Trial(self.words, self.blanks, new), on_progress)
             self.scores.update(zip(new, totals.tolist(), strict=True))

@@ -10,9 +10,9 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from c2v.inference.encoder import Query
 from c2v.inference.engine import Engine, Phrase, Trial
 from c2v.progress import OnProgress
+from c2v.text.sentence import Query
 from c2v.vocab import Vocab
 
 # Nats for each word of a phrase after its first, since its words help to predict each other.

@@ -11,11 +11,11 @@ import torch
 from torch import Tensor
 from torch.nn.functional import pad
 
-from c2v.inference.encoder import Words
 from c2v.inference.engine import Engine
 from c2v.inference.word_table import best, unit
 from c2v.text import english, forms
 from c2v.text.english import Entry
+from c2v.text.sentence import Words
 from c2v.text.tokeniser import is_word
 
 _PRIOR = 0.3  # the weight of word frequency

@@ -1,4 +1,4 @@
-"""Users' files to prose and rows: documents and tables.
+"""Users' files to prose and rows. `prose.paragraphs` is the one way from a file to its text.
 
 Each format's library is imported where it is used, so it costs nothing until such a file comes.
 """

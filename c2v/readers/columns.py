@@ -1,8 +1,8 @@
 """The column of a table, or the field of some records, that holds the text."""
 
 import itertools
+import re
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from c2v.errors import C2VError, quoted
 from c2v.readers import layout, records, web
@@ -23,7 +23,12 @@ def names(document: Document) -> list[str]:
     return _ranked(list(itertools.islice(_records(document, None), _SAMPLE_RECORDS)))
 
 
-def rows(document: Document, column: str | None) -> Iterator[tuple[str, dict[str, Any]]]:
+def is_headed(table: str) -> bool:
+    """Whether a table's first line has a usual name for the column of text."""
+    return any(key(cell) in _USUAL_NAMES for cell in re.split(r"[\t,;|]", table.partition("\n")[0]))
+
+
+def rows(document: Document, column: str | None) -> Iterator[tuple[str, dict[str, str]]]:
     """Each text of the named column, or of the likeliest, with the other cells of its row."""
     found = _records(document, column)
     sample = list(itertools.islice(found, _SAMPLE_RECORDS))
@@ -37,10 +42,9 @@ def rows(document: Document, column: str | None) -> Iterator[tuple[str, dict[str
     without = 0
     for record in itertools.chain(sample, found):
         without += chosen not in record
-        cells = [cell for cell in record.pop(chosen, []) if isinstance(cell, str)]
-        others = {field: values[0] for field, values in record.items() if len(values) == 1}
-        for cell in cells:
-            yield from ((" ".join(text.split()), others) for text in web.paragraphs(cell))
+        for place, cell in record.get(chosen, {}).items():
+            others = records.beside(record, chosen, place)
+            yield from ((text, others) for text in web.paragraphs(str(cell), document.omit))
     if without:
         notify(
             f"Skipped the rows of {quoted(document.name)} with no {quoted(chosen)}: {without:,}."
@@ -76,7 +80,7 @@ def _ranked(sample: Sequence[Record]) -> list[str]:
     gaps: dict[str, int] = {}
     for record in sample:
         for field, values in record.items():
-            for cell in values[:_SAMPLE_RECORDS]:
+            for cell in itertools.islice(values.values(), _SAMPLE_RECORDS):
                 if isinstance(cell, str) and any(map(str.isalpha, cell)):
                     gaps[field] = gaps.get(field, 0) + layout.gaps(cell[:1000])
 
@@ -99,13 +103,14 @@ def _rows(document: Document, column: str | None) -> Iterator[Record]:
     """A table's rows. One with too many cells was cut at the text's own commas, and is mended."""
     wanted = {key(column)} if column else set(_USUAL_NAMES)
     table = read_table(document.name, document.lines(), lambda keys: bool(wanted & {*keys}))
+    document.omit("the rows above a table's header", table.title)
     # A name that stands twice means its first column.
     places: dict[str, int] = {}
     for place, heading in enumerate(table.header):
         places.setdefault(heading or f"column {place + 1}", place)
 
     def record(row: list[str]) -> Record:
-        return {field: [row[place]] for field, place in places.items() if place < len(row)}
+        return {field: {(): row[place]} for field, place in places.items() if place < len(row)}
 
     sample = list(itertools.islice(table.rows, _SAMPLE_RECORDS))
     ranked = _ranked([record(row) for _, row in sample])
@@ -117,9 +122,20 @@ def _rows(document: Document, column: str | None) -> Iterator[Record]:
         if any(cell.strip() for cell in row[len(table.header) :]):
             row[start : start + extra + 1] = [table.delimiter.join(row[start : start + extra + 1])]
             mended.append(number)
+        elif _holds_rows(row, table.delimiter):
+            notify(
+                f"Row {number} of {quoted(document.name)} has a quoted cell that seems to hold "
+                "other rows. If it does, take out the stray quotation marks."
+            )
         yield record(row)
     if mended and len(table.header) > 1:
         notify(
             f"These rows of {quoted(document.name)} have too many cells, which were read as part "
             f"of the text: {listed(mended, 5)}. If that is wrong, correct their commas or quotes."
         )
+
+
+def _holds_rows(row: list[str], delimiter: str) -> bool:
+    """Whether each line of a row could be a row itself, as where two stray quotes make a pair."""
+    lines = delimiter.join(row).split("\n")
+    return len(lines) > 1 and {line.count(delimiter) for line in lines} == {max(1, len(row) - 1)}

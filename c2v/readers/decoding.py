@@ -1,6 +1,7 @@
 """Bytes to text. chardet names the encoding, and Python decodes it strictly."""
 
 import io
+import re
 from collections.abc import Iterator
 from typing import IO
 
@@ -9,6 +10,7 @@ from c2v.readers.document import BLOCK
 from c2v.readers.notices import notify
 
 _EXAMINED_BYTES = 2**20
+_SHOWN = 40  # characters before a bad byte
 _WAY_OUT = "save it as UTF-8, or name its encoding (--encoding, or the Encoding box)"
 
 
@@ -26,8 +28,15 @@ def decoded(name: str, stream: IO[bytes], encoding: str | None = None) -> Iterat
             yield piece.replace("\ufeff", "")
     except UnicodeError as error:
         raise C2VError(
-            f"{quoted(name)} holds bytes that are not {chosen}. Please {_WAY_OUT}."
+            f"{quoted(name)} holds bytes that are not {chosen}{_where(error)}. Please {_WAY_OUT}."
         ) from error
+
+
+def _where(error: UnicodeError) -> str:
+    if not isinstance(error, UnicodeDecodeError):
+        return ""
+    before = error.object[: error.start].decode(error.encoding, "ignore")[-_SHOWN:]
+    return f", such as 0x{error.object[error.start]:02X} after {quoted(before)}"
 
 
 def _detected(name: str, stream: IO[bytes]) -> str:
@@ -35,14 +44,20 @@ def _detected(name: str, stream: IO[bytes]) -> str:
 
     start = stream.read(_EXAMINED_BYTES)
     stream.seek(0)
-    era = chardet.EncodingEra.MODERN_WEB  # with the old Mac and DOS ones, it errs on short files
-    found = chardet.detect(start, encoding_era=era, max_bytes=_EXAMINED_BYTES)["encoding"]
+    # With the old Mac and DOS encodings too, it errs on short files. It obeys a page's charset.
+    era = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO
+    guess = chardet.detect(start, encoding_era=era, max_bytes=_EXAMINED_BYTES, prefer_superset=True)
+    found = guess["encoding"]
     if found is None:
         raise C2VError(f"{quoted(name)} is a binary file. If it should be text, {_WAY_OUT}.")
-    if found != "ascii" and not found.lower().startswith("utf"):
-        words = (word for word in start.decode(found, "replace").split() if not word.isascii())
-        example = quoted(next(words, ""))
-        notify(
-            f"{quoted(name)} was read as {found}, as in {example}. If that is wrong, {_WAY_OUT}."
-        )
-    return "utf-8" if found == "ascii" else found  # it may leave ASCII further on
+    if found.lower().startswith("utf"):
+        return found
+    words = re.split(r"[ \t\r\n<>]", start.decode(found, "replace"))
+    example = next((word for word in words if not word.isascii()), None)
+    if example is None:
+        return "utf-8"  # it may leave ASCII further on
+    notify(
+        f"{quoted(name)} was read as {found}, as in {quoted(example)}. "
+        f"If that is wrong, {_WAY_OUT}."
+    )
+    return found

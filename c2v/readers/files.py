@@ -2,23 +2,25 @@
 
 import bz2
 import contextlib
-import dataclasses
+import functools
 import gzip
 import io
-import itertools
 import lzma
 import os
 import re
 import zipfile
-from collections.abc import Callable, Iterator, Sequence
-from pathlib import Path
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
 from typing import IO, Any
 
+from more_itertools import peekable
+
 from c2v.errors import C2VError, quoted
-from c2v.readers import office, pdf, records, subtitles, web
+from c2v.readers import columns, epub, pdf, records, subtitles, web, word
 from c2v.readers.decoding import decoded
-from c2v.readers.document import Budget, Document, DocumentKind, TooLarge
-from c2v.readers.notices import collected, listed, notify
+from c2v.readers.document import Budget, Document, DocumentKind, Source, TooLarge
+from c2v.readers.notices import Omissions, Omit, collected, listed, notify
 
 _KINDS = {
     ".txt": DocumentKind.PLAIN,
@@ -53,53 +55,45 @@ _REFUSED = {
 }
 
 
-def files_under(path: Path, encoding: str | None = None) -> list[Path]:
-    """The file itself, or a folder's readable files in name order. The others are named."""
-    if path.is_file():
-        return [path]
-    if not path.is_dir():
-        raise C2VError(f"There is no file or folder at {quoted(str(path), 200)}. Check the path.")
-    files = sorted(file for file in path.rglob("*") if file.is_file())
-    sizes = {file.relative_to(path).as_posix(): file.stat().st_size for file in files}
-    wanted = [path / name for name in _wanted(path.name, sizes)]
-    readable = [file for file in wanted if _opens(file, encoding)]
+def files_in(source: Source) -> list[Source]:
+    """The source itself, or a folder's readable files in name order. The others are named."""
+    folder = source.path
+    if source.content is not None or folder.is_file():
+        return [source]
+    if not folder.is_dir():
+        raise C2VError(f"There is no file or folder at {quoted(str(folder), 200)}. Check the path.")
+    files = sorted(file for file in folder.rglob("*") if file.is_file())
+    sizes = {file.relative_to(folder).as_posix(): file.stat().st_size for file in files}
+    wanted = [replace(source, path=folder / name) for name in _wanted(folder.name, sizes)]
+    readable = list(filter(_opens, wanted))
     if not readable:
-        raise _no_text_files(path.name, list(sizes))
+        raise _no_text_files(folder.name, list(sizes))
     return readable
 
 
 def documents(
-    path: Path, budget: Budget | None = None, encoding: str | None = None
+    file: Source, budget: Budget, omissions: Omissions | None = None
 ) -> Iterator[Document]:
-    """Each text in a file, a folder or an archive. Read one before asking for the next."""
-    for file in files_under(path, encoding):
-        with _naming_damage(file.name), file.open("rb") as stream:
-            yield from unpack(file.name, stream, budget or Budget(), encoding)
+    """Each text in a file or an archive. Read one before asking for the next."""
+    name = file.path.name
+    with _naming_damage(name), file.open() as stream:
+        size = stream.seek(0, io.SEEK_END)
+        stream.seek(0)
+        yield from _Opener(file, budget, omissions or Omissions()).open(name, stream, size)
 
 
-def unpack(
-    name: str, stream: IO[bytes], budget: Budget, encoding: str | None = None
-) -> Iterator[Document]:
-    """Each text in a seekable stream. Read one before asking for the next."""
-    size = stream.seek(0, io.SEEK_END)
-    stream.seek(0)
-    return _Opener(budget, encoding).open(name, stream, size)
+def read_text(file: Source, limit: int | None = None) -> str:
+    """A small file of data as it stands, where its prose is not wanted. A workbook comes as CSV."""
+    return "\n".join("".join(document.pieces) for document in documents(file, Budget(limit)))
 
 
-def read_text(
-    name: str, content: bytes, limit: int | None = None, encoding: str | None = None
-) -> str:
-    """All the text of a small file that is already in memory. A workbook comes as CSV."""
-    found = unpack(name, io.BytesIO(content), Budget(limit), encoding)
-    return "\n".join("".join(document.pieces) for document in found)
-
-
-@dataclasses.dataclass(frozen=True)
+@dataclass(frozen=True)
 class _Opener:
     """Opens one layer of a file. A layer's size is charged to the budget before it is read."""
 
+    source: Source
     budget: Budget
-    encoding: str | None
+    omissions: Omissions
     depth: int = 0
 
     def open(self, name: str, stream: IO[bytes], size: int) -> Iterator[Document]:
@@ -116,10 +110,13 @@ class _Opener:
                 yield from self._unzip(name, stream)
             else:
                 self.budget.spend(0 if self.depth else size, name)
-                yield _with_text(self._document(name, stream, size, signature))
+                yield self._document(name, *self._contents(name, stream, size, signature))
 
     def _inner(self) -> "_Opener":
-        return dataclasses.replace(self, depth=self.depth + 1)
+        return replace(self, depth=self.depth + 1)
+
+    def _omit(self, name: str) -> Omit:
+        return functools.partial(self.omissions.note, name)
 
     def _decompress(self, name: str, stream: IO[bytes]) -> Iterator[Document]:
         size = 0
@@ -135,7 +132,7 @@ class _Opener:
         _check_directory(archive, stream)
         members = sorted(archive.infolist(), key=lambda member: member.filename)
         sizes = {member.filename: member.file_size for member in members if not member.is_dir()}
-        if sizes.keys() & {"[Content_Types].xml", web.CONTAINER} or _suffix(name) in _ZIPPED:
+        if sizes.keys() & {"[Content_Types].xml", epub.CONTAINER} or _suffix(name) in _ZIPPED:
             yield from self._zipped_document(name, stream, archive, sizes)
             return
         names = set(_wanted(name, sizes))
@@ -157,42 +154,61 @@ class _Opener:
     ) -> Iterator[Document]:
         """A Word, Excel or EPUB file is a zip of XML and pictures."""
         self.budget.spend(sum(sizes.values()), name)
-        xml_size = sum(size for part, size in sizes.items() if part.endswith((".xml", *_PAGES)))
-        self.budget.check_parsed_whole(xml_size, name)
+        parsed = (size for part, size in sizes.items() if part.endswith((".xml", ".css", *_PAGES)))
+        self.budget.check_parsed_whole(sum(parsed), name)
         if archive.testzip():  # which also shows that the declared sizes are true
             raise zipfile.BadZipFile
-        if web.CONTAINER in sizes or _suffix(name) == ".epub":
-            yield _with_text(Document(name, DocumentKind.PLAIN, web.book(name, archive)))
+        omit = self._omit(name)
+        if epub.CONTAINER in sizes or _suffix(name) == ".epub":
+            yield self._document(name, DocumentKind.PLAIN, epub.chapters(name, archive, omit))
             return
         stream.seek(0)
         content = io.BytesIO(stream.read())
-        if any(part.startswith("xl/") for part in sizes):
-            sheets = office.sheets(name, content, self.budget)
-            if not sheets:
-                raise _empty(name)
-            yield from sheets
-        else:
-            yield _with_text(Document(name, DocumentKind.PLAIN, office.word(content)))
+        if not any(part.startswith("xl/") for part in sizes):
+            yield self._document(name, DocumentKind.PLAIN, word.stories(content, omit))
+            return
+        from c2v.readers import excel
 
-    def _document(self, name: str, stream: IO[bytes], size: int, signature: bytes) -> Document:
+        sheets = excel.sheets(name, content, self.budget, omit)
+        if not sheets:
+            raise _empty(name)
+        several = len(sheets) > 1
+        for title, lines in sheets.items():
+            own = f"{name}, sheet {title}" if several else name
+            yield Document(own, DocumentKind.TABLE, lines, omit, optional=several)
+
+    def _contents(
+        self, name: str, stream: IO[bytes], size: int, signature: bytes
+    ) -> tuple[DocumentKind, Iterable[str]]:
         for mark, refusal in _REFUSED.items():
             if signature.startswith(mark):
                 raise C2VError(f"{quoted(name)} {refusal}")
         suffix = _suffix(name)
+        omit = self._omit(name)
         if suffix == ".pdf" or signature.startswith(b"%PDF-"):
-            pages = pdf.lines(name, io.BytesIO(stream.read()), self.budget)
-            return Document(name, DocumentKind.WRAPPED, pages)
+            return DocumentKind.PLAIN, [pdf.prose(name, stream.read(), self.budget, omit)]
         if suffix in _ZIPPED and size:
             raise zipfile.BadZipFile
-        pieces = decoded(name, stream, self.encoding)
+        pieces = peekable(decoded(name, stream, self.source.encoding))
+        kind = _KINDS.get(suffix, DocumentKind.PLAIN)
+        if kind == DocumentKind.TABLE and self.source.is_list:
+            kind = kind if columns.is_headed(pieces.peek("")) else DocumentKind.PLAIN
         if suffix not in _CONVERTED:
-            return Document(name, _KINDS.get(suffix, DocumentKind.PLAIN), pieces)
+            return kind, pieces
         self.budget.check_parsed_whole(size, name)
+        text = "".join(pieces)
         if suffix == ".json":
-            return Document(name, DocumentKind.RECORDS, records.as_lines(name, "".join(pieces)))
-        if suffix in _PAGES:
-            return Document(name, DocumentKind.PLAIN, iter([web.prose("".join(pieces))]))
-        return Document(name, DocumentKind.PLAIN, subtitles.dialogue(name, "".join(pieces)))
+            return DocumentKind.RECORDS, records.as_lines(name, text)
+        return kind, [web.prose(text, omit)] if suffix in _PAGES else subtitles.dialogue(
+            name, text, omit
+        )
+
+    def _document(self, name: str, kind: DocumentKind, pieces: Iterable[str]) -> Document:
+        """It is read as far as its first word, to make sure that it has one."""
+        rest = _guarded(name, pieces)
+        if first := next(filter(str.strip, rest), None):
+            return Document(name, kind, chain([first], rest), self._omit(name))
+        raise _empty(name)
 
 
 def _check_directory(archive: zipfile.ZipFile, stream: IO[bytes]) -> None:
@@ -223,10 +239,10 @@ def _wanted(container: str, sizes: dict[str, int]) -> list[str]:
     return wanted
 
 
-def _opens(file: Path, encoding: str | None) -> bool:
+def _opens(file: Source) -> bool:
     """Whether a file may give any text. Its notices are left for the real reading."""
-    with _skipping_unreadable(file.name), collected():
-        return _suffix(file.name) not in _CONVERTED or any(documents(file, None, encoding))
+    with _skipping_unreadable(file.path.name), collected():
+        return _suffix(file.path.name) not in _CONVERTED or any(documents(file, Budget()))
     return False
 
 
@@ -240,19 +256,7 @@ def _skipping_unreadable(name: str) -> Iterator[None]:
         notify(f"Skipped a file. {error}")
 
 
-def _with_text(document: Document) -> Document:
-    """The same document, read as far as its first word to make sure that it has one."""
-    pieces = _guarded(document.name, document.pieces)
-    if first := next(filter(str.strip, pieces), None):
-        return dataclasses.replace(document, pieces=itertools.chain([first], pieces))
-    if document.kind == DocumentKind.WRAPPED:
-        raise C2VError(
-            f"{quoted(document.name)} holds no text. If it is a scan, put it through OCR first."
-        )
-    raise _empty(document.name)
-
-
-def _guarded(name: str, pieces: Iterator[str]) -> Iterator[str]:
+def _guarded(name: str, pieces: Iterable[str]) -> Iterator[str]:
     with _naming_damage(name):
         yield from pieces
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from c2v.readers.document import BLOCK
+from c2v.readers.notices import Omit
 
 _HEADER = r"\W{0,9}(?:(?:The )?Project Gutenberg(?:'s| e-?book| e-?text)|This e-?book is for the)"
 _START = r" *\*{3} ?START OF TH(?:E|IS) PROJECT GUTENBERG(?:[^*]{0,300}\*{3})?"
@@ -18,11 +19,14 @@ _REACH = 5_000  # characters; a header or a licence never goes so far without th
 _ITALICS = re.compile(r"_(?<!__)(?!_)")
 
 
-def without_licence(blocks: Iterable[str]) -> Iterator[str]:
+def without_licence(blocks: Iterable[str], omit: Omit) -> Iterator[str]:
     """The same whole lines, less any header and licence. Other text is left as it is."""
     in_book = False  # a file may hold several books, and other text between them
     for text in _uncut(blocks):
-        parts = _ADDED.split(text.replace("\xa0", " ")) if _NAME.search(text) else [text]
+        parts = [text]
+        if _NAME.search(text) and (added := _ADDED.search(spaced := text.replace("\xa0", " "))):
+            omit("Project Gutenberg's header and licence", added[0])
+            parts = _ADDED.split(spaced)
         kept = ""
         for number, part in enumerate(parts):  # text, and a start line or None, by turns
             if number % 2:

@@ -1,21 +1,26 @@
-"""Telling prose from other text, and undoing lines that were wrapped to a page's width."""
+"""What the formats share: telling prose from other text, and undoing a page's layout."""
 
-import itertools
 import re
-import unicodedata
 
-from c2v.text import hyphens
+import regex
 
-FULL_LINE = 0.7  # of the text's width
-_MAX_WIDTH = 200
+from c2v.readers.notices import Omit, without
+from c2v.text import hyphens, paragraphs
+
 _HAN = r"[\u3000-\u303f\u3400-\u9fff\uff00-\uffef]"  # with its punctuation
-_SENTENCE_ENDS = '.!?"”。！？'
-_END_INSIDE = re.compile(r"[.!?]\S? |[。！？][^”]")
-# These two start with the line break itself, which a search finds many times faster than a class.
-_LINE_BREAK = re.compile(r"\n(?<=[^\n]\n)(?=[^\n])")
 # Five characters in a row are not one word, so that text was written without spaces.
 _UNSPACED_BREAK = re.compile(rf"\n(?:(?<={_HAN}{{5}}\n)(?={_HAN})|(?<={_HAN}\n)(?={_HAN}{{5}}))")
 _GAP = re.compile(r"[^\W\d_][.,;:!?]? |[\u3400-\u9fff]")
+_RAISED_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+RAISED = str.maketrans("0123456789", _RAISED_DIGITS)
+_BASE = r"\b(?:[\d.]{1,3}|\p{Cased}|[kcm]m|mc|ft)"  # of a power, as in 10³, x² or km²
+_NUMBERS = rf"[{_RAISED_DIGITS}]++(?:[,–-][{_RAISED_DIGITS}]++)*+"
+_NOTE_MARK = regex.compile(
+    rf"(?=[\[{_RAISED_DIGITS}])(?:"
+    rf"(?<![{_RAISED_DIGITS}⁻−-]|[^\S\n]|{_BASE}(?<!\.)){_NUMBERS}"
+    rf"|(?<=[\p{{L}}\p{{P}}])(?<!_)\[[\d{_RAISED_DIGITS}]{{1,3}}\](?![`_])"  # ferry[1]
+    r"|\[\^\w+\]:?)"  # Markdown's
+)
 
 
 def gaps(text: str) -> int:
@@ -24,33 +29,33 @@ def gaps(text: str) -> int:
 
 
 def without_surrogates(text: str) -> str:
-    """A text that can be saved and shown. PDF and JSON can hold half of a character."""
+    """A text that can be saved and shown. JSON can hold half of a character."""
     if text.isascii():
         return text
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
-def width(text: str) -> int:
-    """The columns that a text takes: two for a Chinese character, and none for an accent."""
-    spacing = (letter for letter in text if unicodedata.category(letter) not in ("Mn", "Cf"))
-    return sum(2 if unicodedata.east_asian_width(letter) in ("W", "F") else 1 for letter in spacing)
+def without_note_marks(text: str, omit: Omit) -> str:
+    """A text less the numbers that point to its notes. Raised digits must be written as such."""
+    return without(_NOTE_MARK, text, "note marks", omit)
 
 
-def is_hard_wrapped(sample: str) -> bool:
-    """Whether lines are filled to one width, and sentences end anywhere in them."""
-    lines = [line.rstrip() for line in unicodedata.normalize("NFC", sample).split("\n")]
-    broken = [line for line, after in itertools.pairwise(lines) if line and after]
-    if not broken:
-        return False
-    longest = sorted(map(len, broken))[len(broken) * 9 // 10]
-    full = sum(
-        FULL_LINE * longest <= len(line) and line[-1] not in _SENTENCE_ENDS for line in broken
-    )
-    ends_inside = sum(bool(_END_INSIDE.search(line)) for line in broken)
-    return longest <= _MAX_WIDTH and full > len(broken) / 2 and ends_inside > len(broken) / 20
+def unwrapped(text: str, longest: int | None) -> str:
+    """A text that is wrapped at this length, if at all, with each paragraph on one line."""
+    whole_words = hyphens.rejoined(text)
+    if longest is None:
+        return whole_words
+    return "\n".join(map(one_line, paragraphs.split(whole_words, longest)))
 
 
-def unwrapped(text: str) -> str:
-    """Wrapped text with each paragraph on one line."""
-    lines = "\n".join(line.strip() for line in hyphens.rejoined(text).split("\n"))
-    return _LINE_BREAK.sub(" ", _UNSPACED_BREAK.sub("", lines))
+def one_line(paragraph: str) -> str:
+    """A paragraph with single spaces, also where its lines met, unless it is in Chinese."""
+    if not paragraph.isascii():
+        paragraph = _UNSPACED_BREAK.sub("", "\n".join(map(str.strip, paragraph.split("\n"))))
+    return " ".join(paragraph.split())
+
+
+def parts(box: str) -> list[str]:
+    """The paragraphs of a cell or a block, in which a line break may only be the box's edge."""
+    lines = unwrapped(box, paragraphs.wrapped_at(box)).split("\n") if "\n" in box else [box]
+    return [" ".join(line.split()) for line in lines if line.strip()]

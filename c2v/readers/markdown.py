@@ -1,13 +1,16 @@
-"""The prose of a Markdown document, without its code, tags and addresses."""
+"""The prose of a Markdown document: that of the page which it stands for, less its addresses."""
 
 import re
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from c2v.errors import C2VError, quoted
-from c2v.readers import layout, web
+from c2v.readers import web
+from c2v.readers.document import Document
+from c2v.readers.notices import without
 
 if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
     from markdown_it.token import Token
 
 _SETTING = r"[\w\"'][^:=\n]{0,40}[:=].*\n"
@@ -18,25 +21,27 @@ _FRONT_MATTER = re.compile(  # YAML or TOML
 )
 _MAX_NESTING = 100  # the parser drops all that follows; each level of a list counts as two
 _ADDRESS = re.compile(r"\b(?:https?://|www\.)[!-~]*[\w/]")
-_TICK_BOX = re.compile(r"\A\[[ xX]\] ")
+_TICK_BOX = re.compile(r"^\[[ xX]\] ", re.MULTILINE)
+_STYLING = re.compile(r"</?(?:span|font|s|strike|del|sup|br|ruby|r[tp]|code)\b", re.IGNORECASE)
 _MAX_CARRIED = 2**20  # characters
 
 
-def prose(name: str, blocks: Iterable[str]) -> Iterator[str]:
+def prose(document: Document, blocks: Iterable[str], keep_lines: bool = False) -> Iterator[str]:
     """Each block's paragraphs, headings and table cells, one on a line."""
     from markdown_it import MarkdownIt
 
-    parser = MarkdownIt("commonmark", {"maxNesting": _MAX_NESTING})
+    parser = MarkdownIt("commonmark", {"maxNesting": _MAX_NESTING, "breaks": keep_lines})
     parser.enable(["table", "strikethrough"])
+    parser.add_render_rule("html_inline", _inline_tag)
     references: dict[str, object] = {}
     source = ""
     for number, block in enumerate(blocks):
         if source:
             # The last part may go on in the next block, as a piece of code can, so it waits.
             tokens, source = _without_last_part(parser.parse(source, references), source)
-            yield _paragraphs(name, tokens)
-        source += block if number else _FRONT_MATTER.sub("", block)
-    yield _paragraphs(name, parser.parse(source, references))
+            yield _paragraphs(document, parser, tokens)
+        source += block if number else without(_FRONT_MATTER, block, "front matter", document.omit)
+    yield _paragraphs(document, parser, parser.parse(source, references))
 
 
 def _without_last_part(tokens: list["Token"], source: str) -> tuple[list["Token"], str]:
@@ -48,21 +53,13 @@ def _without_last_part(tokens: list["Token"], source: str) -> tuple[list["Token"
     return tokens, ""
 
 
-def _paragraphs(name: str, tokens: list["Token"]) -> str:
-    paragraphs = []
-    for token in tokens:
-        if token.level >= _MAX_NESTING - 1:
-            raise C2VError(f"{quoted(name)} nests its lists or quotes too deep. Flatten them.")
-        if token.type == "inline":
-            text = "".join(map(_words, token.children or []))
-            paragraphs.append(_TICK_BOX.sub("", text))
-        elif token.type == "html_block":
-            paragraphs.append(web.prose(token.content))
-    return layout.unwrapped(_ADDRESS.sub("", "\n\n".join(paragraphs))) + "\n"
+def _paragraphs(document: Document, parser: "MarkdownIt", tokens: list["Token"]) -> str:
+    if any(token.level >= _MAX_NESTING - 1 for token in tokens):
+        raise C2VError(f"{quoted(document.name)} nests its lists or quotes too deep. Flatten them.")
+    text = web.prose(parser.renderer.render(tokens, parser.options, {}), document.omit)
+    return without(_ADDRESS, _TICK_BOX.sub("", text), "web addresses", document.omit)
 
 
-def _words(token: "Token") -> str:
-    if token.type in ("text", "code_inline"):
-        return token.content
-    is_break = token.type in ("softbreak", "hardbreak") or token.content.startswith("<br")
-    return "\n" if is_break else ""
+def _inline_tag(renderer: object, tokens: list["Token"], index: int, *_: object) -> str:
+    """A tag that styles words. Another is only spoken of, and `<title>` would hide all after it."""
+    return tokens[index].content if _STYLING.match(tokens[index].content) else ""

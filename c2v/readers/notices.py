@@ -5,15 +5,37 @@ A notice is a logged warning, which Python prints on stderr. A page collects the
 
 import contextlib
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextvars import ContextVar
 from pathlib import Path
+from typing import Any
 
 from c2v.errors import quoted
 
 _RECORD = "notices.txt"
 _log = logging.getLogger("c2v.readers")
 _collected: ContextVar[list[str] | None] = ContextVar("notices", default=None)
+
+Omit = Callable[[str, str], None]  # takes the kind of some text that is left out, and the text
+
+
+class Omissions:
+    """Tells of text that is no prose, once for each kind, however many files are read."""
+
+    def __init__(self) -> None:
+        self._told: set[str] = set()
+
+    def note(self, name: str, kind: str, text: str) -> None:
+        if text.strip() and kind not in self._told:
+            self._told.add(kind)
+            notify(f"Left out {kind}, such as {quoted(text)} in {quoted(name)}.")
+
+
+def without(pattern: Any, text: str, kind: str, omit: Omit) -> str:
+    """The text less what a pattern matches, which is told of as this kind."""
+    if match := pattern.search(text):
+        omit(kind, match[0])
+    return pattern.sub("", text) if match else text
 
 
 def notify(message: str) -> None:

@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
+from unicodedata import normalize
 
 from c2v.errors import C2VError, quoted
 from c2v.readers import layout
@@ -12,7 +13,9 @@ from c2v.readers.document import Document
 
 _MAX_FIELDS = 50  # an object with more keys than this is a collection, keyed by ids
 
-Record = dict[str, list[Any]]  # each field's values: one, or all those of a list or a collection
+# A value's place in the lists and collections that lead to it: for each, its key and their length.
+Place = tuple[tuple[str | int, int], ...]
+Record = dict[str, dict[Place, Any]]  # each field's values
 
 
 def as_lines(name: str, text: str) -> Iterator[str]:
@@ -20,12 +23,13 @@ def as_lines(name: str, text: str) -> Iterator[str]:
     try:
         values = list(_values(text))
         items = values if values[1:] else [item for value in values for item in _items(value)]
-        found = [_flat(item if isinstance(item, dict) else {"text": item}) for item in items]
+        found = [item if isinstance(item, dict) else {"text": item} for item in items]
+        cells = (cell for item in found for own in _flat(item).values() for cell in own.values())
+        has_prose = any(isinstance(cell, str) and layout.gaps(cell) for cell in cells)
     except (ValueError, RecursionError) as error:
         place = f" at line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
         raise C2VError(f"{quoted(name)} is not valid JSON{place}. Correct it.") from error
-    cells = (cell for record in found for values in record.values() for cell in values)
-    if values and not any(isinstance(cell, str) and layout.gaps(cell) for cell in cells):
+    if values and not has_prose:
         raise C2VError(f"{quoted(name)} has no field with sentences in it. Choose another file.")
     yield from (json.dumps(record) + "\n" for record in found)
 
@@ -74,18 +78,32 @@ def _is_collection(value: dict[str, Any]) -> bool:
 
 
 def _flat(fields: dict[str, Any]) -> Record:
-    record: Record = defaultdict(list)
+    record: Record = defaultdict(dict)
 
-    def add(path: str, value: Any) -> None:
+    def add(field: str, place: Place, value: Any) -> None:
         if isinstance(value, dict) and not _is_collection(value):
             for key, member in value.items():
-                add(f"{path}.{layout.without_surrogates(key)}", member)
+                add(f"{field}.{layout.without_surrogates(key)}", place, member)
         elif isinstance(value, dict | list):
-            for member in value.values() if isinstance(value, dict) else value:
-                add(path, member)
+            for key, member in value.items() if isinstance(value, dict) else enumerate(value):
+                add(field, (*place, (key, len(value))) if len(value) > 1 else place, member)
         elif value is not None:
-            record[path].append(layout.without_surrogates(value) if type(value) is str else value)
+            record[field][place] = layout.without_surrogates(value) if type(value) is str else value
 
     for key, value in fields.items():
-        add(layout.without_surrogates(key), value)
+        add(layout.without_surrogates(key), (), value)
     return dict(record)
+
+
+def beside(record: Record, field: str, place: Place) -> dict[str, str]:
+    """The other fields of one value: those in its place, and in the records that enclose it.
+
+    So a pandas export's columns line up, and the records of a list keep their own short names.
+    """
+    prefix = field[: field.rfind(".") + 1]
+    found = {}
+    for depth in range(len(place) + 1):
+        for other, values in record.items():
+            if other != field and (text := " ".join(str(values.get(place[:depth], "")).split())):
+                found[other.removeprefix(prefix) if depth else other] = normalize("NFC", text)
+    return found

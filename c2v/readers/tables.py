@@ -14,8 +14,10 @@ from c2v.readers import layout
 
 _DELIMITERS = "\t,;|"
 _HEAD_LINES = 50  # the header is among these, perhaps below a title
-_SENTENCE = re.compile(r"(?: \S+){4}| \w{3,}[.!]$|。")  # five words, or fewer and a stop
-_FORMULA = re.compile(r"'*(?:\s*[=+\-@]|[\t\r])")
+_SENTENCE = re.compile(r"(?: \S+){4}| \w{3,}[.!]$|。|\[\]|___")  # five words, a stop or a blank
+# A spreadsheet that expects another separator starts a cell after each of these, quoted or not.
+_CELL_START = r"(?<![^;\t\r\n])"
+_FORMULA = r"""(?=(?:['"]|[^\S\t\r\n])*+[=+\-@])"""
 
 csv.field_size_limit(2**31 - 1)
 
@@ -24,6 +26,7 @@ class Table(NamedTuple):
     header: list[str]
     rows: Iterator[tuple[int, list[str]]]  # numbered as a spreadsheet shows them; none is empty
     delimiter: str
+    title: str  # whatever stands above the header
 
 
 class _Guess(NamedTuple):
@@ -61,9 +64,12 @@ def read_table(
     if is_data:
         header = [f"column {number + 1}" for number in range(_width(header))]
         start -= 1
+    title = " ".join(
+        cell for number, row in _rows(head, delimiter) if number < best.number for cell in row
+    )
     every_row = _rows(itertools.chain(head, lines), delimiter)
     body = (row for row in every_row if row[0] > start)
-    return Table([cell.strip() for cell in header], body, delimiter)
+    return Table([cell.strip() for cell in header], body, delimiter, title)
 
 
 def _guesses(
@@ -149,9 +155,9 @@ def write_csv(rows: Sequence[Mapping[str, Any]]) -> bytes:
 
 
 def defuse(cell: Any) -> Any:
-    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+    return re.sub(_CELL_START + _FORMULA, "'", cell) if isinstance(cell, str) else cell
 
 
 def as_written(cell: str) -> str:
-    """A cell without the apostrophe that `write_csv` puts before a would-be formula."""
-    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+    """A cell without the apostrophes that `write_csv` puts before a would-be formula."""
+    return re.sub(f"{_CELL_START}'{_FORMULA}", "", cell)

@@ -1,89 +1,105 @@
-"""The prose of HTML: a page, a table's cell, or the chapters of an EPUB book."""
+"""The prose that a browser shows of some HTML: a page, a chapter, or a table's cell."""
 
 import html
-import io
-import posixpath
 import re
-import zipfile
-from collections.abc import Iterator, Mapping
-from urllib.parse import unquote
-from xml.etree import ElementTree
+from collections.abc import Iterator
+from typing import Any
+from xml.etree.ElementTree import Element, TreeBuilder
 
-from c2v.errors import C2VError, quoted
 from c2v.readers import layout
-from c2v.readers.decoding import decoded
+from c2v.readers.notices import Omit
 
-CONTAINER = "META-INF/container.xml"  # every EPUB has one
-_NOT_PROSE = re.compile(
-    r"title|script|style|template|noscript|iframe|svg|math|nav|select|button|rt|rp"
-    r"|pre code|sup a|a sup"  # one inside the other: a block of code, and a footnote's mark
-)
-_BLOCKS = re.compile(
-    r"p|div|h[1-6r]|li|[uod]l|d[dt]|t[dhr]|table|caption|blockquote|pre|figcaption|summary"
-    r"|section|article|aside|header|footer|main|address|center"
-)
 _TAG = re.compile(r"</[a-z]\w*>|<(?:br|hr|p|li|img|div)(?: ?/?| \w+=[^<>]*)>", re.IGNORECASE)
 _ENTITY = re.compile(r"&#?\w{1,30};")
+_CDATA = re.compile(r"<!\[CDATA\[((?:(?!<!\[CDATA).)*?)\]\]>", re.DOTALL)  # XHTML shows it
+_EDGE = "\0"  # of a block. No parsed page holds one
+_NEVER_SHOWN = "none"
 
 
-def prose(page: str) -> str:
+class _Tree(TreeBuilder):
+    """lxml's own tree would drop what lies very deep, as tags that are never closed do."""
+
+    def start(self, tag: Any, attributes: Any) -> Element:
+        return super().start(tag, dict(attributes))
+
+
+def prose(page: str, omit: Omit, sheet: str = "") -> str:
     """The words that a page shows, with a blank line between paragraphs."""
+    import cssselect2
     from lxml import etree
 
-    parser = etree.HTMLParser(target=_Words(), encoding="utf-8", huge_tree=True)
-    text = layout.unwrapped(etree.fromstring(page.encode(), parser))
-    return "".join(f"{line}\n\n" for line in text.split("\n") if line)
+    tree = _Tree()
+    tree.start("html", {})  # one root, even if more follows the page's end
+    parser = etree.HTMLParser(target=tree, encoding="utf-8", huge_tree=True)
+    page = _CDATA.sub(lambda data: html.escape(data[1], quote=False), page)
+    root = etree.fromstring(f"<html>{page}".encode(), parser)
+    sheet += "".join(own.text or "" for own in root.iter("style") if own.get("media") != "print")
+    text = "".join(_shown(cssselect2.ElementWrapper.from_html_root(root), sheet, omit))
+    blocks = (layout.without_note_marks(block.strip(), omit) for block in text.split(_EDGE))
+    return "".join(f"{part}\n\n" for block in blocks for part in layout.parts(block))
 
 
-def paragraphs(cell: str) -> list[str]:
+def paragraphs(cell: str, omit: Omit) -> list[str]:
     """A cell's text, which may be HTML. A mere `a < b`, `<unk>` or `R&D` stays as it is."""
     if _TAG.search(cell):
-        return [*filter(None, prose(cell).split("\n"))]
-    return [_ENTITY.sub(lambda entity: html.unescape(entity[0]), cell)]
+        return [*filter(None, prose(cell, omit).split("\n"))]
+    return layout.parts(_ENTITY.sub(lambda entity: html.unescape(entity[0]), cell))
 
 
-def book(name: str, archive: zipfile.ZipFile) -> Iterator[str]:
-    """Each chapter of an EPUB, in the order of reading."""
-    path, *_ = _attributes(archive, CONTAINER, "rootfile", "full-path")
-    ids, hrefs = (_attributes(archive, path, "item", key) for key in ("id", "href"))
-    files = dict(zip(ids, hrefs, strict=True))
-    locked = []
-    if (encryption := "META-INF/encryption.xml") in archive.namelist():
-        locked = _attributes(archive, encryption, "CipherReference", "URI")
-    for chapter in dict.fromkeys(files[i] for i in _attributes(archive, path, "itemref", "idref")):
-        file = posixpath.normpath(posixpath.join(posixpath.dirname(path), chapter))
-        if file in locked:
-            raise C2VError(f"{quoted(name)} is locked by DRM. Use a copy that is not.")
-        yield prose("".join(decoded(name, io.BytesIO(archive.read(file)))))
+def _shown(root: Any, sheet: str, omit: Omit) -> Iterator[str]:
+    """The pieces of a tree's text, in order."""
+    from c2v.readers import styles
+
+    waiting: list[Any] = [
+        (root, {})
+    ]  # text, and elements with their parents' styles; the next last
+    while waiting:
+        item = waiting.pop()
+        if isinstance(item, str):
+            yield item
+            continue
+        element, outer = item
+        node = element.etree_element
+        inherited = {key: outer[key] for key in ("white-space", "vertical-align") if key in outer}
+        style = inherited | styles.of(element, sheet)
+        waiting.append(_spaced(node.tail, outer))
+        if kind := _left_out(node.tag, style):
+            if kind != _NEVER_SHOWN:
+                omit(kind, " ".join(node.itertext()))
+            continue
+        edge = _edge(node.tag, style, outer)
+        children = [(child, style) for child in element.iter_children()]
+        yield edge + "\n" * (node.tag == "br") + _spaced(node.text, style)
+        waiting += [edge, *reversed(children)]
 
 
-def _attributes(archive: zipfile.ZipFile, file: str, tag: str, attribute: str) -> list[str]:
-    """One attribute of each such element in an XML file."""
-    elements = ElementTree.fromstring(archive.read(file)).iterfind(f".//{{*}}{tag}")
-    return [unquote(element.attrib[attribute]) for element in elements]
+def _left_out(tag: str, style: dict[str, str]) -> str:
+    """Why an element is no prose, or ""."""
+    is_hidden = style.get("display") == "none" or style.get("visibility") in ("hidden", "collapse")
+    if is_hidden and tag not in ("html", "body"):  # those are hidden only until a script has run
+        return style.get("--left-out", "hidden text")
+    if any("line-through" in value for value in style.values()):
+        return "struck-out text"
+    return style.get("--left-out", "")
 
 
-class _Words:
-    """Collects a page's words as lxml parses it."""
+def _edge(tag: str, style: dict[str, str], outer: dict[str, str]) -> str:
+    """What stands on both sides of an element. Inline code keeps backticks, as Markdown has."""
+    if tag == "code":
+        return "`"
+    is_inline = style.get("display", "inline").startswith("inline")
+    is_initial = tag == "span" and "float" in style  # a large first letter
+    if not is_inline and not is_initial:
+        return _EDGE
+    # A block that is set in a line still has its own words, as has each item of a row.
+    return " " if tag in ("li", "div", "p") or outer.get("display") in ("flex", "grid") else ""
 
-    def __init__(self) -> None:
-        self.parts: list[str] = []
-        self.inside = [("", True)]  # each open element, and whether it is prose
 
-    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
-        parent, is_prose = self.inside[-1]
-        is_other = _NOT_PROSE.fullmatch(tag) or _NOT_PROSE.fullmatch(f"{parent} {tag}")
-        self.inside.append((tag, is_prose and not is_other and "hidden" not in attributes))
-        self.parts.append("\n" if tag == "br" else "\n\n" if _BLOCKS.fullmatch(tag) else "")
-
-    def end(self, tag: str) -> None:
-        self.inside.pop()
-        self.parts.append("\n\n" if _BLOCKS.fullmatch(tag) else "")
-
-    def data(self, text: str) -> None:
-        tag, is_prose = self.inside[-1]
-        if is_prose:
-            self.parts.append(text if tag == "pre" else re.sub(r"\s+", " ", text))
-
-    def close(self) -> str:
-        return "".join(self.parts)
+def _spaced(text: str | None, style: dict[str, str]) -> str:
+    """A run of text as a style shows it."""
+    text = text or ""
+    if style.get("vertical-align") == "super":
+        text = text.translate(layout.RAISED)
+    if style.get("white-space", "").startswith("pre"):
+        return text
+    return " " * text[:1].isspace() + layout.one_line(text) + " " * text[-1:].isspace()

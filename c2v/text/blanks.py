@@ -1,30 +1,28 @@
 """Typed text with slots in it: `[]` is a blank, and `[bank]` is a slot whose word is known."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+import bisect
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import regex
+from more_itertools import map_reduce
 
 from c2v.errors import MAX_BLANKS, MAX_CHARACTERS, MAX_SENTENCE_TOKENS, C2VError, quoted
-from c2v.text import chinese, hyphens, markup
+from c2v.text import boundaries, chinese, hyphens, markup, paragraphs
 from c2v.text.markup import Mark, MarkKind
 from c2v.text.markup import escape as escape
 from c2v.text.markup import unescape as unescape
-from c2v.text.tokeniser import LATEST, Token, Tokeniser, capitalised
+from c2v.text.sentence import Sentence, Slot
+from c2v.text.tokeniser import LATEST, Chunk, Placed, Tokeniser, in_sentences
+from c2v.text.tokens import lowered
 
 EXAMPLE = '"the river [] was muddy"'
 _MAX_BLANKS_IN_TEXT = 8 * MAX_BLANKS
 _PART_OF_WORD = regex.compile(rf"(?!n['’]t)(?![{chinese.HAN}])[\p{{L}}\p{{M}}]")
 _SHOWN_AROUND = 12  # characters on each side of a misplaced blank, in a message
-
-
-class Slot(NamedTuple):
-    sentence: int  # which of the text's sentences it is in
-    place: int  # its index among that sentence's tokens
-    start: int
-    end: int  # a worksheet's blank spans its number and its hint too
-    words: tuple[str, ...]  # empty for a blank
+_SHOWN_BEFORE = 50  # the limit on a text
 
 
 class Edit(NamedTuple):
@@ -37,11 +35,9 @@ class Edit(NamedTuple):
 
 @dataclass(frozen=True)
 class Text:
-    """In `sentences`, each slot is one token whose word is the empty string."""
-
     typed: str
-    sentences: list[list[Token]]
-    slots: list[Slot]
+    sentences: list[Sentence] = field(compare=False)
+    slots: list[Slot] = field(compare=False)
 
     def blanks(self) -> list[Slot]:
         """The slots to fill: the blanks, or if there are none, the known words."""
@@ -55,14 +51,6 @@ class Text:
                 f"as in {EXAMPLE}."
             )
         return self.slots[0]
-
-    def read(self, sentence: int, open_slots: list[Slot]) -> tuple[list[str], list[int]]:
-        """A sentence's words, with "" in the open slots, and the places of those."""
-        known = {s.place: s.words for s in self.slots if s.sentence == sentence}
-        known |= {slot.place: ("",) for slot in open_slots if slot.sentence == sentence}
-        tokens = enumerate(self.sentences[sentence])
-        words = [word for place, token in tokens for word in known.get(place, [token.word])]
-        return words, [place for place, word in enumerate(words) if not word]
 
     def shown(self, start: int, end: int) -> str:
         """A token as the user typed it, without a known slot's brackets or an escape."""
@@ -103,86 +91,90 @@ def check_text(typed: object) -> None:
         raise C2VError(f"The text is of type {type(typed).__name__}. Give a string.")
     if len(typed) > MAX_CHARACTERS:
         raise C2VError(
-            f"The text has {len(typed):,} characters. The limits are {MAX_SENTENCE_TOKENS:,} "
-            f"tokens in a sentence and {MAX_CHARACTERS:,} characters in all. Use a shorter one."
+            f"The text is past the limit of {MAX_CHARACTERS:,} characters, which it reaches at "
+            f"{quoted(typed[MAX_CHARACTERS - _SHOWN_BEFORE :])}. Use a part of it."
         )
 
 
-def check_sentence(tokens: int) -> None:
-    if tokens > MAX_SENTENCE_TOKENS:
+def check_length(sentence: Sentence) -> None:
+    words, _ = sentence.read([slot for slot in sentence.typed_slots() if not slot.words])
+    if len(words) > MAX_SENTENCE_TOKENS:
         raise C2VError(
-            f"A sentence has {tokens:,} tokens, and the limit is {MAX_SENTENCE_TOKENS:,}. "
-            "Shorten it, or split it with full stops."
+            f"The sentence {quoted(sentence.written)} has {len(words):,} tokens, and the limit is "
+            f"{MAX_SENTENCE_TOKENS:,}. Shorten it, or split it with full stops."
         )
 
 
-def parse(typed: str, need_slot: bool = True, tokeniser: Tokeniser = LATEST) -> Text:
+def parse(
+    typed: str, need_slot: bool = True, tokeniser: Tokeniser = LATEST, one_paragraph: bool = False
+) -> Text:
     """The sentences and the slots of a typed text."""
     check_text(typed)
-    scanned = list(_scan(typed, tokeniser))
-    if not scanned:
+    marks = markup.bare_marks(typed)
+    # A model of version 1 keeps the reading that it has always given a text with one slot.
+    if tokeniser.version == 1 and sum(mark.kind in markup.SLOTS for mark in marks) == 1:
+        readable, one_paragraph = typed, True
+    else:
+        marks = markup.marks(typed)
+        readable = hyphens.hidden(typed, tokeniser.known)
+        for mark in marks:
+            _check_whole_word(typed, mark)
+    chunks, bracketed = _scan(readable, marks, tokeniser)
+    parts = [] if one_paragraph else paragraphs.split(readable, paragraphs.wrapped_at(typed))
+    ends = list(itertools.accumulate(len(part) + 1 for part in parts))
+    by_paragraph = map_reduce(chunks, lambda placed: bisect.bisect(ends, placed[0])).values()
+    sentences = [one for own in by_paragraph for one in in_sentences(typed, own, bracketed)]
+    text = Text(typed, sentences, [slot for one in sentences for slot in one.typed_slots()])
+    _check(text, need_slot)
+    return text
+
+
+def _check(text: Text, need_slot: bool) -> None:
+    if not text.sentences:
         raise C2VError(f"The text is empty. Type a sentence with a blank, as in {EXAMPLE}.")
-    sentences: list[list[Token]] = []
-    slots: list[Slot] = []
-    spellings = [capitalised(token.word, typed, token.start) for token, _ in scanned]
-    for span in tokeniser.sentence_spans(spellings):
-        part = scanned[span.start : span.stop]
-        found = [
-            Slot(len(sentences), place, token.start, token.end, words)
-            for place, (token, words) in enumerate(part)
-            if not token.word
-        ]
-        check_sentence(sum(len(words) or 1 for _, words in part))
-        if len(found) > MAX_BLANKS or len(slots) + len(found) > _MAX_BLANKS_IN_TEXT:
+    for sentence in text.sentences:
+        if sentence.words.count("") > MAX_BLANKS or len(text.slots) > _MAX_BLANKS_IN_TEXT:
             raise C2VError(
                 f"There are too many blanks. The limit is {MAX_BLANKS} in a sentence, and "
                 f"{_MAX_BLANKS_IN_TEXT} in a text. Write words in some of them."
             )
-        sentences.append([token for token, _ in part])
-        slots += found
-    if need_slot and not slots:
+        check_length(sentence)
+    if need_slot and not text.slots:
         raise C2VError(
-            f"{quoted(typed)} has no blank. Put [] where the word goes, as in {EXAMPLE}."
+            f"{quoted(text.typed)} has no blank. Put [] where the word goes, as in {EXAMPLE}."
         )
-    return Text(typed, sentences, slots)
 
 
-def _scan(typed: str, tokeniser: Tokeniser) -> Iterator[tuple[Token, tuple[str, ...]]]:
-    """Each token, and the words inside it if it is a slot."""
-    marks = markup.bare_marks(typed)
-    # A model of version 1 keeps the vector that it has always given for a text with one slot.
-    if tokeniser.version == 1 and sum(mark.kind in markup.SLOTS for mark in marks) == 1:
-        text = typed
-    else:
-        marks = markup.marks(typed)
-        text = hyphens.hidden(typed, tokeniser.known)
-        for mark in marks:
-            _check_whole_word(typed, mark)
+def _scan(
+    text: str, marks: list[Mark], tokeniser: Tokeniser
+) -> tuple[list[Placed], dict[int, tuple[str, ...]]]:
+    """The chunks, of which a slot is one, and the words inside the slot at each start."""
     cutting = tokeniser.must_cut(text)
-
-    def tokens(start: int, end: int) -> list[Token]:
-        return tokeniser.tokenise(text[start:end], start, cutting)
-
+    chunks = []
+    bracketed = {}
     done = 0
     open_brackets = 0  # escaped ones, whose partners need no escape
     for kind, start, end in marks:
-        yield from ((token, ()) for token in tokens(done, start))
+        chunks += tokeniser.chunks(text[done:start], done, cutting)
         done = end
-        last = typed[end - 1]
-        if kind == MarkKind.KNOWN:
-            inside = tokeniser.tokenise(text[start + 1 : end - 1].strip("_"), cutting=cutting)
-            yield Token("", start, end), tuple(token.word for token in inside)
-        elif kind in markup.SLOTS:
-            yield Token("", start, end), ()
+        last = text[end - 1]
+        if kind in markup.SLOTS:
+            inside = text[start + 1 : end - 1].strip("_") if kind == MarkKind.KNOWN else ""
+            bracketed[start] = tuple(map(lowered, tokeniser.words(inside, cutting)))
+            chunks.append((start, _one_token("", end - start, tokeniser)))
         elif kind == MarkKind.ESCAPED or (kind == MarkKind.STRAY and last == "]" and open_brackets):
             open_brackets = max(0, open_brackets + (last == "[") - (last == "]"))
-            yield Token(tokeniser.words(last)[0], start, end), ()
+            chunks.append((start, _one_token(tokeniser.words(last)[0], end - start, tokeniser)))
         elif kind == MarkKind.STRAY:
             raise C2VError(
-                f"{quoted(typed)} has an unmatched {last} bracket. Write a blank as [], as in "
+                f"{quoted(text)} has an unmatched {last} bracket. Write a blank as [], as in "
                 f"{EXAMPLE}, and a plain bracket as \\{last}."
             )
-    yield from ((token, ()) for token in tokens(done, len(text)))
+    return chunks + tokeniser.chunks(text[done:], done, cutting), bracketed
+
+
+def _one_token(word: str, length: int, tokeniser: Tokeniser) -> Chunk:
+    return Chunk((word,), (0,), (length,), boundaries.roles([word], tokeniser.version))
 
 
 def _check_whole_word(typed: str, mark: Mark) -> None:

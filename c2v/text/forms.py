@@ -9,6 +9,7 @@ _TAGS = {  # Penn's, for each part of speech. The first is the lemma's own.
     "ADJ": ("JJ", "JJR", "JJS"),
     "ADV": ("RB", "RBR", "RBS"),
 }
+TAGS = [tag for own in _TAGS.values() for tag in own]
 _loading = threading.Lock()  # lemminflect reads its tables on first use
 
 
@@ -33,13 +34,13 @@ def inflected(lemma: str, tag: str) -> tuple[str, ...]:
 def readings(word: str) -> list[tuple[str, str, str]]:
     """Each lemma, part of speech and tag that could give this word."""
     tags = [(part, tag) for part, own in _TAGS.items() for tag in own]
-    return [(one, *tag) for one in _lemmas(word) for tag in tags if word in inflected(one, tag[1])]
+    return [(one, *tag) for one in lemmas(word) for tag in tags if word in inflected(one, tag[1])]
 
 
 @functools.lru_cache(maxsize=2**16)
 def tags(word: str) -> frozenset[str]:
     """The forms that the dictionary gives this word: for "looks", NNS and VBZ."""
-    entries = [(lemmas[0], part) for part, lemmas in _entries(word).items()]  # the commonest
+    entries = [(own[0], part) for part, own in _entries(word).items()]  # the commonest
     entries = [entry for entry in entries if _table(*entry)]  # it calls "he" a noun, with no forms
     pairs = ((one, tag) for one, part in entries for tag in _TAGS.get(part, ()))
     return frozenset(tag for one, tag in pairs if word in inflected(one, tag))
@@ -47,10 +48,11 @@ def tags(word: str) -> frozenset[str]:
 
 def family(word: str) -> frozenset[str]:
     """Every form of every lemma that the word could be a form of."""
-    return frozenset({word}.union(*map(inflections, _lemmas(word))))
+    return frozenset({word}.union(*map(inflections, lemmas(word))))
 
 
-def _lemmas(word: str) -> set[str]:
+def lemmas(word: str) -> set[str]:
+    """Every lemma that the word could be a form of."""
     return {word}.union(*_entries(word).values())
 
 

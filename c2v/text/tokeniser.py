@@ -6,14 +6,29 @@
   from, and is read by that one for ever. docs/text.md says how the versions differ.
 """
 
-from collections.abc import Container, Iterator, Sequence
+import functools
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
 
-from c2v.text import chinese, sentences, tokens
-from c2v.text.tokens import Token as Token
+from c2v.text import boundaries, chinese, hyphens, paragraphs, tokens
+from c2v.text.sentence import Sentence
 from c2v.text.tokens import is_word as is_word
 
 VERSION = 3
+
+
+class Chunk(NamedTuple):
+    """The tokens of what stands between two spaces. Most chunks recur, so each is split once."""
+
+    words: tuple[str, ...]
+    starts: tuple[int, ...]  # in the chunk
+    ends: tuple[int, ...]
+    roles: str  # in finding where sentences end
+
+
+Placed = tuple[int, Chunk]  # after its start in a text
 
 
 @dataclass(frozen=True)
@@ -22,6 +37,7 @@ class Tokeniser:
 
     version: int = VERSION
     known: Container[str] = ()
+    is_cased: bool = False  # whether words keep their capitals
 
     def __post_init__(self) -> None:
         if self.version not in range(1, VERSION + 1):
@@ -35,40 +51,41 @@ class Tokeniser:
         """Whether a text holds Chinese that this version cuts into words."""
         return self.cuts_chinese and chinese.needs_cutting(text)
 
-    def tokenise(self, text: str, offset: int = 0, cutting: bool | None = None) -> list[Token]:
-        """The tokens of a text, with `offset` added to their places.
+    def sentences(self, prose: str) -> Iterator[Sentence]:
+        """The sentences of plain text, in which brackets are only brackets."""
+        readable = hyphens.hidden(prose, self.known)
+        start = 0
+        for paragraph in paragraphs.split(readable, paragraphs.wrapped_at(prose)):
+            yield from in_sentences(prose, self.chunks(paragraph, start), {})
+            start += len(paragraph) + 1
+
+    def words(self, text: str, cutting: bool | None = None) -> list[str]:
+        return [word for _, chunk in self.chunks(text, 0, cutting) for word in chunk.words]
+
+    def chunks(self, text: str, offset: int = 0, cutting: bool | None = None) -> list[Placed]:
+        """The chunks of a text, with `offset` added to their places.
 
         For a part of a longer text, give `cutting`: what `must_cut` says of the whole.
         """
         cutting = self.must_cut(text) if cutting is None else cutting
-        return [
-            Token(word, offset + place + start, offset + place + end)
-            for place, chunk in self._chunks(text, cutting)
-            for word, start, end in self._split(chunk)
-        ]
-
-    def words(self, text: str) -> list[str]:
-        chunks = self._chunks(text, self.must_cut(text))
-        return [token.word for _, chunk in chunks for token in self._split(chunk)]
+        found = []
+        for start, chunk in self._unsplit(text, cutting):
+            split = _remembered if len(chunk) < tokens.SHORT else _split
+            found.append(
+                (
+                    offset + start,
+                    split(chunk, self._version_for(chunk), self.version, self.is_cased),
+                )
+            )
+        return found
 
     def spellings(self, spaced: str) -> list[str]:
         """The tokens, with their capitals, of a text that `spaced` has been through."""
         return tokens.simple_spellings(spaced) or [
             token.word
-            for _, chunk in self._chunks(spaced, cutting=False)
+            for _, chunk in self._unsplit(spaced, cutting=False)
             for token in tokens.spelt(chunk, self._version_for(chunk))
         ]
-
-    def sentences(self, paragraph: str, offset: int = 0) -> list[list[Token]]:
-        """The tokens of each sentence of a paragraph."""
-        found = self.tokenise(paragraph, offset)
-        spellings = [capitalised(word, paragraph, start - offset) for word, start, _ in found]
-        return [found[span.start : span.stop] for span in self.sentence_spans(spellings)]
-
-    def sentence_spans(self, words: Sequence[str]) -> list[range]:
-        """The indices of the tokens in each sentence. Capitals, if the words have them, help."""
-        ends = sentences.ends(sentences.roles(words, self.version))
-        return [range(start, end) for start, end in zip([0, *ends], ends, strict=False)]
 
     def spaced(self, text: str) -> str:
         """The text with a space at each cut in its Chinese, so that spaces bound all its chunks."""
@@ -79,32 +96,46 @@ class Tokeniser:
             for line in text.split("\n")
         )
 
-    def _split(self, chunk: str) -> tuple[Token, ...]:
-        return tokens.split(chunk, self._version_for(chunk))
-
     def _version_for(self, chunk: str) -> int:
         """Version 2 cuts no elision, so it keeps whole a known word such as `d'you`."""
-        if self.version >= 3 and self.known and ("'" in chunk or "’" in chunk):
-            words = (token.word for token in tokens.split(chunk, 2))
+        if ("'" in chunk or "’" in chunk) and self.version >= 3 and self.known:
+            words = Tokeniser(2).words(chunk, cutting=False)
             if any(word.startswith(tokens.ELISIONS) and word in self.known for word in words):
                 return 2
         return self.version
 
-    def _chunks(self, text: str, cutting: bool) -> Iterator[tuple[int, str]]:
-        """Each chunk, after its place in the text."""
+    def _unsplit(self, text: str, cutting: bool) -> Iterator[tuple[int, str]]:
+        """Each chunk's text, after its start."""
         for match in tokens.CHUNKS[self.version].finditer(text):
-            chunk = match[0]
-            place = match.start()
-            uncut = not cutting or chunk.lower() in self.known
-            for piece in [chunk] if uncut else chinese.cut(chunk, self.known):
-                yield place, piece
-                place += len(piece)
+            start, chunk = match.start(), match[0]
+            if not cutting or chunk.lower() in self.known:
+                yield start, chunk
+                continue
+            for piece in chinese.cut(chunk, self.known):
+                yield start, piece
+                start += len(piece)
 
 
-def capitalised(word: str, text: str, start: int) -> str:
-    """A token's word, with a capital if it has one where it starts in the text."""
-    return word.capitalize() if text[start : start + 1].isupper() else word
+def in_sentences(
+    text: str, paragraph: Sequence[Placed], bracketed: Mapping[int, tuple[str, ...]]
+) -> Iterator[Sentence]:
+    """The sentences that a paragraph's chunks make."""
+    words = tuple([word for _, chunk in paragraph for word in chunk.words])
+    starts = [offset + start for offset, chunk in paragraph for start in chunk.starts]
+    ends = [offset + end for offset, chunk in paragraph for end in chunk.ends]
+    roles = "".join([chunk.roles for _, chunk in paragraph])
+    for first, last in pairwise([0, *boundaries.ends(roles)]):
+        yield Sentence(text, words[first:last], starts[first:last], ends[first:last], bracketed)
 
+
+def _split(chunk: str, version: int, roles_version: int, is_cased: bool) -> Chunk:
+    found = tokens.spelt(chunk, version)
+    spellings, starts, ends = zip(*found, strict=True) if found else ((), (), ())
+    words = spellings if is_cased else tuple(map(tokens.lowered, spellings))
+    return Chunk(words, starts, ends, boundaries.roles(spellings, roles_version))
+
+
+_remembered = functools.lru_cache(maxsize=2**16)(_split)
 
 # For callers that have no model. With one, use its own: `model.codec.tokeniser`.
 LATEST = Tokeniser()

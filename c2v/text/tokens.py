@@ -92,18 +92,6 @@ def simple_spellings(chunk: str) -> list[str]:
     return list(filter(None, simple.groups())) if simple else []
 
 
-def split(chunk: str, version: int) -> tuple[Token, ...]:
-    """The tokens of a chunk, with their places in it."""
-    return (_split_and_remember if len(chunk) < SHORT else _split)(chunk, version)
-
-
-def _split(chunk: str, version: int) -> tuple[Token, ...]:
-    return tuple(Token(lowered(text), start, end) for text, start, end in spelt(chunk, version))
-
-
-_split_and_remember = functools.lru_cache(maxsize=2**14)(_split)
-
-
 def spelt(chunk: str, version: int) -> list[Token]:
     """The tokens of a chunk, with their capitals still on."""
     if chunk.isascii() and chunk.isprintable():

@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 
 from c2v.text import chinese, spelling
-from c2v.text.blanks import Edit, Slot, Text
+from c2v.text.blanks import Edit, Text
+from c2v.text.sentence import Slot
 from c2v.text.spelling import Spellings
 from c2v.text.tokens import ELISIONS, is_word
 
@@ -60,8 +61,7 @@ def listed(text: Text, words: Sequence[str], spellings: Spellings) -> list[str]:
     answers = dict(zip(text.blanks(), words, strict=True))
     shown: list[str] = []
     for slot, word in answers.items():
-        tokens = text.sentences[slot.sentence][slot.place + 1 :]
-        following = tokens[0].word if tokens else ""
+        following = "".join(slot.sentence.words[slot.last : slot.last + 1]).lower()
         following = following or _beside(text, slot, 1, answers, {})
         is_taken_along = word == _NOT and _beside(text, slot, -1, answers, {}) + _NOT in shown[-1:]
         if not is_taken_along:
@@ -77,7 +77,7 @@ def insertions(text: Text, words: Sequence[str], spellings: Spellings | None) ->
     answers = dict(zip(text.blanks(), words, strict=True))
     edits = [Edit(0, 0, "")]
     for slot, word in answers.items():
-        earlier = _words_before(text, slot, answers)
+        earlier = _words_before(slot, answers)
         written = word
         if spellings is not None:
             before, after = (_beside(text, slot, side, answers, spellings) for side in (-1, 1))
@@ -95,23 +95,23 @@ def _beside(
     text: Text, slot: Slot, side: int, answers: dict[Slot, str], spellings: Spellings
 ) -> str:
     """The token just before a slot (side -1) or after it (1), with any capital of its own."""
-    tokens = text.sentences[slot.sentence]
-    if slot.place + side not in range(len(tokens)):
+    tokens = slot.sentence.tokens
+    if slot.first + side not in range(len(tokens)):
         return ""
-    word, start, end = tokens[slot.place + side]
+    word, start, end = tokens[slot.first + side]
     if word:
-        is_first = not any(is_word(token.word) for token in tokens[: slot.place + side])
+        is_first = not any(is_word(token.word) for token in tokens[: slot.first + side])
         return spellings.get(word, word) if is_first and side < 0 else text.typed[start:end]
     answer = next((word for other, word in answers.items() if other.start == start), None)
     return text.shown(start, end) if answer is None else spellings.get(answer, answer)
 
 
-def _words_before(text: Text, slot: Slot, answers: dict[Slot, str]) -> list[str]:
+def _words_before(slot: Slot, answers: dict[Slot, str]) -> list[str]:
     """The words of a slot's sentence up to it, with the answers in their blanks."""
-    words = [token.word for token in text.sentences[slot.sentence][: slot.place]]
-    for other in text.slots:
-        if other.sentence == slot.sentence and other.place < slot.place:
-            words[other.place] = answers[other] if other in answers else other.words[-1]
+    words = [word.lower() for word in slot.sentence.words[: slot.first]]
+    for other in slot.sentence.typed_slots():
+        if other.first < slot.first:
+            words[other.first] = answers[other] if other in answers else other.words[-1]
     return words
 
 

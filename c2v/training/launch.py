@@ -16,13 +16,13 @@ from c2v.checkpoint import Checkpoint
 from c2v.errors import C2VError, quoted
 from c2v.inference import pretrained
 from c2v.progress import bar
-from c2v.readers.files import PROSE_SUFFIXES, files_under
+from c2v.readers.document import Source
+from c2v.readers.files import PROSE_SUFFIXES, files_in
 from c2v.readers.notices import notify
 from c2v.results import Losses, Results
 from c2v.settings import Settings
 from c2v.store import names
 from c2v.training.preparing.corpus import Corpus, is_intact, prepare
-from c2v.training.preparing.preparation import Source
 from c2v.training.running import planning, resuming
 from c2v.training.running.execution import execute
 from c2v.training.running.recorder import OnStatus
@@ -220,7 +220,7 @@ def _sources(
     encoding: str | None,
 ) -> list[Source]:
     given = [files] if isinstance(files, str | os.PathLike) else files
-    paths = [path for file in given for path in files_under(Path(file), encoding)]
+    paths = [one.path for file in given for one in files_in(Source(Path(file), encoding=encoding))]
     if not paths:
         raise C2VError("There is no text to read. Name at least one file or folder.")
     if column and all(path.suffix.lower() in PROSE_SUFFIXES for path in paths):

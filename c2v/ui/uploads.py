@@ -4,20 +4,22 @@ Streamlit forgets an upload when its box leaves the screen. So the session keeps
 lists them under the box when the visitor comes back.
 """
 
-import contextlib
-import io
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, Literal, NamedTuple, TypeVar
 
 import streamlit as st
 
 from c2v.errors import MAX_CHARACTERS, MAX_UNPACKED_BYTES, MAX_UPLOAD_BYTES, C2VError
 from c2v.readers import columns, prose
-from c2v.readers.document import Budget, Document
-from c2v.readers.files import SUFFIXES, unpack
+from c2v.readers.document import Budget, Source
+from c2v.readers.files import PROSE_SUFFIXES, SUFFIXES, documents
 from c2v.readers.notices import collected, listed
 from c2v.ui import show
+from c2v.ui.memo import Memo
+
+Value = TypeVar("Value")
 
 _MAX_PASTED_MB = 25  # Streamlit's default for all the text that a browser sends at once
 _NOTICES_SHOWN = 5
@@ -39,18 +41,13 @@ _ENCODINGS = {
     "cp1256": "Arabic",
     "cp874": "Thai",
 }
+_readings: Memo[Any] = Memo(8)
 
 
 class Upload(NamedTuple):
     name: str
     content: bytes
     id: str  # differs for each upload, so it can key a cache
-
-
-class Texts(NamedTuple):
-    files: list[Upload]
-    column: str | None  # that holds a table's text; None for the likeliest of each
-    encoding: str | None  # if the visitor named one
 
 
 @dataclass
@@ -72,13 +69,13 @@ def forget(key: str) -> None:
     st.session_state[f"_{key}_kept"] = _Kept(round=_kept(key).round + 1)
 
 
-def text_files(key: str) -> Texts:
+def sources(key: str) -> list[Source]:
     """Draw a box for files of text, and once it has some, their encoding and column."""
     about = f"It reads {', '.join(SUFFIXES)}."
     # The box takes any kind, since its own refusal is a red mark that gives no way out.
     files = _box("Documents, tables or archives", [], key, several=True, about=about)
     if not files:
-        return Texts([], None, None)
+        return []
     if sum(len(file.content) for file in files) > MAX_UPLOAD_BYTES:
         raise C2VError(
             f"The files together are past the limit of {MAX_UPLOAD_BYTES // 2**20} MB. "
@@ -87,25 +84,35 @@ def text_files(key: str) -> Texts:
     row = st.container(horizontal=True)
     with row:
         encoding = encoding_box(key)
-    files = _of_known_kinds(files)
-    tables = _columns(files, encoding, key)
+    known = _of_known_kinds(files)
+    found = [Source(Path(file.name), encoding=encoding, content=file.content) for file in known]
+    tables, _ = _once(("columns", *found), lambda: _columns(found))
     with row:
         column = _column_box(tables, key)
-    return Texts(files, column, encoding)
+    return [replace(source, column=column) for source in found]
 
 
 def document_text(key: str) -> str:
-    """Draw `text_files`, and return their prose. It stops a little past the limit on a text."""
-    files, column, encoding = text_files(key)
-    text = ""
-    with notices():
-        for document in _documents(files, encoding):
-            for block in prose.blocks_of(document, column):
-                text += block
-                if len(text.strip()) > MAX_CHARACTERS:
-                    return text.strip()
-            text += "\n"
-    return text.strip()
+    """Draw `sources`, and return their prose. It stops a little past the limit on a text."""
+    files = sources(key)
+    return read(("prose", *files), lambda: prose.text(files, budget(), MAX_CHARACTERS).strip())
+
+
+def pasted_source(text: str) -> list[Source]:
+    """What was pasted, if anything was, as a file."""
+    content = text.encode(errors="replace")
+    return [Source(Path("pasted.txt"), encoding="utf-8", content=content)] if text.strip() else []
+
+
+def budget() -> Budget:
+    return Budget(MAX_UNPACKED_BYTES)
+
+
+def read(asked: Hashable, work: Callable[[], Value]) -> Value:
+    """Read some files, unless that was done lately for the same request. Show the notices."""
+    value, said = _once(asked, work)
+    show_notices(said)
+    return value
 
 
 def pasted_text(label: str, key: str, height: int | Literal["content"] = "content") -> str:
@@ -130,16 +137,6 @@ def encoding_box(key: str) -> str | None:
         accept_new_options=True,
         persist_state="session",
     )
-
-
-@contextlib.contextmanager
-def notices() -> Iterator[None]:
-    """Show what the readers have to say about the files that are read inside."""
-    with collected() as found:
-        try:
-            yield
-        finally:
-            show_notices(found)
 
 
 def show_notices(found: Sequence[str]) -> None:
@@ -206,21 +203,26 @@ def _of_known_kinds(files: list[Upload]) -> list[Upload]:
     return known
 
 
-def _documents(files: Sequence[Upload], encoding: str | None) -> Iterator[Document]:
-    budget = Budget(MAX_UNPACKED_BYTES)
-    for file in files:
-        yield from unpack(file.name, io.BytesIO(file.content), budget, encoding)
+def _once(asked: Hashable, work: Callable[[], Value]) -> tuple[Value, list[str]]:
+    """A reading and its notices. Only a hash of the request is kept, since that holds the files."""
+
+    def noted() -> tuple[Value, list[str]]:
+        with collected() as said:
+            try:
+                return work(), said
+            except C2VError:
+                show_notices(said)  # they may explain the refusal
+                raise
+
+    return _readings.get(hash(asked), noted)
 
 
-def _columns(files: Sequence[Upload], encoding: str | None, key: str) -> list[list[str]]:
-    """Each table's columns, the likeliest first. A file is opened once, and not on every run."""
-    asked = ([file.id for file in files], encoding)
-    for_files, tables = st.session_state.get(f"_{key}_columns", (None, None))
-    if for_files != asked:
-        with collected():  # the real reading gives the notices
-            tables = [*filter(None, map(columns.names, _documents(files, encoding)))]
-        st.session_state[f"_{key}_columns"] = (asked, tables)
-    return tables
+def _columns(files: list[Source]) -> list[list[str]]:
+    """Each table's columns, the likeliest first."""
+    shared = budget()
+    tables = (file for file in files if file.path.suffix.lower() not in PROSE_SUFFIXES)
+    found = (columns.names(document) for file in tables for document in documents(file, shared))
+    return list(filter(None, found))
 
 
 def _column_box(tables: list[list[str]], key: str) -> str | None:

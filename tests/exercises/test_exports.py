@@ -7,8 +7,9 @@ from pygiftparser import parser as gift_parser
 
 import c2v
 from c2v.exercises import exports, marking, quiz
+from c2v.exercises.gaps import Gap
 from c2v.exercises.kinds import Kind
-from c2v.exercises.sheet import Gap, Sheet
+from c2v.exercises.sheet import Sheet
 
 TEXT = (
     'He wrote <script>alert(1)</script> & {a=b} ~ #1: "C:\\new" [2] ___ in his diary.\n\n'

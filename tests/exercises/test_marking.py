@@ -6,7 +6,7 @@ import pytest
 from readers.making import excel
 
 from c2v import C2VError
-from c2v.exercises import marking, posing, quiz
+from c2v.exercises import cloze, marking, quiz
 from c2v.exercises.quiz import Question
 
 
@@ -47,10 +47,10 @@ def test_gaps_and_choices_are_read_as_teachers_write_them(bundled, sentence, cho
 
 
 def test_among_punctuation_a_dash_is_a_dash_and_a_choice_must_fill_each_gap():
-    assert posing.posed("Yes___ no.", [",", "-", "Ø"])[1] == [",", "-", ""]
-    assert posing.posed("My file_name is ___.", ["a", "b"])[0] == "My file_name is ___."
+    assert cloze.as_one_blank("Yes___ no.", [",", "-", "Ø"])[1] == [",", "-", ""]
+    assert cloze.as_one_blank("My file_name is ___.", ["a", "b"])[0] == "My file_name is ___."
     with pytest.raises(C2VError, match='2 gaps, and "so"'):
-        posing.posed("She is ___ tall ___ him.", ["as / as", "so"])
+        cloze.as_one_blank("She is ___ tall ___ him.", ["as / as", "so"])
 
 
 def test_the_key_is_not_the_pupils_answer_and_can_be_chosen():

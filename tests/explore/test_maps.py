@@ -150,7 +150,7 @@ def test_speeches_come_back_from_the_cache_as_they_were_read(tmp_path, home, mon
     monkeypatch.setattr(samples, "speeches", lambda: speech.parent)
     read = everyday.speeches()
     with monkeypatch.context() as patch:
-        patch.setattr(everyday, "reading", None)
+        patch.setattr(everyday, "prose", None)
         cached = everyday.speeches()
     assert (cached.words, cached.digest) == (read.words, read.digest)
     assert cached.uses(cached.find("tariff")) == read.uses(read.find("tariff"))

@@ -5,7 +5,7 @@ import zipfile
 import pytest
 
 from c2v import C2VError, explore
-from c2v.explore import Passages, everyday, reading
+from c2v.explore import Passages, everyday, thinning
 from c2v.text.tokeniser import Tokeniser
 
 TEXT = Passages(
@@ -56,11 +56,11 @@ def test_sentences_are_cut_as_the_tokeniser_cuts_them(version):
     paragraph = " ".join(
         [*everyday.everyday().sentences[:80], "Mr. Li (No. 5) said: “我去银行。” Ok"]
     )
-    expected = tokeniser.sentences(paragraph)
+    expected = list(tokeniser.sentences(paragraph))
     text = Passages([("mine", paragraph)], tokeniser=tokeniser)
-    assert text.sentences == [paragraph[one[0].start : one[-1].end] for one in expected]
+    assert text.sentences == [one.written for one in expected]
     written = [use.word for use in text.uses(text.find(*text.lexicon))]
-    assert written == [paragraph[start:end] for one in expected for _, start, end in one]
+    assert written == [paragraph[start:end] for one in expected for _, start, end in one.tokens]
 
 
 def test_files_of_one_name_stay_apart(tmp_path):
@@ -77,7 +77,7 @@ def test_files_of_one_name_stay_apart(tmp_path):
 
 
 def test_limit_is_shared_among_sources_and_said(tiny, monkeypatch, caplog):
-    monkeypatch.setattr(reading, "MAX_WORDS", 900)
+    monkeypatch.setattr(thinning, "MAX_WORDS", 900)
     lines = [(name, f"A {name} {number}.") for name in ("cat", "dog") for number in range(1_000)]
     text = Passages([*lines, ("small", "A bird sang.")])
     assert not text.complete and "thinned" in caplog.text

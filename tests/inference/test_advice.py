@@ -2,9 +2,9 @@
 
 import pytest
 
+from c2v import proofreading
 from c2v.explore import points
-from c2v.inference import proofreading
-from c2v.inference.lessons import order, reading
+from c2v.lessons import order, reading
 from c2v.text import english, hints
 from c2v.vocab import Vocab
 

@@ -4,8 +4,8 @@ import pytest
 import torch
 
 import c2v
-from c2v.inference.encoder import Query
 from c2v.inference.engine import Trial
+from c2v.text.sentence import Query
 
 WORDS = ["red", "green", "γάτα", "blue", "fox", "cat", "."]
 

@@ -3,10 +3,10 @@
 import io
 import random
 import zipfile
+from pathlib import Path
 
-from c2v.readers.document import Budget
-from c2v.readers.files import unpack
-from c2v.readers.prose import blocks_of
+from c2v.readers import files, prose
+from c2v.readers.document import Budget, Source
 
 WORDS = ["café", "naïve", "don’t", "river", "well,", "“bank”", "the", "of", "muddy", "garçon"]
 RANDOM = random.Random(0)
@@ -14,17 +14,24 @@ LINES = [" ".join(RANDOM.choices(WORDS, k=RANDOM.randint(4, 14))) + " end." for 
 TEXT = "\n".join(LINES) + "\n"
 
 
-def paragraphs(name, content, column=None, encoding=None, limit=None):
+def upload(name, content, **options):
     content = content.encode() if isinstance(content, str) else content
-    found = unpack(name, io.BytesIO(content), Budget(limit), encoding)
-    text = "\n".join("".join(blocks_of(document, column)) for document in found)
+    return Source(Path(name), content=content, **options)
+
+
+def paragraphs(name, content, column=None, encoding=None, limit=None):
+    text = prose.text([upload(name, content, column=column, encoding=encoding)], Budget(limit))
     return [" ".join(line.split()) for line in text.split("\n") if line.strip()]
 
 
-def zipped(files):
+def read_text(name, content, encoding=None):
+    return files.read_text(upload(name, content, encoding=encoding))
+
+
+def zipped(members):
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
+        for name, content in members.items():
             archive.writestr(name, content)
     return buffer.getvalue()
 
@@ -66,14 +73,14 @@ def epub(*chapters, more=None):
     spine = "".join(f'<itemref idref="c{n}"/>' for n in numbers)
     package = f"<manifest>{items}</manifest><spine>{spine}</spine>"
     head = '<?xml version="1.0" encoding="utf-8"?><html><head><title/></head><body>'
-    files = {
+    members = {
         "mimetype": "application/epub+zip",
         "META-INF/container.xml": '<container><rootfile full-path="book/all.opf"/></container>',
         "book/all.opf": f'<package xmlns="http://www.idpf.org/2007/opf">{package}</package>',
     }
     for number, chapter in zip(numbers, chapters, strict=True):
-        files[f"book/text/part {number}.xhtml"] = f"{head}{chapter}</body></html>"
-    return zipped(files | (more or {}))
+        members[f"book/text/part {number}.xhtml"] = f"{head}{chapter}</body></html>"
+    return zipped(members | (more or {}))
 
 
 def pdf(*pages, edit=lambda writer: None):

@@ -6,7 +6,9 @@ import sys
 import zipfile
 
 import pytest
-from readers.making import excel, pdf_of_forms, zipped
+from readers.making import excel, paragraphs, pdf_of_forms, zipped
+
+from c2v import C2VError
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")
 
@@ -14,17 +16,16 @@ READ_UNDER_A_CAP = """
 import resource, sys
 from pathlib import Path
 
-import chardet, openpyxl, psutil, pypdf, xlfmt
+import chardet, openpyxl, psutil, xlfmt
 from c2v import C2VError
 from c2v.readers import prose
-from c2v.readers.document import Budget
+from c2v.readers.document import Budget, Source
 
 cap = psutil.Process().memory_info().vms + 150 * 2**20
 resource.setrlimit(resource.RLIMIT_AS, (cap, cap))
 try:
     budget = Budget(int(sys.argv[2]) or None)
-    blocks = prose.blocks(Path(sys.argv[1]), budget=budget)
-    print(sum(block.count("\\n") for block in blocks), "rows")
+    print(sum(1 for _ in prose.paragraphs([Source(Path(sys.argv[1]))], budget)), "rows")
 except C2VError as error:
     print(error)
 """
@@ -60,11 +61,17 @@ def stray_cells(sheets, row):
         ("a.xlsx", lambda: stray_cells(40, 600), 0, "stray cell"),
         ("a.xlsx", filled_down, UPLOAD, "past the limit"),
         ("a.xlsx", filled_down, 0, "7000 rows"),
-        ("a.pdf", lambda: pdf_of_forms("word " * 100_000, 60, 2), UPLOAD, "past the limit"),
-        ("a.pdf", lambda: pdf_of_forms("word", 50, 9), 0, "past the limit"),
     ],
 )
 def test_small_file_takes_little_memory(tmp_path, name, make, limit, outcome):
     (tmp_path / name).write_bytes(make())
     command = [sys.executable, "-c", READ_UNDER_A_CAP, tmp_path / name, str(limit)]
     assert outcome in subprocess.check_output(command, text=True)
+
+
+@pytest.mark.parametrize(
+    ("line", "copies", "depth"), [("word " * 100_000, 60, 2), ("word", 50, 9)], ids=["long", "deep"]
+)
+def test_small_pdf_that_draws_without_end_is_refused(line, copies, depth):
+    with pytest.raises(C2VError, match=r'"a.pdf" is past the limit on time or memory'):
+        paragraphs("a.pdf", pdf_of_forms(line, copies, depth))

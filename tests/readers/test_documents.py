@@ -9,7 +9,8 @@ from pypdf.generic import ArrayObject, NameObject, NumberObject
 from readers.making import epub, excel, paragraphs, pdf, pdf_of_forms, word
 
 from c2v import C2VError
-from c2v.readers import markdown, notices
+from c2v.readers import notices
+from c2v.readers.document import BLOCK
 
 TWO = ["The café wasn’t open.", "We went home."]
 
@@ -171,7 +172,7 @@ def test_sound_pdf_has_no_notice_and_one_that_has_lost_a_page_says_so():
     with notices.collected() as found:
         paragraphs("a.pdf", whole)
         paragraphs("b.pdf", re.sub(rb"(/Kids \[ )\d", rb"\g<1>0", whole))
-    assert found == ['"b.pdf" is damaged, and lacks 1 of its pages. Try a fresh copy.']
+    assert len(found) == 1 and '"b.pdf", which are blank, pictures or damaged: 1.' in found[0]
 
 
 def test_pdf_that_sets_words_apart_by_moving_the_pen_has_its_spaces():
@@ -193,10 +194,9 @@ def test_forms_are_read_and_count_against_the_limit_each_time_that_they_are_draw
         paragraphs("a.pdf", content.replace(b"<<\n/X ", b"<</Y 1/X "), limit=100_000)
 
 
-def test_half_of_a_character_becomes_a_replacement_mark(monkeypatch):
-    monkeypatch.setattr("pypdf.PageObject.extract_text", lambda *_, **__: "A \ud83d face.")
+def test_half_of_a_character_becomes_a_replacement_mark():
     line = json.dumps({"text": "A \ud83d face."})
-    for name, content in [("a.pdf", pdf(["x"])), ("a.json", line), ("a.jsonl", line)]:
+    for name, content in [("a.json", line), ("a.jsonl", line)]:
         assert paragraphs(name, content) == ["A \ufffd face."]
 
 
@@ -363,15 +363,15 @@ def test_markdown_gives_its_prose_alone():
     assert paragraphs("a.md", textwrap.dedent(source)) == [
         "Heading",
         "A very bold claim that runs on & on",
-        "Use make at",
+        "Use `make` at",
         "Cell",
         "Boxed words.",
     ]
 
 
 def test_markdown_code_that_spans_two_blocks_stays_code():
-    blocks = ["Before.\n\n```\nfirst()\n\n", "second()\n\n", "```\n\nAfter.\n"]
-    assert "".join(markdown.prose("a.md", blocks)).split() == ["Before.", "After."]
+    source = "Before.\n\n```\n" + "call()\n\n" * (BLOCK // 4) + "```\n\nAfter.\n"
+    assert paragraphs("a.md", source) == ["Before.", "After."]
 
 
 @pytest.mark.parametrize(

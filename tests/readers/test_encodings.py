@@ -1,11 +1,10 @@
 import re
 
 import pytest
-from readers.making import paragraphs, zipped
+from readers.making import paragraphs, read_text, zipped
 
 from c2v import C2VError
 from c2v.readers import notices
-from c2v.readers.files import read_text
 
 ENGLISH = "The ferry left at noon, and we watched it from the hill.\n"
 WESTERN = ["She doesn’t like the café.", "It costs £5, or €6 — “a bargain”.", "Müller lives here."]

@@ -15,13 +15,12 @@ import zipfile
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from readers.making import LINES, TEXT, epub, excel, paragraphs, pdf, word, zipped
+from readers.making import LINES, TEXT, epub, excel, paragraphs, pdf, upload, word, zipped
 
 from c2v import C2VError
-from c2v.readers import notices
-from c2v.readers.document import Budget
-from c2v.readers.files import files_under, unpack
-from c2v.readers.prose import blocks
+from c2v.readers import notices, prose
+from c2v.readers.document import Budget, Source
+from c2v.readers.files import files_in
 
 PARAGRAPHS = [" ".join(LINES[first : first + 10]) for first in range(0, 300, 10)]
 WRAPPED = [textwrap.fill(paragraph) for paragraph in PARAGRAPHS]
@@ -122,12 +121,12 @@ def test_unusable_file_is_refused_by_name_with_the_cause(name, content, cause):
         ("a.docx", word),
         ("a.epub", lambda text: epub("<p>A small chapter first.", text)),
         ("a.xlsx", lambda text: excel(Big=[[part] for part in textwrap.wrap(text, 30_000)])),
-        ("a.pdf", lambda text: pdf(["A small page first."], [text])),
+        ("a.pdf", lambda text: pdf(["A small page first."], textwrap.wrap(text))),
     ],
 )
 def test_file_that_unpacks_past_the_limit_is_refused_before_any_text_is_given(name, pack):
     with pytest.raises(C2VError, match="unpacks past the limit of 1 MB"):
-        next(unpack(name, io.BytesIO(pack("word " * 250_000)), Budget(2**20)))
+        next(prose.paragraphs([upload(name, pack("word " * 250_000))], Budget(2**20)))
 
 
 FOLDER = {
@@ -148,7 +147,7 @@ def test_folder_or_archive_is_read_and_what_was_skipped_is_named(tmp_path, caplo
     for name, content in ({"all.zip": zipped(FOLDER)} if packed else FOLDER).items():
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_bytes(content)
-    assert " ".join(blocks(tmp_path)).split() == ["A", "book.", "A", "list.", "A", "paper."]
+    assert prose.text([Source(tmp_path)]).split() == ["A", "book.", "A", "list.", "A", "paper."]
     named = {name for name in FOLDER if f'"{name}"' in caplog.text}
     assert named == {"marked.json", "scan.pdf", "settings.json", "photo.jpg", "blank.txt"}
 
@@ -157,7 +156,7 @@ def test_collected_notices_are_not_logged_and_a_long_list_is_cut(tmp_path, caplo
     for name in ["a.txt", *(f"{number}.png" for number in range(25))]:
         (tmp_path / name).write_text("Some words.")
     with notices.collected() as found:
-        assert files_under(tmp_path) == [tmp_path / "a.txt"]
+        assert files_in(Source(tmp_path)) == [Source(tmp_path / "a.txt")]
     assert found[0].endswith("and 5 more.") and not caplog.text
 
 
@@ -174,7 +173,7 @@ def test_large_file_is_streamed(tmp_path, line):
     (tmp_path / "big.txt").write_text(line * 1_000_000, encoding="utf-8")
     paragraphs("small.txt", line)  # the detector loads its tables once
     tracemalloc.start()
-    size = sum(map(len, blocks(tmp_path / "big.txt")))
+    size = sum(len(one.text) for one in prose.paragraphs([Source(tmp_path / "big.txt")]))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert size == len(line) * 1_000_000 and peak < size / 3

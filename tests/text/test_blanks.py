@@ -16,14 +16,15 @@ TEXTS = st.text(st.characters()) | st.lists(st.sampled_from(PIECES), max_size=12
 def read(typed, version=2):
     """The words of the sentence that has the first blank, with _ for each blank."""
     text = blanks.parse(typed, tokeniser=Tokeniser(version))
-    words, _ = text.read(text.blanks()[0].sentence, text.blanks())
+    sentence = text.blanks()[0].sentence
+    words, _ = sentence.read([slot for slot in text.blanks() if slot.sentence == sentence])
     return " ".join(word or "_" for word in words)
 
 
 @pytest.mark.parametrize("blank", ["[]", "[ ]", "___", "_____", "[MASK]", "<mask>"])
 def test_every_spelling_of_a_blank_is_one(blank):
     parsed = blanks.parse(f"({blank}'s dog).")
-    assert parsed.read(0, parsed.slots) == (["(", "", "'s", "dog", ")", "."], [1])
+    assert parsed.only_slot().sentence.read(parsed.slots) == (["(", "", "'s", "dog", ")", "."], [1])
 
 
 @pytest.mark.parametrize(
@@ -77,7 +78,7 @@ def test_version_1_keeps_its_reading_of_one_slot_and_gains_the_blanks_that_it_re
 
 def test_known_slots_are_words_beside_a_blank_and_escaped_brackets_are_plain():
     parsed = blanks.parse(r"See \[1] [ice cream] [].")
-    assert parsed.read(0, parsed.blanks())[0] == ["see", "[", "1", "]", "ice", "cream", "", "."]
+    assert parsed.blanks()[0].query.words == ["see", "[", "1", "]", "ice", "cream", "", "."]
     assert parsed.filled(("now",)) == "See [1] ice cream now."
 
 

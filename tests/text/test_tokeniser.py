@@ -15,11 +15,11 @@ PIECES = [*"[]\\_ .,'\"-!?()\n\u200b\u0301’½İ。@", "n't", "Dog", "3", "u.s.
 PIECES += ["苹果", "今天", "吃", "⼤学", "l'", "am", "Mai", "4"]
 TEXTS = st.text(st.characters()) | st.lists(st.sampled_from(PIECES), max_size=12).map("".join)
 FIRST, SECOND = Tokeniser(1), Tokeniser(2)
-tokenise, words_of, sentence_spans = LATEST.tokenise, LATEST.words, LATEST.sentence_spans
+words_of = LATEST.words
 
 
 def read(text, tokeniser=LATEST):
-    return [" ".join(token.word for token in tokens) for tokens in tokeniser.sentences(text)]
+    return [" ".join(sentence.words) for sentence in tokeniser.sentences(text)]
 
 
 @pytest.mark.parametrize(
@@ -47,8 +47,7 @@ def test_tokenised_text_reads_the_same_as_natural_text(natural, tokenised):
 
 
 def test_sentences_end_at_stops_but_not_after_titles_or_inside_quoted_questions():
-    words = words_of('Dr. Li left. "Why?" he asked. No!')
-    sentences = [" ".join(words[span.start : span.stop]) for span in sentence_spans(words)]
+    sentences = read('Dr. Li left. "Why?" he asked. No!')
     assert sentences == ["dr . li left .", '" why ? " he asked .', "no !"]
 
 
@@ -77,7 +76,7 @@ def test_sentences_end_at_stops_but_not_after_titles_or_inside_quoted_questions(
 )
 def test_abbreviations_addresses_and_file_names_end_no_sentence(sentences):
     text = " ".join(sentences)
-    assert [text[s[0].start : s[-1].end] for s in LATEST.sentences(text)] == sentences
+    assert [s.written for s in LATEST.sentences(text)] == sentences
     assert Lexicon().sentences(text)[1].tolist() == [len(words_of(s)) for s in sentences]
 
 
@@ -160,12 +159,17 @@ def test_word_broken_at_a_line_end_keeps_only_a_hyphen_of_its_own(broken, whole)
 @given(TEXTS)
 @example("0\x080")  # an invisible character inside a word is dropped, and stays in its span
 def test_fuzz_places_map_back_to_the_original(text):
-    tokens = tokenise(text)
+    tokens = [token for sentence in LATEST.sentences(text) for token in sentence.tokens]
     assert all(0 <= token.start <= token.end <= len(text) for token in tokens)
     assert all(one.end <= other.start for one, other in itertools.pairwise(tokens))
     assert all(token.word and token.word.split() == [token.word] for token in tokens)
     for word, start, end in tokens:
-        if text[max(start - 1, 0) : end].isascii() and word.isalnum() and start < end:
+        if (
+            "\n" not in text[start:end]
+            and text[max(start - 1, 0) : end].isascii()
+            and word.isalnum()
+            and start < end
+        ):
             assert word == "".join(filter(str.isprintable, text[start:end])).lower()
 
 
@@ -173,7 +177,7 @@ def test_fuzz_places_map_back_to_the_original(text):
 def test_fuzz_training_and_use_tokenise_alike(text, tokeniser):
     lexicon = Lexicon(tokeniser)
     ids, lengths = lexicon.sentences(text)
-    sentences = [tokens for line in text.split("\n") for tokens in tokeniser.sentences(line)]
+    sentences = [one.words for line in text.split("\n") for one in tokeniser.sentences(line)]
     words = lexicon.words()
-    assert [words[index] for index in ids] == [token.word for s in sentences for token in s]
+    assert [words[index] for index in ids] == [word for s in sentences for word in s]
     assert lengths.tolist() == list(map(len, sentences))

@@ -57,7 +57,8 @@ def test_joined_tokens_give_the_text_back(written):
 
 def test_broken_word_is_one_token_whose_span_points_into_the_typed_text():
     prose = "the gar-\nden is long-\nterm"
-    (tokens,) = CODEC.sentences(prose)
+    (sentence,) = CODEC.sentences(prose)
+    tokens = sentence.tokens
     assert [token.word for token in tokens] == ["the", "garden", "is", "long", "-", "term"]
     assert prose[tokens[1].start : tokens[1].end] == "gar-\nden"
 
@@ -72,7 +73,7 @@ def test_word_of_a_model_trained_on_spaced_chinese_is_not_cut():
     "typed", ["[]", "[] 1999!", "Zork [] Quux.", "Zork, Quux and Blip [] in Oslo.", "你好。The []"]
 )
 def test_short_text_or_one_with_names_is_answered(typed):
-    CODEC.check_known(CODEC.parse(typed))
+    CODEC.parse_known(typed)
 
 
 @pytest.mark.parametrize(
@@ -86,7 +87,7 @@ def test_short_text_or_one_with_names_is_answered(typed):
 )
 def test_text_of_unknown_words_gets_a_message(typed, share):
     with pytest.raises(C2VError, match=f"knows {share} of these words.*Choose a model"):
-        CODEC.check_known(CODEC.parse(typed))
+        CODEC.parse_known(typed)
 
 
 @pytest.mark.parametrize(

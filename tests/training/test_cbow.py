@@ -2,9 +2,9 @@ import random
 
 import pytest
 
+from c2v.readers.document import Source
 from c2v.settings import Settings
 from c2v.training.preparing.corpus import prepare
-from c2v.training.preparing.preparation import Source
 from c2v.training.running import cbow
 
 TOPICS = ["cat dog fox owl hen", "red tan blue pink grey", "oak elm ash fir yew"]

@@ -18,11 +18,11 @@ import c2v
 from c2v import C2VError, catalogue, checkpoint
 from c2v.backend import devices
 from c2v.backend.distributed import WorkerGroup
+from c2v.readers.document import Source
 from c2v.settings import preset
 from c2v.store import names
 from c2v.trainer import Trainer
 from c2v.training.preparing.corpus import prepare
-from c2v.training.preparing.preparation import Source
 from c2v.training.running import cbow, jobs, planning, resume_state, workers
 from c2v.training.running.execution import execute
 from c2v.training.running.runs import Run, all_runs

@@ -5,10 +5,10 @@ import pytest
 from readers.making import TEXT
 
 from c2v import C2VError
-from c2v.backend.batches import batches
+from c2v.backend.loader import batches
+from c2v.readers.document import Source
 from c2v.settings import Settings
 from c2v.training.preparing.corpus import prepare
-from c2v.training.preparing.preparation import Source
 
 
 @pytest.fixture

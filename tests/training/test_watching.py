@@ -15,11 +15,11 @@ from toys import OPENINGS, ROOT, SMALL
 import c2v
 from c2v import C2VError
 from c2v.backend import devices, processes
+from c2v.readers.document import Source
 from c2v.settings import preset
 from c2v.store import names
 from c2v.trainer import Trainer
 from c2v.training.preparing.corpus import Corpus, prepare
-from c2v.training.preparing.preparation import Source
 from c2v.training.running import estimate, execution, jobs, planning, resume_state
 from c2v.training.running.runs import Run, all_runs
 from c2v.training.showing import experiments, probe_slots, probes, timeline, verdict

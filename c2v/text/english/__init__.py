@@ -24,6 +24,7 @@ def listed(name: str) -> frozenset[str]:
 
 
 OFFENSIVE = listed("offensive")
+FUNCTION_WORDS = listed("function_words")  # with the numbers
 
 
 class Entry(NamedTuple):

@@ -11,7 +11,7 @@ from collections.abc import Container, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from c2v.text import sentences
+from c2v.text import boundaries
 from c2v.training.preparing.lexicon import Lexicon
 
 _WEIGHT_IN_NAME = 0.05
@@ -19,7 +19,7 @@ _WEIGHT_OF_LOWER_CASE = 2
 _MAX_PAIRS_KEPT = 4_000_000  # of capitals side by side; so many hold all the common names
 _MAX_NAMES = 5_000
 _LEAST_USES_OF_NAME = 2
-_BEFORE_SPEECH = np.isin(np.arange(256), list(map(ord, sentences.BEFORE_SPEECH)))  # by role
+_BEFORE_SPEECH = np.isin(np.arange(256), list(map(ord, boundaries.BEFORE_SPEECH)))  # by role
 
 
 class Capitals:

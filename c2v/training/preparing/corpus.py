@@ -16,17 +16,18 @@ from typing import Any
 import numpy as np
 from filelock import FileLock
 
-from c2v.backend.batches import Groups
+from c2v.backend.loader import Groups
 from c2v.readers import notices
-from c2v.readers.files import SUFFIXES, files_under
+from c2v.readers.document import Source
+from c2v.readers.files import SUFFIXES, files_in
 from c2v.settings import Settings
 from c2v.store import storage
 from c2v.text import tokeniser
-from c2v.training.preparing.preparation import Source, read_vocab, write_corpus
+from c2v.training.preparing.preparation import read_vocab, write_corpus
 from c2v.vocab import Vocab
 
 _CACHED_CORPORA = 8
-_VERSION = 5  # raise it when a text comes to be prepared otherwise, to retire the cache
+_VERSION = 6  # raise it when a text comes to be prepared otherwise, to retire the cache
 _CHECKSUM = "sha256"  # the file that holds it
 
 
@@ -106,11 +107,11 @@ def fingerprint(sources: Sequence[Source], exclude: Path | None) -> str:
     left_out = [Source(exclude, weight=0)] if exclude else []
     facts = []
     for source in [*sources, *left_out]:
-        for path in files_under(source.path, source.encoding):
-            kind = [suffix for suffix in path.suffixes if suffix.lower() in SUFFIXES]
-            facts.append(
-                [storage.sha256(path), kind, source.weight, source.column, source.encoding]
-            )
+        for file in files_in(source):
+            kind = [suffix for suffix in file.path.suffixes if suffix.lower() in SUFFIXES]
+            with file.open() as stream:
+                digest = hashlib.file_digest(stream, "sha256").hexdigest()  # type: ignore[call-overload]
+            facts.append([digest, kind, source.weight, source.column, source.encoding])
     return hashlib.sha256(json.dumps(facts).encode()).hexdigest()
 
 

@@ -11,7 +11,7 @@ from collections import defaultdict
 import numpy as np
 from numpy.typing import NDArray
 
-from c2v.text import sentences, tokens
+from c2v.text import boundaries, tokens
 from c2v.text.tokeniser import LATEST, Tokeniser
 from c2v.vocab import SPECIAL_TOKENS, UNKNOWN
 
@@ -30,7 +30,7 @@ class Lexicon(dict[str, bytes]):
         # Looking up a new spelling gives it the next id, with no call into Python.
         self.ids = defaultdict(
             itertools.count(UNKNOWN + 1).__next__,
-            {sentences.PARAGRAPH: _PARAGRAPH, SPECIAL_TOKENS[UNKNOWN]: UNKNOWN},
+            {boundaries.PARAGRAPH: _PARAGRAPH, SPECIAL_TOKENS[UNKNOWN]: UNKNOWN},
         )
         self._full = False
         self._roles = bytearray()
@@ -39,7 +39,7 @@ class Lexicon(dict[str, bytes]):
 
     def __missing__(self, chunk: str) -> bytes:
         if chunk == _LINE_BREAK:
-            spellings = [sentences.PARAGRAPH]
+            spellings = [boundaries.PARAGRAPH]
         else:
             spellings = self.tokeniser.spellings(chunk)
         is_short = len(chunk) < tokens.SHORT
@@ -58,10 +58,10 @@ class Lexicon(dict[str, bytes]):
         ids = np.frombuffer(b"".join(map(self.__getitem__, chunks)), np.int32)
 
         new = self._spellings_from(len(self._roles))
-        self._roles += sentences.roles(new, self.tokeniser.version).encode()
+        self._roles += boundaries.roles(new, self.tokeniser.version).encode()
         self._capitals += bytes([spelling[0].isupper() and spelling != "I" for spelling in new])
 
-        ends = sentences.ends(self.roles(ids).tobytes().decode())
+        ends = boundaries.ends(self.roles(ids).tobytes().decode())
         is_token = ids != _PARAGRAPH
         tokens_before = np.concatenate([[0], np.cumsum(is_token)])
         lengths = np.diff(tokens_before[[0, *ends]])

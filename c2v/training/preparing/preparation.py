@@ -8,16 +8,17 @@ import math
 import shutil
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from operator import attrgetter
 from pathlib import Path
 from typing import IO, NamedTuple
 
 import numpy as np
+from more_itertools import constrained_batches
 from numpy.typing import NDArray
 
 from c2v.errors import MIN_TRAINING_TOKENS, C2VError, quoted
-from c2v.readers.document import BLOCK, Budget
-from c2v.readers.prose import blocks
+from c2v.readers import prose
+from c2v.readers.document import BLOCK, Budget, Source
 from c2v.settings import Settings
 from c2v.store import storage
 from c2v.text import scripts, spelling
@@ -31,16 +32,6 @@ MAX_LENGTH = 64  # longer sentences are cut into equal pieces
 _FIRST_LINES = 5
 _FACTS, _VOCAB, _SPELLING = "corpus.json", "vocab.txt", "spelling.json"
 _GOLDEN = (math.sqrt(5) - 1) / 2
-
-
-@dataclass(frozen=True)
-class Source:
-    """A file or folder of text. Each of its sentences enters an epoch `weight` times on average."""
-
-    path: Path
-    weight: float = 1.0
-    column: str | None = None
-    encoding: str | None = None
 
 
 def write_corpus(
@@ -97,14 +88,14 @@ class _FirstPass:
         self.unwanted: set[int] = set()
 
     def exclude(self, path: Path, encoding: str | None) -> None:
-        for block in blocks(path, encoding=encoding):
+        paragraphs = prose.paragraphs([Source(path, encoding=encoding)])
+        for block in _blocks(f"{paragraph.text}\n" for paragraph in paragraphs):
             self.unwanted.update(self.lexicon.signatures(*self.lexicon.sentences(block)).tolist())
 
     def read(self, sources: Sequence[Source], budget: Budget) -> None:
         with self.spill.open("wb") as file:
             for weight, alike in itertools.groupby(sources, lambda source: source.weight):
-                text = (block for source in alike for block in self._checked(source, budget))
-                for block in _joined(text):
+                for block in _blocks(self._checked(list(alike), budget)):
                     self._add(file, block, weight)
         self.lexicon.clear()
         self.words = self.lexicon.words()
@@ -114,13 +105,16 @@ class _FirstPass:
                 f"{MIN_TRAINING_TOKENS:,}. Add more text: about three pages will do."
             )
 
-    def _checked(self, source: Source, budget: Budget) -> Iterator[str]:
-        """A source's blocks. It is refused at its end if its words are not spaced."""
-        survey = scripts.Survey()
-        for block in blocks(source.path, source.column, budget, source.encoding):
-            survey.add(block)
-            yield block
-        _check_spaces(source, survey.unspaced(), self.lexicon.tokeniser)
+    def _checked(self, sources: Sequence[Source], budget: Budget) -> Iterator[str]:
+        """The sources' text. A document is refused at its end if its words are not spaced."""
+        paragraphs = prose.paragraphs(sources, budget)
+        for (_, name), own in itertools.groupby(paragraphs, attrgetter("source", "file")):
+            survey = scripts.Survey()
+            for block in _blocks(map(attrgetter("text"), own)):
+                survey.add(block)
+                yield block
+            yield "\n"
+            _check_spaces(name, survey.unspaced(), self.lexicon.tokeniser)
 
     def _add(self, file: IO[bytes], block: str, weight: float) -> None:
         ids, lengths = self.lexicon.sentences(block)
@@ -172,22 +166,12 @@ class _FirstPass:
         return vocab
 
 
-def _joined(text: Iterable[str]) -> Iterator[str]:
-    """Small blocks put together, since each has a fixed cost and a folder can hold thousands."""
-    held: list[str] = []
-    size = 0
-    for block in text:
-        if held and size + len(block) > BLOCK:
-            yield "\n".join(held)
-            held = []
-            size = 0
-        held.append(block)
-        size += len(block)
-    if held:
-        yield "\n".join(held)
+def _blocks(texts: Iterable[str]) -> Iterator[str]:
+    """Short texts put together, since each block has a fixed cost."""
+    return map("".join, constrained_batches(texts, BLOCK, strict=False))
 
 
-def _check_spaces(source: Source, unspaced: str | None, tokeniser: Tokeniser) -> None:
+def _check_spaces(name: str, unspaced: str | None, tokeniser: Tokeniser) -> None:
     """Refuse a text in a language without spaces, unless the tokeniser can cut it into words."""
     if unspaced is None or (unspaced == scripts.CHINESE and tokeniser.cuts_chinese):
         return
@@ -195,7 +179,7 @@ def _check_spaces(source: Source, unspaced: str | None, tokeniser: Tokeniser) ->
     if unspaced == scripts.CHINESE:
         way_out = "The model that you continue cannot cut Chinese. Add them, or train a new model."
     raise C2VError(
-        f"{quoted(source.path.name)} is in {unspaced}, and needs spaces between its words, or the "
+        f"{quoted(name)} is in {unspaced}, and needs spaces between its words, or the "
         f"model would learn whole clauses as words. {way_out}"
     )
 

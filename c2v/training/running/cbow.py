@@ -14,8 +14,8 @@ from more_itertools import ichunked
 from numpy.typing import NDArray
 from torch import Tensor
 
-from c2v.backend.batches import batches
 from c2v.backend.kernels import kernel
+from c2v.backend.loader import batches
 from c2v.sampler import AliasSampler
 from c2v.settings import Settings
 from c2v.training.preparing.corpus import Corpus

@@ -12,10 +12,10 @@ from c2v.backend import devices, processes
 from c2v.checkpoint import Checkpoint
 from c2v.errors import C2VError
 from c2v.model import Context2Vec, multiplications
+from c2v.readers.document import Source
 from c2v.settings import INHERITED, MAX_WORDS, Combiner, Settings, Update, preset
 from c2v.store import names
 from c2v.training.preparing.corpus import Corpus
-from c2v.training.preparing.preparation import Source
 from c2v.training.running import cbow, memory, resume_state
 from c2v.training.running.continuing import Carrier
 from c2v.training.running.plan import Plan

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from c2v.errors import C2VError, quoted
+from c2v.readers.document import Source
 from c2v.settings import INHERITED, preset
 from c2v.store import names
 from c2v.training.preparing import corpus
-from c2v.training.preparing.preparation import Source
 from c2v.training.running import planning
 from c2v.training.running.runs import Run
 

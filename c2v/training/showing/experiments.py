@@ -20,11 +20,11 @@ from numpy.typing import NDArray
 from c2v import checkpoint
 from c2v.errors import C2VError, quoted
 from c2v.inference.context2vec import Context2VecEngine
+from c2v.readers.document import Source
 from c2v.settings import Combiner, Loss, Noise, Settings
 from c2v.store import names, storage
 from c2v.store.records import FAULTS
 from c2v.training.preparing.corpus import Corpus
-from c2v.training.preparing.preparation import Source
 from c2v.training.running import planning
 from c2v.training.running.runs import Run, State, all_runs
 from c2v.training.showing import probes, verdict

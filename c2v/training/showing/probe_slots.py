@@ -29,7 +29,7 @@ _TAUGHT_SHARE = 0.3
 _LOST_WORD = "…"
 
 
-class Slot(NamedTuple):
+class Choice(NamedTuple):
     """A place in a held-out sentence. The best for a probe sorts first."""
 
     too_short: bool
@@ -39,11 +39,11 @@ class Slot(NamedTuple):
     place: int
 
 
-def choose(corpus: Corpus) -> list[Slot]:
+def choose(corpus: Corpus) -> list[Choice]:
     """Up to `COUNT` slots, from common words to rare, in different sentences if possible."""
     vocab = corpus.vocab
     is_taught = _taught_by(corpus)
-    slots: dict[str, list[Slot]] = {}  # by their words
+    slots: dict[str, list[Choice]] = {}  # by their words
     for sentence in corpus.held_out_lines or _lines_from_ids(corpus):
         ids = vocab.encode(sentence)
         taught = is_taught(ids)
@@ -51,11 +51,11 @@ def choose(corpus: Corpus) -> list[Slot]:
         misfit = abs(len(ids) - _IDEAL_TOKENS) + _UNKNOWN_MISFIT * ids.count(UNKNOWN)
         for place, word in enumerate(sentence):
             if word in vocab.ids and is_word(word):
-                slot = Slot(too_short, not taught[place], misfit, tuple(sentence), place)
+                slot = Choice(too_short, not taught[place], misfit, tuple(sentence), place)
                 slots.setdefault(word, []).append(slot)
-    by_count = sorted(slots, key=lambda word: -vocab.counts[vocab.ids[word]])
+    by_count = [vocab.words[index] for index in vocab.commonest if vocab.words[index] in slots]
 
-    chosen: list[Slot] = []
+    chosen: list[Choice] = []
     for band in _bands(by_count):
         taken = {slot.sentence for slot in chosen}
         options = [slot for word in band for slot in slots[word]]

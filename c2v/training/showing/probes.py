@@ -94,7 +94,7 @@ def parse(typed: str, codec: TextCodec) -> Probe:
             f"{quoted(typed)} has {len(slot.words)} tokens in its brackets. Put one word there, "
             "or none."
         )
-    words, (place,) = text.read(slot.sentence, [slot])
+    words, (place,) = codec.read([slot])
     words[place] = "".join(slot.words)
     before, after = map(blanks.unescape, text.pieces([slot]))
     true_word = text.shown(slot.start, slot.end).strip() if slot.words else ""

@@ -15,10 +15,10 @@ from torch import Tensor
 
 from c2v.api import Model
 from c2v.inference.codec import TextCodec
-from c2v.inference.encoder import Query
 from c2v.inference.word_table import best
 from c2v.store import storage
 from c2v.store.records import typed
+from c2v.text.sentence import Query
 from c2v.trainer import Trainer
 from c2v.training.running.runs import Run
 from c2v.training.showing import probes

@@ -10,8 +10,9 @@ from typing import Any
 
 import streamlit as st
 
-from c2v.exercises.passage import Place
-from c2v.exercises.sheet import Gap, Sheet
+from c2v.exercises.gaps import Gap
+from c2v.exercises.sheet import Sheet
+from c2v.text.sentence import Slot
 from c2v.ui import chosen, components
 
 _CHOICES = ("passage", "kind", "grammar", "own_words", "gaps", "level", "sheet")  # of request.py
@@ -22,9 +23,9 @@ _RESTORED = "_exercise_restored"
 class Edits:
     """Those of one sheet, as it was made."""
 
-    def __init__(self, made: Sheet, places: list[Place]) -> None:
+    def __init__(self, made: Sheet, slots: list[Slot]) -> None:
         self._made = made
-        self._keys = dict(_keys(made, places))
+        self._keys = dict(_keys(made, slots))
 
     def __len__(self) -> int:
         return sum(key in _stored() for key in self._keys.values())
@@ -83,8 +84,8 @@ def _stored() -> dict[str, list[list[Any]]]:
     return st.session_state.setdefault(_EDITS, {})
 
 
-def _keys(sheet: Sheet, places: list[Place]) -> Iterator[tuple[tuple[int, int], str]]:
+def _keys(sheet: Sheet, slots: list[Slot]) -> Iterator[tuple[tuple[int, int], str]]:
     """Each sentence's span, and the key of its edits: the kind, which copy it is, and its text."""
-    for start, end in dict.fromkeys(place.sentence for place in places):
+    for start, end in dict.fromkeys(slot.sentence.span for slot in slots):
         sentence = sheet.text[start:end]
         yield (start, end), f"{sheet.kind}\t{sheet.text.count(sentence, 0, start)}\t{sentence}"

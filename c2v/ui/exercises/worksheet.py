@@ -8,8 +8,9 @@ from c2v.api import Model
 from c2v.errors import C2VError, quoted
 from c2v.exercises import exports, making
 from c2v.exercises.gapping import Gapper
+from c2v.exercises.gaps import Gap
 from c2v.exercises.kinds import WRONG_OPTIONS, Kind, label
-from c2v.exercises.sheet import Gap, Sheet
+from c2v.exercises.sheet import Sheet
 from c2v.results import Item
 from c2v.ui import deleting, inputs, show, words
 from c2v.ui.exercises.edits import Edits
@@ -31,7 +32,7 @@ def draw(model: Model, request: Request) -> None:
         gapper, made = _made.get((model.fingerprint, request), make)
         if made.note:
             st.info(show.plain(made.note), icon=":material/info:")
-    edits = Edits(made, gapper.places)
+    edits = Edits(made, gapper.slots)
     sheet = edits.sheet
     with st.container(horizontal=True):
         view = inputs.tabs("View", ["Edit", "Try it"], "as")
@@ -52,9 +53,9 @@ def draw(model: Model, request: Request) -> None:
 
 
 def _text(gapper: Gapper, sheet: Sheet, edits: Edits) -> None:
-    places = {place[:2]: place for place in gapper.places}
+    slots = {slot[:2]: slot for slot in gapper.slots}
     gaps = {gap[:2]: gap for gap in sheet.gaps}
-    marks = {span: words.Word(*span) for span in places}
+    marks = {span: words.Word(*span) for span in slots}
     for number, (span, gap) in enumerate(gaps.items(), 1):
         marks[span] = words.Word(*span, f"{number}\N{NO-BREAK SPACE}{gap.answer}", "answer")
 
@@ -62,7 +63,7 @@ def _text(gapper: Gapper, sheet: Sheet, edits: Edits) -> None:
         if old := gaps.get(word[:2]):
             edits.put(old, keep=False)
         else:
-            edits.put(gapper.gap(places[word[:2]], sheet.gaps, insist=True))
+            edits.put(gapper.gap(slots[word[:2]], sheet.gaps, insist=True))
 
     is_long = len(sheet.text) > _SCROLL_CHARACTERS
     with st.container(border=True, height=400 if is_long else "content"):

@@ -1,5 +1,6 @@
 """The list of a word's labels, and the buttons that download, load and delete labels."""
 
+import functools
 from collections.abc import Sequence
 
 import streamlit as st
@@ -65,8 +66,8 @@ def _load() -> None:
     state = st.session_state
     key = (upload.id, uploads.encoding_box("labels_file"))
     if state.get("_labels_loaded", [None])[0] != key:
-        with uploads.notices():
-            loaded, problems = senses.read_labels(upload.name, upload.content, key[1])
+        read = functools.partial(senses.read_labels, upload.name, upload.content, key[1])
+        loaded, problems = uploads.read(key, read)
         uses = {Use.unmarked(marked): name for marked, name in loaded.items()}
         label_store.of_visitor().put(Origin.LOADED, uses)
         state["_labels_loaded"] = (key, len(loaded), problems)

@@ -1,18 +1,15 @@
 """The choice of text to explore. While the speeches are read, the everyday sentences stand in."""
 
-import io
 from enum import StrEnum
 
 import streamlit as st
 
 from c2v.api import Model
-from c2v.errors import MAX_UNPACKED_BYTES, C2VError
-from c2v.explore import everyday, points, reading, search
+from c2v.errors import C2VError
+from c2v.explore import everyday, points, search
 from c2v.explore.index import Index
 from c2v.explore.passages import Passages
-from c2v.readers import notices, samples
-from c2v.readers.document import Budget
-from c2v.readers.files import unpack
+from c2v.readers import prose, samples
 from c2v.ui import background, inputs, show, uploads
 from c2v.ui.background import Job
 from c2v.ui.memo import Memo
@@ -23,7 +20,6 @@ _speech_indexes: Memo[Job[Index]] = Memo(2)
 _SPEECH_CONTEXTS = 50_000  # so that a first visit does not wait long
 _LONG_LIST = 500  # characters
 _fillers: Memo[dict[str, int]] = Memo(64)
-_own: Memo[tuple[Passages, list[str]]] = Memo(3)
 _indexes: Memo[Index] = Memo(3)
 
 
@@ -106,27 +102,17 @@ def index(model: Model, kind: TextChoice) -> Index:
 def _own_text(model: Model) -> Passages:
     left, right = st.columns(2)
     with left:
-        files, column, encoding = uploads.text_files("explored_files")
+        sources = uploads.sources("explored_files")
     with right:
-        pasted = uploads.pasted_text("Or paste text", "explored", height=68)
-    contents = [(file.name, file.content, encoding) for file in files]
-    if pasted.strip():
-        contents.append(("pasted.txt", pasted.encode(errors="replace"), "utf-8"))
-    if not contents:
-        raise C2VError("Upload or paste a text to explore.")
-    tokeniser = model.codec.tokeniser
-
-    def read() -> tuple[Passages, list[str]]:
-        budget = Budget(MAX_UNPACKED_BYTES)
-        files = (
-            (name, unpack(name, io.BytesIO(data), budget, saved_as))
-            for name, data, saved_as in contents
+        sources += uploads.pasted_source(
+            uploads.pasted_text("Or paste text", "explored", height=68)
         )
-        with show.progress("Reading the text") as update, notices.collected() as said:
-            paragraphs = reading.paragraphs_of(files, column)
-            return Passages(paragraphs, update, tokeniser=tokeniser), said
+    if not sources:
+        raise C2VError("Upload or paste a text to explore.")
 
-    key = (tuple(file.id for file in files), column, encoding, pasted, model.fingerprint)
-    text, said = _own.get(key, read)
-    uploads.show_notices(said)
-    return text
+    def read() -> Passages:
+        with show.progress("Reading the text") as update:
+            paragraphs = prose.paragraphs(sources, uploads.budget())
+            return Passages(paragraphs, update, tokeniser=model.codec.tokeniser)
+
+    return uploads.read((model.fingerprint, *sources), read)

@@ -36,8 +36,7 @@ def around(model: Model, kind: texts.TextChoice, by_baseline: bool) -> None:
         )
 
     def check(line: str) -> None:
-        model.codec.query(line)
-        model.codec.check_known(model.codec.parse(line))
+        model.codec.parse_known(line).only_slot()
 
     with right:
         show.hint(

@@ -15,7 +15,7 @@ def caption(question: Question) -> str:
         return show.plain(f"The last answer, for {quoted(question.asked.typed)}")
     several = len(question.asked.blanks()) > 1 and not question.options.by_cosine(question.model)
     shares = " Shares are among the sentences found." if several else ""
-    if any(question.model.codec.hinted(question.asked, slot) for slot in question.asked.slots):
+    if any(map(question.model.codec.hinted, question.asked.slots)):
         return "Among the forms that the hint allows."
     return show.plain(question.options.ranking(question.model) + shares)
 

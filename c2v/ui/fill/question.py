@@ -61,7 +61,7 @@ class Question:
             return self.refusal
         if self.refusal:
             return self.refusal if text.slots else NO_BLANK
-        tokens = (token for sentence in text.sentences for token in sentence if token.word)
+        tokens = (token for sentence in text.sentences for token in sentence.tokens if token.word)
         words = (text.shown(token.start, token.end) for token in tokens)
         return show.unknown_note(self.model, words, "It reads such a word as a gap.")
 

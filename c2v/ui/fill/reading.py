@@ -136,7 +136,7 @@ def _pieces(question: Question, text: Text) -> Iterator[Piece]:
     insertions = model.codec.insertions(text, best) if best else []
     answers = {slot.start: edit for slot, edit in zip(text.blanks(), insertions, strict=False)}
     empty = {slot.start for slot in text.slots if not slot.words}
-    for tokens in text.sentences:
+    for tokens in (sentence.tokens for sentence in text.sentences):
         filled = [token.start for token in tokens if token.start in answers]
         for _, start, end in tokens:
             if start in answers:
@@ -162,8 +162,8 @@ def _lane(start: int, blank_starts: list[int]) -> Lane:
 
 def _is_explained(model: Model, text: Text) -> bool:
     slot, *others = text.slots
-    is_short = len(text.sentences[slot.sentence]) <= MAX_EXPLAINED_TOKENS
-    return is_short and not others and not model.codec.hinted(text, slot)
+    is_short = len(slot.sentence.words) <= MAX_EXPLAINED_TOKENS
+    return is_short and not others and not model.codec.hinted(slot)
 
 
 def _influences(question: Question, text: Text) -> list[Influence]:

@@ -6,8 +6,8 @@ from typing import Any
 
 import streamlit as st
 
-from c2v.inference.lessons import learning, order
-from c2v.inference.lessons.learning import Scratch
+from c2v.lessons import learning, order
+from c2v.lessons.learning import Scratch
 from c2v.sampler import AliasSampler
 from c2v.settings import Loss
 from c2v.ui import show
@@ -72,7 +72,7 @@ def part(scene: Scene) -> None:
         "after that moves furthest those that are still wrong. Training takes far smaller steps, "
         "and also sends the gradient back through $c$ into the LSTMs, which here stand still."
         + (relative if softmax else ""),
-        "The loss is in `c2v/losses.py`, and the step in `c2v/inference/lessons/learning.py`.",
+        "The loss is in `c2v/losses.py`, and the step in `c2v/lessons/learning.py`.",
     )
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from c2v.inference.lessons import noise
+from c2v.lessons import noise
 from c2v.text.tokeniser import is_word
 from c2v.ui import charts, inputs
 from c2v.ui.how import picture

@@ -6,8 +6,8 @@ from typing import Any
 import streamlit as st
 
 from c2v.api import Model
-from c2v.inference.lessons import order
-from c2v.inference.lessons.order import Order
+from c2v.lessons import order
+from c2v.lessons.order import Order
 from c2v.text.tokeniser import is_word
 from c2v.ui.how import picture
 from c2v.ui.how.scene import Scene

@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from c2v.api import Model
-from c2v.inference.encoder import Query
+from c2v.text.sentence import Query
 from c2v.ui import charts, components
 
 _FOLDER = Path(__file__).with_name("pictures")

@@ -5,7 +5,7 @@ from typing import Any
 import streamlit as st
 from torch import Tensor
 
-from c2v.inference.lessons import reading
+from c2v.lessons import reading
 from c2v.settings import Combiner
 from c2v.ui.how import picture
 from c2v.ui.how.scene import Scene
@@ -31,7 +31,7 @@ def part(scene: Scene) -> None:
         ],
         "The blank is word $i$ of $n$. $t_w$ is a word's own vector, and its prior gives a common "
         "word a head start. This is the network's plain ranking, which Fill may go on to re-rank.",
-        "The network is in `c2v/model.py`, and these steps in `c2v/inference/lessons/reading.py`.",
+        "The network is in `c2v/model.py`, and these steps in `c2v/lessons/reading.py`.",
     )
 
 

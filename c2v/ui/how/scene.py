@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from c2v.api import Model
 from c2v.errors import C2VError
 from c2v.inference.context2vec import Context2VecEngine
-from c2v.inference.encoder import Query
+from c2v.text.sentence import Query
 from c2v.ui import inputs, show
 
 MAX_TOKENS = 40  # more would not fit in a picture
@@ -27,17 +27,16 @@ class Scene:
     @classmethod
     def of(cls, model: Model, typed: str) -> "Scene":
         """The sentence around a typed text's one slot."""
-        text = model.codec.parse(typed)
+        text = model.codec.parse_known(typed)
         slot = text.only_slot()
-        model.codec.check_known(text)
-        tokens = [text.shown(start, end) for _, start, end in text.sentences[slot.sentence]]
+        tokens = [text.shown(start, end) for _, start, end in slot.sentence.tokens]
         if len(tokens) > MAX_TOKENS:
             raise C2VError(
                 f"This sentence has {len(tokens):,} words and marks, and the pictures have room "
                 f"for {MAX_TOKENS}. Shorten it."
             )
-        tokens[slot.place] = inputs.BLANK
-        query = model.codec.closed_query(text)
+        tokens[slot.first] = inputs.BLANK
+        query = model.codec.closed(slot)
         shown = (*tokens, *query.words[len(tokens) :])
         return cls(model, model.network, query, shown, slot.words)
 

@@ -65,9 +65,7 @@ def _question(model: Model) -> tuple[str | None, list[str]]:
         chosen.put(q=sentence, candidates=listed, long_list="")
 
     def check(typed: str) -> None:
-        text = model.codec.parse(typed)
-        text.only_slot()
-        model.codec.check_known(text)
+        model.codec.parse_known(typed).only_slot()
 
     sentence, listed = pairs[0]
     typed = box.sentence("Sentence with one blank", sentence, labelled=True)
@@ -111,8 +109,6 @@ def _answer(model: Model, typed: str, ranked: Results[Candidate], method: str, k
     show.unknown_words(model, (c.word for c in ranked if not c.known), consequence)
     if any(candidate.known and candidate.score is None for candidate in ranked):
         st.info(f"Only the sentence method scores no word, or 2 to {MAX_PHRASE_TOKENS} together.")
-    around = model.codec.parse(typed)
-    tokens = around.sentences[around.only_slot().sentence]
-    context = (token.word for token in tokens if token.word)
+    context = filter(None, model.codec.parse(typed).only_slot().query.words)
     show.unknown_words(model, context, "So it has less of the sentence to go by.")
     verdict.table(ranked)

@@ -4,10 +4,11 @@ from collections.abc import Callable
 
 import streamlit as st
 
+from c2v import proofreading
 from c2v.api import Model
 from c2v.errors import MAX_CHARACTERS
-from c2v.inference import proofreading
-from c2v.inference.proofreading import Review
+from c2v.proofreading import Review
+from c2v.readers.prose import break_before
 from c2v.results import Correction, Fit
 from c2v.ui import box, charts, chosen, inputs, own_examples, ranking, show, uploads, words
 from c2v.ui.memo import Memo
@@ -18,7 +19,6 @@ EXAMPLE = (
     "My brother said that it was the best meal he had ever eating, and we all agreed with him."
 )
 _PART_CHARACTERS = 6_000  # read at once, which takes a few seconds
-_BREAKS = ("\n\n", ".\n", ". ", "。", "\n", " ")  # where a part may end, the best first
 _SCROLL_CHARACTERS = 900  # a longer text gets a box that scrolls
 _EXCERPT_CHARACTERS = 45  # on each side of a word
 _FLAGS_LISTED = 12
@@ -111,9 +111,7 @@ def parts(text: str) -> list[tuple[int, int]]:
     spans = []
     start = 0
     while len(text) - start > _PART_CHARACTERS:
-        limit = start + _PART_CHARACTERS
-        found = ((text.rfind(mark, (start + limit) // 2, limit), mark) for mark in _BREAKS)
-        end = next((at + len(mark) for at, mark in found if at >= 0), limit)
+        end = break_before(text, start, _PART_CHARACTERS)
         spans.append((start, end))
         start = end
     return [*spans, (start, len(text))]

@@ -54,7 +54,7 @@ def _replaced(model: Model, typed: str) -> tuple[str, ...]:
     slots = model.codec.parse(typed, need_slot=False).slots if _BRACKETED.search(typed) else []
     if len(slots) != 1 or not slots[0].words:
         raise C2VError(HINT)
-    model.codec.check_known(model.codec.parse(typed))
+    model.codec.parse_known(typed)
     return slots[0].words
 
 

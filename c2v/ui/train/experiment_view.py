@@ -83,7 +83,7 @@ def _form(under_way: Sequence[Experiment]) -> None:
 def _start(kind: str, reading: PreparedText, device: str) -> dict[str, str]:
     pair = experiments.create(
         kind,
-        reading.text.sources(),
+        reading.sources,
         reading.corpus,
         reading.settings,
         min_validations=starting.LIVE_VALIDATIONS,

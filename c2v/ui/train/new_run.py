@@ -14,7 +14,7 @@ from c2v.training.running import jobs, planning
 from c2v.ui import box, charts, chosen, inputs, shell, show
 from c2v.ui.train import settings_form, starting, text_choice
 from c2v.ui.train.text_choice import PreparedText
-from c2v.vocab import FIRST_WORD, Vocab
+from c2v.vocab import Vocab
 
 _NOTHING = "(nothing)"
 _PRESETS = {
@@ -40,7 +40,7 @@ def form() -> None:
             start = None if start_name == _NOTHING else shell.load(start_name).checkpoint
             settings = settings_form.draw(preset, start_name, start)
     with right, show.errors():
-        if text is None:
+        if not text:
             st.info("Add some text, and you will see here what was read.")
             return
         with st.container():
@@ -86,7 +86,7 @@ def _start_button(reading: PreparedText, start_name: str, device: str) -> None:
     def start() -> dict[str, str]:
         run = planning.create(
             typed.strip() or suggested,
-            reading.text.sources(),
+            reading.sources,
             reading.corpus,
             reading.settings,
             start=(start_name, reading.start) if reading.start else None,
@@ -119,7 +119,7 @@ def _noise(vocab: Vocab, settings: Settings) -> None:
         )
         alpha = st.slider("α", 0.0, 2.0, float(settings.alpha), 0.05)
         draws = AliasSampler(vocab.counts, alpha, settings.seed).draw(_DRAWS)
-        by_count = np.argsort(-vocab.counts, kind="stable")[:-FIRST_WORD]
+        by_count = vocab.commonest
         starts = [start for start in _BAND_STARTS if start < len(by_count)]
         bands = itertools.pairwise([*starts, len(by_count)])
         labels = [f"words {first + 1:,} to {last:,}" for first, last in bands]

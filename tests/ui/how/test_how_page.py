@@ -7,7 +7,7 @@ from toys import train_small
 from visiting import BAD_TEXTS, button, captions, choose, drawn, labelled, messages, visit
 
 from benchmarks.driver import faint_text
-from c2v.inference.lessons import learning
+from c2v.lessons import learning
 from c2v.sampler import AliasSampler
 from c2v.ui.charts import percent
 from c2v.ui.how.scene import EXAMPLES

@@ -32,7 +32,7 @@ from c2v.training.running import estimate, execution, jobs
 from c2v.training.running.runs import Run, State, all_runs
 from c2v.training.showing import experiments, probe_slots, probes, timeline
 from c2v.ui import shell
-from c2v.ui.train import settings_form, text_choice
+from c2v.ui.train import settings_form
 
 PASTED = {"way": "Paste", "state": {"pasted": grammar_text(220)}}
 
@@ -193,12 +193,6 @@ def test_chosen_device_stays_with_the_run_until_it_is_gone(started, monkeypatch)
     monkeypatch.setattr(devices, "available", lambda: ["cpu"])
     click(app.run(), "Resume on the CPU")
     assert started[-1].plan().device == "cpu" and len(started) == 3
-
-
-@pytest.mark.parametrize("name", [".txt", "x" * 99 + ".csv.gz", "../a b.docx", "报告.pdf"])
-def test_uploaded_file_keeps_its_suffix_and_stays_in_its_folder(name, tmp_path):
-    path = tmp_path / text_choice._file_name(name)
-    assert path.parent == tmp_path and path.suffix == name[name.rindex(".") :]
 
 
 @pytest.mark.parametrize("asked_before", [False, True])

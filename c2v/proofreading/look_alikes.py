@@ -1,6 +1,6 @@
 """What a writer might have meant by a word: near spellings, other forms, and rivals of its class.
 
-Here a word is what stands between spaces, so "don't" is one, though the model reads two tokens.
+Here a word is a written word, so "don't" is one, though the model reads two tokens.
 """
 
 import functools
@@ -16,8 +16,9 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from c2v.backend.batching import batches
-from c2v.inference.encoder import Words
 from c2v.text import english, forms
+from c2v.text.english import grammar
+from c2v.text.sentence import Words
 from c2v.text.tokens import is_word
 from c2v.vocab import Vocab
 
@@ -25,18 +26,8 @@ _MOST_EDITS = 2  # for a misspelt word; for a real one, 1
 _LETTERS_PER_EDIT = 2  # so that short words are not all alike
 _NEGATION = re.compile(r"\b(no(t|r|ne|thing|body|where)?|never|neither|cannot|without)\b|n't")
 _RIGHTLY_DOUBLED = {"had", "that", "very", "so", "really", "many", "no", "bye", "ha"}
-_ARTICLES = ["a", "an", "the"]
-_PREPOSITIONS = ["about", "at", "by", "for", "from", "in", "of", "on", "since", "to", "with"]
-_GOVERNORS = {  # the lemmas that take each preposition
-    "at": "good bad arrive",
-    "for": "good bad responsible famous wait",
-    "in": "interest believe succeed participate arrive",
-    "of": "afraid proud tire full capable aware consist",
-    "on": "depend rely insist concentrate focus",
-    "to": "good marry similar listen belong explain",
-}
-_VERBS = [("do", "make", "take", "have", "give"), ("say", "tell"), ("lend", "borrow")]
-_PAIRS = [("a", "an"), ("much", "many"), ("few", "little"), ("this", "these")]  # as good as forms
+_ARTICLES = [*itertools.chain(*grammar.ARTICLES)]
+_PREPOSITIONS = [*itertools.chain(*grammar.PREPOSITIONS)]
 
 
 class Slip(StrEnum):
@@ -72,18 +63,30 @@ class LookAlikes:
             self._by_sound[jellyfish.metaphone(_letters(word))].append(word)
 
     def is_misspelt(self, word: str) -> bool:
-        return word.removesuffix("'s") not in self.listed
+        is_listed = word.replace("-", "") in self.listed  # as "co-operate" is
+        return not is_listed and any(map(self._is_unlisted, word.split("-")))
 
     def of(self, words: Sequence[str]) -> Iterator[dict[str, Slip]]:
-        """The look-alikes of each of some words in lower case. "" stands for no word."""
+        """The look-alikes of each of some words in lower case. "" stands for no word.
+
+        Those of a hyphenated word mend its misspelt part, so a sound one has none.
+        """
         for batch in batches(len(words), len(self.words)):
-            typed = list(map(_letters, words[batch]))
+            parts = [max(word.split("-"), key=self._is_unlisted) for word in words[batch]]
             table = process.cdist(
-                typed, self._letters, scorer=OSA.distance, score_cutoff=_MOST_EDITS
+                [*map(_letters, parts)],
+                self._letters,
+                scorer=OSA.distance,
+                score_cutoff=_MOST_EDITS,
             )
-            for word, row in zip(words[batch], table, strict=True):
+            for word, part, row in zip(words[batch], parts, table, strict=True):
                 near = np.flatnonzero(row <= _MOST_EDITS)
-                yield self._of(word, {self._in_order[index]: row[index] for index in near})
+                found = self._of(part, {self._in_order[index]: row[index] for index in near})
+                wanted = found if part == word or self.is_misspelt(word) else {}
+                yield {word.replace(part, other, 1): slip for other, slip in wanted.items()}
+
+    def _is_unlisted(self, word: str) -> bool:
+        return word.removesuffix("'s") not in self.listed
 
     def _of(self, word: str, edits: dict[str, int]) -> dict[str, Slip]:
         most = _MOST_EDITS if self.is_misspelt(word) else 1
@@ -109,12 +112,12 @@ class LookAlikes:
         return dict.fromkeys(family & self.words, Slip.SOUND) | dict.fromkeys(split, Slip.LETTER)
 
     def _by_grammar(self, word: str) -> dict[str, Slip]:
-        found = dict.fromkeys(_rival_verbs(word), Slip.VERB)
+        found = dict.fromkeys(grammar.confused_verbs(word), Slip.VERB)
         for members in (_ARTICLES, _PREPOSITIONS):
             if word in members:
                 found |= dict.fromkeys(members, Slip.RIVAL) | {"": Slip.EXTRA}
         stem = word.removesuffix("n't")
-        for form in _other_forms(stem):
+        for form in set().union(*(grammar.other_forms(stem, own) for own in forms.lemmas(stem))):
             changes_time = {_time(stem), _time(form)} == {"past", "present"}
             found[form + word[len(stem) :]] = Slip.TENSE if changes_time else Slip.FORM
         return {other: slip for other, slip in found.items() if other in self.words or not other}
@@ -139,8 +142,7 @@ def possible(
     if typed.istitle():  # the first word, which may be a name too, and cannot be left out
         far = (Slip.LETTERS, Slip.SOUND) if is_misspelt else (Slip.EXTRA,)
         return {other: slip for other, slip in slips.items() if slip not in far}
-    governor = forms.lemma(before[-1]) if before and written[0] in _PREPOSITIONS else ""
-    taken = [other for other, lemmas in _GOVERNORS.items() if governor in lemmas.split()]
+    taken = grammar.prepositions_after(before[-1]) if before and written[0] in _PREPOSITIONS else []
     return slips if written[0] in taken else slips | dict.fromkeys(taken, Slip.GOVERNED)
 
 
@@ -151,19 +153,6 @@ def _keeping_negation(word: str, found: dict[str, Slip], edits: dict[str, int]) 
     is_negation = any(map(_is_negation, [word, *nearest]))
     doubtful = dict.fromkeys(nearest if fewest and not _is_negation(word) else (), Slip.DOUBTFUL)
     return doubtful | {w: slip for w, slip in found.items() if _is_negation(w) == is_negation}
-
-
-def _rival_verbs(word: str) -> Iterator[str]:
-    """The verbs that learners mistake for this one, in the same form."""
-    for (lemma, part, tag), verbs in itertools.product(forms.readings(word), _VERBS):
-        if part == "VERB" and lemma in verbs:
-            yield from (form for verb in verbs for form in forms.inflected(verb, tag))
-
-
-def _other_forms(word: str) -> frozenset[str]:
-    """Its inflections. "learnt" and "learned" are one form, but "was" and "were" are two."""
-    same = (forms.inflected(lemma, tag) for lemma, _, tag in forms.readings(word) if lemma != "be")
-    return forms.family(word).difference(*same).union(*(pair for pair in _PAIRS if word in pair))
 
 
 def _time(word: str) -> str:

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import torch
 
-from c2v.inference.lessons import learning, noise, order, reading
+from c2v.lessons import learning, noise, order, reading
 from c2v.sampler import AliasSampler
 
 SENTENCE = "red green [] cat."

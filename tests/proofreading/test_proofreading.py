@@ -7,10 +7,9 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from benchmarks import proofreading as benchmark
-from c2v import C2VError
-from c2v.inference import proofreading
-from c2v.inference.look_alikes import Slip, look_alikes
-from c2v.inference.suspicion import Suspicion
+from c2v import C2VError, proofreading
+from c2v.proofreading.evidence import Evidence
+from c2v.proofreading.look_alikes import Slip, look_alikes
 from c2v.results import Correction
 from c2v.vocab import Vocab
 
@@ -113,7 +112,7 @@ def test_of_flags_close_together_the_one_with_an_offer_is_kept():
     def evidence(sentence, place, misfit, offer=None, lead=0.0):
         word = Correction(f"w{sentence}.{place}", 0, 0, None)
         leads = {offer: (Slip.LETTER, lead)} if offer else {}
-        return Suspicion(word, sentence, place, misfit is None, misfit, leads)
+        return Evidence(word, sentence, place, misfit is None, misfit, leads)
 
     against = [
         evidence(0, 0, 9.0),  # spoilt by the next

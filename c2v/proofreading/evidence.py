@@ -3,6 +3,7 @@
 A look-alike's lead is how much better the sentence reads with it than with the word written.
 """
 
+import itertools
 import math
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -14,12 +15,13 @@ from torch import Tensor
 from c2v.inference.codec import TextCodec
 from c2v.inference.context2vec import Context2VecEngine
 from c2v.inference.engine import Phrase, Scores, Trial
-from c2v.inference.look_alikes import Slip, look_alikes, possible
+from c2v.proofreading.look_alikes import Slip, look_alikes, possible
 from c2v.results import Correction, Fit
-from c2v.text.tokens import CLITIC, is_word
+from c2v.text.sentence import Sentence, Slot
+from c2v.text.tokens import is_word
 
 REACH = 2  # the words on each side whose fit a slip spoils
-_WORD = regex.compile(r"\p{L}[\p{L}\p{M}'’]*")
+_WORD = regex.compile(r"\p{L}[\p{L}\p{M}'’‐‑-]*")
 _TRIED = 3  # look-alikes of one token that are read in the sentence
 _SLACK = 4.5  # nats that the neighbours can be hoped to add to a lead in the slot
 _LIKELY = 0.05  # a word that is this probable is not one too many
@@ -29,12 +31,7 @@ _NEIGHBOURS_WEIGHT = 0.5
 _OFFER_WEIGHT = 1.5  # to replace a real word, an offer must be likely, and not only likelier
 
 
-class Sentence(NamedTuple):
-    words: list[str]
-    fits: list[Fit]
-
-
-class Suspicion(NamedTuple):
+class Evidence(NamedTuple):
     """What is known against one word."""
 
     word: Correction  # with no offer yet
@@ -48,35 +45,36 @@ class Suspicion(NamedTuple):
 def gather(
     engine: Context2VecEngine,
     codec: TextCodec,
-    sentences: list[Sentence],
+    fits: Mapping[Sentence, list[Fit]],
     needed: Mapping[str, float],
-) -> list[Suspicion]:
+) -> list[Evidence]:
     """The evidence against each word. Look-alikes far short of the lead `needed` are left out."""
     alike = look_alikes(engine.vocab)
-    spans = [_word_spans(sentence) for sentence in sentences]
-    starts = [[span.start for span in own] for own in spans]
-    contexts = engine.encoder.encode([sentence.words for sentence in sentences], starts)
-    judged = [(s, span) for s, own in zip(sentences, spans, strict=True) for span in own]
-    distinct = list({"".join(sentence.words[span]) for sentence, span in judged})
+    by_sentence = {sentence: _judged(sentence) for sentence in fits}
+    firsts = [[slot.first for slot in own] for own in by_sentence.values()]
+    contexts = engine.encoder.encode([sentence.words for sentence in fits], firsts)
+    slots = list(itertools.chain(*by_sentence.values()))
+    distinct = list({slot.word for slot in slots})
     slips_of = dict(zip(distinct, alike.of(distinct), strict=True))
     against, trials, tried = [], [], []
-    for ((words, fits), span), context in zip(judged, contexts, strict=True):
-        before, written, after = words[: span.start], tuple(words[span]), words[span.stop :]
-        fit = fits[span.start]
-        word = Correction("".join(f.word for f in fits[span]), fit.start, fits[span][-1].end, None)
-        is_misspelt = alike.is_misspelt("".join(written))
+    for slot, context in zip(slots, contexts, strict=True):
+        words = slot.sentence.words
+        before, written, after = words[: slot.first], slot.words, words[slot.last :]
+        fit = fits[slot.sentence][slot.first]
+        word = Correction(slot.written, slot.start, slot.end, None)
+        is_misspelt = alike.is_misspelt(slot.word)
         is_name = fit.word.istitle() and any(map(is_word, before))
         # The model expects punctuation at the end, so a heading would always fit badly.
         misfit = -math.inf if fit.known and (is_name or is_word(words[-1])) else fit.misfit
-        against.append(Suspicion(word, fits[0].start, span.start, is_misspelt, misfit, {}))
-        slips = possible(slips_of["".join(written)], before, written, fit.word, is_misspelt)
+        against.append(Evidence(word, slot.sentence.starts[0], slot.first, is_misspelt, misfit, {}))
+        slips = possible(slips_of[slot.word], before, written, fit.word, is_misspelt)
         if (fit.probability or 0) > _LIKELY and slips.get("") == Slip.EXTRA:
             slips = {other: slip for other, slip in slips.items() if other}
         if not (is_misspelt or (fit.known and after) or "" in slips):
             continue
         if slips := _shortlist(engine, codec, context, written, slips, needed, is_misspelt):
             candidates = [written, *map(codec.words, slips)]
-            trials.append(Trial([*before, "", *after], [span.start], candidates))
+            trials.append(Trial(slot.query.words, [slot.first], candidates))
             tried.append((against[-1], slips))
     all_scores = engine.in_place(trials, REACH)
     for (evidence, slips), trial, scores in zip(tried, trials, all_scores, strict=True):
@@ -86,18 +84,11 @@ def gather(
     return against
 
 
-def _word_spans(sentence: Sentence) -> list[slice]:
-    """The tokens of each word, such as `do` and `n't`. `BBC` and `iPhone` are left out."""
-    words, fits = sentence
-    spans: list[slice] = []
-    is_shouted = "".join(fit.word for fit in fits).isupper()
-    for place, (word, fit) in enumerate(zip(words, fits, strict=True)):
-        if regex.fullmatch(CLITIC, word):
-            if spans and fits[spans[-1].stop - 1].end == fit.start:
-                spans[-1] = slice(spans[-1].start, place + 1)
-        elif _WORD.fullmatch(fit.word) and (is_shouted or fit.word[1:] == fit.word[1:].lower()):
-            spans.append(slice(place, place + 1))
-    return spans
+def _judged(sentence: Sentence) -> list[Slot]:
+    """The words that may be flagged. `BBC`, `iPhone` and `4th` are left out."""
+    is_shouted = sentence.written.isupper()
+    slots = (slot for slot in sentence.written_words() if _WORD.fullmatch(slot.written))
+    return [slot for slot in slots if is_shouted or slot.written[1:] == slot.written[1:].lower()]
 
 
 def _shortlist(

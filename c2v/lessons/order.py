@@ -4,9 +4,10 @@ import itertools
 import random
 from collections.abc import Sequence
 
-from c2v.inference.encoder import Encoder, Query
+from c2v.inference.encoder import Encoder
 from c2v.inference.engine import Engine
 from c2v.inference.word_table import best, unit
+from c2v.text.sentence import Query
 
 Order = tuple[int, ...]  # for each place of the new sentence, the place that its word came from
 

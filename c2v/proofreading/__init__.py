@@ -7,6 +7,7 @@ flags that stand close together only the strongest is kept.
 """
 
 import dataclasses
+import itertools
 import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -15,14 +16,14 @@ from c2v.backend.batching import batches
 from c2v.errors import C2VError
 from c2v.inference.codec import TextCodec
 from c2v.inference.context2vec import Context2VecEngine
-from c2v.inference.encoder import Query
-from c2v.inference.look_alikes import Slip
-from c2v.inference.suspicion import REACH, Sentence, Suspicion, gather
 from c2v.inference.word_table import best
 from c2v.progress import OnProgress
+from c2v.proofreading.evidence import REACH, Evidence, gather
+from c2v.proofreading.look_alikes import Slip
 from c2v.results import Correction, Fit, Results
 from c2v.text import hyphens
-from c2v.text.tokeniser import Token, is_word
+from c2v.text.sentence import Query, Sentence
+from c2v.text.tokeniser import is_word
 from c2v.vocab import FIRST_WORD
 
 _LEAST_KNOWN = 0.5  # the share of a text's words
@@ -57,8 +58,8 @@ def fits(
     engine: Context2VecEngine, codec: TextCodec, text: str, on_progress: OnProgress | None
 ) -> Results[Fit]:
     """A record for each token of a plain text, in order."""
-    sentences = _read(engine, text, _tokenised(codec, text), on_progress)
-    return Results(fit for sentence in sentences for fit in sentence.fits)
+    by_sentence = _fits(engine, _sentences(codec, text), on_progress)
+    return Results(itertools.chain(*by_sentence.values()))
 
 
 def review(
@@ -71,20 +72,20 @@ def review(
 
 def examine(
     engine: Context2VecEngine, codec: TextCodec, text: str, on_progress: OnProgress | None = None
-) -> tuple[Results[Fit], list[Suspicion]]:
+) -> tuple[Results[Fit], list[Evidence]]:
     """Every token's fit, and the evidence against each word that may be judged."""
-    tokenised = _tokenised(codec, text)
+    sentences = _sentences(codec, text)
     all_fits: Results[Fit] = Results()
-    against: list[Suspicion] = []
-    for batch in batches(len(tokenised), 1, on_progress, limit=16):
-        sentences = _read(engine, text, tokenised[batch], None)
-        all_fits.extend(fit for sentence in sentences for fit in sentence.fits)
-        against += gather(engine, codec, sentences, THRESHOLDS)
+    against: list[Evidence] = []
+    for batch in batches(len(sentences), 1, on_progress, limit=16):
+        by_sentence = _fits(engine, sentences[batch], None)
+        all_fits.extend(itertools.chain(*by_sentence.values()))
+        against += gather(engine, codec, by_sentence, THRESHOLDS)
     return all_fits, against
 
 
 def flags(
-    against: Sequence[Suspicion], thresholds: Mapping[str, float] = THRESHOLDS
+    against: Sequence[Evidence], thresholds: Mapping[str, float] = THRESHOLDS
 ) -> list[Correction]:
     """The words that look wrong: first those with an offer, and the strongest case first."""
     cases = [(*_judge(evidence, thresholds), evidence) for evidence in against]
@@ -109,17 +110,17 @@ def expected(
     engine: Context2VecEngine, codec: TextCodec, text: str, fit: Fit, top_k: int
 ) -> dict[str, float]:
     """The likeliest words in one token's place, with their probabilities."""
-    tokens = next(tokens for tokens in codec.sentences(text) if tokens[-1].end >= fit.end)
-    place = [token.start for token in tokens].index(fit.start)
-    chances = engine.slot_scores([Query([token.word for token in tokens], place)])[0].exp()
+    sentence = next(one for one in codec.sentences(text) if one.ends[-1] >= fit.end)
+    place = sentence.starts.index(fit.start)
+    chances = engine.slot_scores([Query(sentence.words, place)])[0].exp()
     words = [word for word in best(chances, top_k, engine.vocab.offensive) if word >= FIRST_WORD]
-    following = tokens[place + 1].word if place + 1 < len(tokens) else ""
+    following = "".join(sentence.words[place + 1 : place + 2])
     return {
         codec.spelt(engine.vocab.words[word], following): float(chances[word]) for word in words
     }
 
 
-def _judge(evidence: Suspicion, thresholds: Mapping[str, float]) -> tuple[float, str | None]:
+def _judge(evidence: Evidence, thresholds: Mapping[str, float]) -> tuple[float, str | None]:
     """The nats by which the evidence passes its threshold, and any offer."""
     has_capital = evidence.word.word[0].isupper()
     allowance = thresholds["capital" if has_capital else "misspelt"] if evidence.is_misspelt else 0
@@ -133,30 +134,27 @@ def _judge(evidence: Suspicion, thresholds: Mapping[str, float]) -> tuple[float,
     return evidence.misfit - thresholds["odd"], None
 
 
-def _tokenised(codec: TextCodec, text: str) -> list[list[Token]]:
-    sentences = codec.checked_sentences(text)
+def _sentences(codec: TextCodec, text: str) -> list[Sentence]:
+    sentences = codec.sentences(text)
     if not sentences:
         raise C2VError("The text is empty. Give a sentence or a page to proofread.")
     return sentences
 
 
-def _read(
-    engine: Context2VecEngine,
-    text: str,
-    tokenised: list[list[Token]],
-    on_progress: OnProgress | None,
-) -> list[Sentence]:
-    """Each sentence with the fit of its tokens, from one pass over it."""
-    all_words = [[token.word for token in tokens] for tokens in tokenised]
+def _fits(
+    engine: Context2VecEngine, sentences: list[Sentence], on_progress: OnProgress | None
+) -> dict[Sentence, list[Fit]]:
+    """The fit of each token, from one pass over its sentence."""
+    all_words = [sentence.words for sentence in sentences]
     slots = list(map(engine.known_places, all_words))
     all_logs = engine.fits(all_words, slots, on_progress=on_progress)
     total = int(engine.vocab.counts.sum())
-    sentences = []
-    for tokens, words, places, logs in zip(tokenised, all_words, slots, all_logs, strict=True):
-        ids = engine.vocab.encode(words)
-        found = [
-            Fit(hyphens.unbroken(text[start:end]), start, end, False, None, None)
-            for _, start, end in tokens
+    by_sentence = {}
+    for sentence, places, logs in zip(sentences, slots, all_logs, strict=True):
+        ids = engine.vocab.encode(sentence.words)
+        found = by_sentence[sentence] = [
+            Fit(hyphens.unbroken(sentence.text[start:end]), start, end, False, None, None)
+            for _, start, end in sentence.tokens
         ]
         for place, log in zip(places, logs.tolist(), strict=True):
             # Against the word's frequency, or every rare word would look like a mistake.
@@ -164,5 +162,4 @@ def _read(
             found[place] = dataclasses.replace(
                 found[place], known=True, probability=math.exp(log), misfit=misfit
             )
-        sentences.append(Sentence(words, found))
-    return sentences
+    return by_sentence

@@ -7,8 +7,8 @@ import torch
 from torch import Tensor
 
 from c2v.inference.context2vec import Context2VecEngine
-from c2v.inference.encoder import Query
 from c2v.inference.word_table import best
+from c2v.text.sentence import Query
 from c2v.vocab import END, START
 
 

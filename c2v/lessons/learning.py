@@ -15,10 +15,11 @@ from torch import Tensor, nn
 from torch.nn.functional import softplus
 
 from c2v.errors import C2VError
-from c2v.inference.encoder import Encoder, Query
+from c2v.inference.encoder import Encoder
 from c2v.losses import loss_sum
 from c2v.sampler import AliasSampler
 from c2v.settings import Loss, Settings
+from c2v.text.sentence import Query
 from c2v.vocab import FIRST_WORD
 
 NOISE_WORDS = 10  # k, as in the paper

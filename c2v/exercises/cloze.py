@@ -18,7 +18,7 @@ _LONE_UNDERSCORE = re.compile(r"(?<![\w\\])_(?!\w)")
 _SEPARATORS = (r"[;；]", r"\.{3,}|…+", r"\s/\s", r"[,，]", r"/", r"\s[-–—]\s")
 
 
-def posed(sentence: str, choices: Sequence[str]) -> tuple[str, list[str]]:
+def as_one_blank(sentence: str, choices: Sequence[str]) -> tuple[str, list[str]]:
     """The sentence, and a candidate for each choice.
 
     Several gaps become one, whose candidates take in the words between them.
