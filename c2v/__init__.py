@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from c2v.training.launch import history, train
 
 __all__ = ["C2VError", "Model", "evaluate", "exercise", "history", "load", "train"]
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Imported on first use, so that `c2v --help` need not wait for PyTorch.
 _HOMES = {

@@ -127,6 +127,12 @@ def test_json_fields_of_the_other_commands_are_as_pinned(grammar, tmp_path, caps
     )
 
 
+def anchors(doc):
+    """As GitHub makes them of the headings."""
+    headings = re.findall(r"(?m)^#+ (.*)", doc.read_text(encoding="utf-8"))
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
 @pytest.mark.parametrize("doc", DOCS, ids=lambda doc: str(doc.relative_to(ROOT)))
 def test_examples_in_the_docs_run_and_links_lead_somewhere(doc, tmp_path, monkeypatch):
     """Python and `sh` blocks are run. A `console` block needs more, so only its flags are read."""
@@ -143,8 +149,10 @@ def test_examples_in_the_docs_run_and_links_lead_somewhere(doc, tmp_path, monkey
                 assert cli.main(words) == 0, line
             else:
                 cli.parser().parse_args(words)
-    for link in re.findall(r"\]\((?!http|#)([^)#]+)", text):
-        assert (doc.parent / link).exists(), link
+    for link, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
+        target = doc.parent / link if link else doc
+        assert target.exists(), link
+        assert not anchor or anchor in anchors(target), f"{link}#{anchor}"
 
 
 def test_card_shows_the_evaluations_own_figures():

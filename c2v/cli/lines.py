@@ -32,7 +32,8 @@ def read(file: str | None, encoding: str | None) -> list[Line]:
 
 def _source(file: str | None, encoding: str | None) -> Source:
     if file and file != "-":
-        return Source(Path(file), encoding=encoding)
+        path = Path(file)  # it may be a pipe, which can be read only once
+        return Source(path, encoding=encoding, content=None if path.is_dir() else path.read_bytes())
     if sys.stdin.isatty():
         raise C2VError("There is no text. Give one in quotes, or --file, or a pipe.")
     return Source(Path("stdin"), encoding=encoding, content=sys.stdin.buffer.read())

@@ -27,7 +27,6 @@ _LETTERS_PER_EDIT = 2  # so that short words are not all alike
 _NEGATION = re.compile(r"\b(no(t|r|ne|thing|body|where)?|never|neither|cannot|without)\b|n't")
 _RIGHTLY_DOUBLED = {"had", "that", "very", "so", "really", "many", "no", "bye", "ha"}
 _ARTICLES = [*itertools.chain(*grammar.ARTICLES)]
-_PREPOSITIONS = [*itertools.chain(*grammar.PREPOSITIONS)]
 
 
 class Slip(StrEnum):
@@ -113,7 +112,7 @@ class LookAlikes:
 
     def _by_grammar(self, word: str) -> dict[str, Slip]:
         found = dict.fromkeys(grammar.confused_verbs(word), Slip.VERB)
-        for members in (_ARTICLES, _PREPOSITIONS):
+        for members in (_ARTICLES, grammar.WEAK_PREPOSITIONS):
             if word in members:
                 found |= dict.fromkeys(members, Slip.RIVAL) | {"": Slip.EXTRA}
         stem = word.removesuffix("n't")
@@ -142,7 +141,8 @@ def possible(
     if typed.istitle():  # the first word, which may be a name too, and cannot be left out
         far = (Slip.LETTERS, Slip.SOUND) if is_misspelt else (Slip.EXTRA,)
         return {other: slip for other, slip in slips.items() if slip not in far}
-    taken = grammar.prepositions_after(before[-1]) if before and written[0] in _PREPOSITIONS else []
+    is_governed = before and written[0] in grammar.WEAK_PREPOSITIONS
+    taken = grammar.prepositions_after(before[-1]) if is_governed else []
     return slips if written[0] in taken else slips | dict.fromkeys(taken, Slip.GOVERNED)
 
 

@@ -52,10 +52,10 @@ def _detected(name: str, stream: IO[bytes]) -> str:
         raise C2VError(f"{quoted(name)} is a binary file. If it should be text, {_WAY_OUT}.")
     if found.lower().startswith("utf"):
         return found
-    words = re.split(r"[ \t\r\n<>]", start.decode(found, "replace"))
-    example = next((word for word in words if not word.isascii()), None)
-    if example is None:
+    text = start.decode(found, "replace")
+    if text.isascii():
         return "utf-8"  # it may leave ASCII further on
+    example = next(word[0] for word in re.finditer(r"[^ \t\r\n<>]+", text) if not word[0].isascii())
     notify(
         f"{quoted(name)} was read as {found}, as in {quoted(example)}. "
         f"If that is wrong, {_WAY_OUT}."

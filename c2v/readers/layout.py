@@ -18,7 +18,7 @@ _NUMBERS = rf"[{_RAISED_DIGITS}]++(?:[,–-][{_RAISED_DIGITS}]++)*+"
 _NOTE_MARK = regex.compile(
     rf"(?=[\[{_RAISED_DIGITS}])(?:"
     rf"(?<![{_RAISED_DIGITS}⁻−-]|[^\S\n]|{_BASE}(?<!\.)){_NUMBERS}"
-    rf"|(?<=[\p{{L}}\p{{P}}])(?<!_)\[[\d{_RAISED_DIGITS}]{{1,3}}\](?![`_])"  # ferry[1]
+    rf"|\[{_NUMBERS}\]|(?<=[.,;:!?”]|\d\])\[\d{{1,3}}\]"  # but not a[1]
     r"|\[\^\w+\]:?)"  # Markdown's
 )
 

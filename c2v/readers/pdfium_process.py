@@ -22,7 +22,9 @@ _SECONDS = 20  # of the CPU, and half as many again for each megabyte
 _BYTES = 2**29  # besides two copies of the file
 _PACKED_STREAM = re.compile(rb"(?<!end)stream\r?\n(?=x[\x01^\x9c\xda]|[Hh][\x89\xde])")
 # PDFium may take a raised number for a line of its own.
-_NUMBER = re.compile(r"(?<=[^\s\d])(?:\r\n)?(?P<digits>\d+)(?P<gap>\r\n)?(?=\s*(?P<next>\S|$))")
+_NUMBER = re.compile(
+    r"(?<=[^\s\d])(?:\r\n)?(?P<digits>\d{1,3})(?!\d)(?P<gap>\r\n)?(?=\s*(?P<next>\S|$))"
+)
 _RISE = (0.2, 0.7)  # of a raised number, in heights of the character before it
 
 

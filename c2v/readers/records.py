@@ -100,10 +100,11 @@ def beside(record: Record, field: str, place: Place) -> dict[str, str]:
 
     So a pandas export's columns line up, and the records of a list keep their own short names.
     """
-    prefix = field[: field.rfind(".") + 1]
     found = {}
     for depth in range(len(place) + 1):
         for other, values in record.items():
             if other != field and (text := " ".join(str(values.get(place[:depth], "")).split())):
-                found[other.removeprefix(prefix) if depth else other] = normalize("NFC", text)
+                owner, _, short = other.rpartition(".")
+                is_of_list = depth and field.startswith(f"{owner}.")
+                found[short if is_of_list else other] = normalize("NFC", text)
     return found

@@ -7,13 +7,14 @@ from collections.abc import Iterator
 
 from more_itertools import split_when
 
-from c2v.text import english
+from c2v.text.english.grammar import ARTICLES, LINKING_WORDS, PREPOSITIONS
 
 FULL_LINE = 0.7  # of the text's width
 _MAX_WIDTH = 200
 _LONGEST_HEADING = 40
 _SENTENCE_ENDS = tuple('.!?"”。！？')
 _END_INSIDE = re.compile(r"[.!?]\S? |[。！？][^”]")
+_NEVER_LAST = {*itertools.chain(*ARTICLES, *PREPOSITIONS, *LINKING_WORDS), "my", "our", "their"}
 
 
 def width(text: str) -> int:
@@ -32,16 +33,19 @@ def wrapped_at(sample: str) -> int | None:
         return None
     longest = sorted(len(line) for line, _ in breaks)[len(breaks) * 9 // 10]
     unended = [(line, after) for line, after in breaks if not line.endswith(_SENTENCE_ENDS)]
+
+    # Either the lines are filled to one width, and sentences end anywhere in them,
     full = sum(len(line) >= FULL_LINE * longest for line, _ in unended)
     ends_inside = sum(bool(_END_INSIDE.search(line)) for line, _ in breaks)
-    is_filled = full > len(breaks) / 2 and ends_inside > len(breaks) / 20
-    # In a text of a sentence or two, none may end inside a line. Its words tell instead.
+    may_be_heading = len(breaks) == 1 and longest <= _LONGEST_HEADING
+    is_filled = full > len(breaks) / 2 and ends_inside > len(breaks) / 20 and not may_be_heading
+
+    # or each paragraph is about one sentence, whose words run on from line to line.
     running = sum(_runs_on(line, after.lstrip()) for line, after in unended)
-    stops = sum(
-        line.endswith(_SENTENCE_ENDS) and not after
-        for line, after in itertools.pairwise([*lines, ""])
-    )
-    is_running = running > len(breaks) / 2 and stops > len(breaks) / 20
+    last_lines = (line for line, after in itertools.pairwise([*lines, ""]) if not after)
+    stops = sum(line.endswith(_SENTENCE_ENDS) for line in last_lines)
+    is_running = running > len(breaks) / 2 and (stops > len(breaks) / 20 or len(breaks) == 1)
+
     return longest if longest <= _MAX_WIDTH and (is_filled or is_running) else None
 
 
@@ -63,10 +67,6 @@ def split(text: str, longest: int | None) -> Iterator[str]:
 
 def _runs_on(line: str, after: str) -> bool:
     """Whether the words on both sides of a line break show that it is inside a sentence."""
-    if (
-        after[0].islower()
-        or line.endswith((",", "-"))
-        or line.split()[-1] in english.FUNCTION_WORDS
-    ):
+    if after[0].islower() or line.split()[-1] in _NEVER_LAST:
         return True
     return len(line) > _LONGEST_HEADING and after[0] in "[_"  # a blank has no case to tell by

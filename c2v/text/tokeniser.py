@@ -71,12 +71,8 @@ class Tokeniser:
         found = []
         for start, chunk in self._unsplit(text, cutting):
             split = _remembered if len(chunk) < tokens.SHORT else _split
-            found.append(
-                (
-                    offset + start,
-                    split(chunk, self._version_for(chunk), self.version, self.is_cased),
-                )
-            )
+            own = split(chunk, self._version_for(chunk), self.version, self.is_cased)
+            found.append((offset + start, own))
         return found
 
     def spellings(self, spaced: str) -> list[str]:
@@ -99,7 +95,7 @@ class Tokeniser:
     def _version_for(self, chunk: str) -> int:
         """Version 2 cuts no elision, so it keeps whole a known word such as `d'you`."""
         if ("'" in chunk or "’" in chunk) and self.version >= 3 and self.known:
-            words = Tokeniser(2).words(chunk, cutting=False)
+            words = _split(chunk, 2, 2, False).words
             if any(word.startswith(tokens.ELISIONS) and word in self.known for word in words):
                 return 2
         return self.version

@@ -130,3 +130,21 @@ def pdf_of_forms(line, copies, depth):
             resources = own
 
     return pdf(b"/X Do " * copies, edit=edit)
+
+
+def with_xml(*paragraphs_xml):
+    """A Word document of paragraphs that hold this XML."""
+    from docx.oxml import parse_xml
+    from docx.oxml.ns import nsdecls
+
+    others = 'xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006"'
+
+    def edit(document):
+        for inside in paragraphs_xml:
+            document.element.body.append(parse_xml(f"<w:p {nsdecls('w')} {others}>{inside}</w:p>"))
+
+    return word(edit=edit)
+
+
+def run(text):
+    return f'<w:r><w:t xml:space="preserve">{text}</w:t></w:r>'

@@ -6,7 +6,7 @@ import textwrap
 
 import pytest
 from pypdf.generic import ArrayObject, NameObject, NumberObject
-from readers.making import epub, excel, paragraphs, pdf, pdf_of_forms, word
+from readers.making import epub, excel, paragraphs, pdf, pdf_of_forms, run, with_xml, word
 
 from c2v import C2VError
 from c2v.readers import notices
@@ -32,24 +32,6 @@ def test_word_gives_tables_and_accepted_changes_in_order():
         "In a cell.",
         "It was good.",
     ]
-
-
-def with_xml(*paragraphs_xml):
-    """A Word document of paragraphs that hold this XML."""
-    from docx.oxml import parse_xml
-    from docx.oxml.ns import nsdecls
-
-    others = 'xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006"'
-
-    def edit(document):
-        for inside in paragraphs_xml:
-            document.element.body.append(parse_xml(f"<w:p {nsdecls('w')} {others}>{inside}</w:p>"))
-
-    return word(edit=edit)
-
-
-def run(text):
-    return f'<w:r><w:t xml:space="preserve">{text}</w:t></w:r>'
 
 
 BOX = f"<w:txbxContent><w:p>{run('In a box.')}</w:p></w:txbxContent>"

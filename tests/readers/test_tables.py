@@ -3,7 +3,7 @@ import csv
 import io
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from readers.making import paragraphs
 
@@ -127,9 +127,16 @@ def test_fuzz_any_table_of_labels_gives_labels_or_a_clear_error(body):
 
 
 @given(st.lists(st.text("=+-@'\t\r\n\",; a"), min_size=1, max_size=4))
+@example(["dawn;=1+1", 'a;"=1', "a\n-1"])
 def test_fuzz_no_exported_cell_is_a_formula_and_each_reads_back(cells):
     written = write_csv([{"id": 1, "text": cell} for cell in cells]).decode("utf-8-sig")
     _, rows, *_ = read_table("a.csv", io.StringIO(written, newline=""), lambda keys: "text" in keys)
     found = [row[1] for _, row in rows]
-    assert not any(cell.lstrip().startswith(("=", "+", "-", "@")) for cell in found)
+    for separator in ",;\t":  # whichever a spreadsheet expects
+        seen = [
+            cell
+            for row in csv.reader(io.StringIO(written, newline=""), delimiter=separator)
+            for cell in row
+        ]
+        assert not any(cell.lstrip().startswith(("=", "+", "-", "@")) for cell in seen)
     assert list(map(as_written, found)) == cells

@@ -15,6 +15,8 @@ PREPOSITIONS = _groups(
     "about|against|at|between among|by|during throughout|for|from|in into within|of|on onto"
     "|over across through|to towards|under|with|without"
 )
+# Those with so little meaning of their own that a learner writes one for another, or one too many.
+WEAK_PREPOSITIONS = ["about", "at", "by", "for", "from", "in", "of", "on", "since", "to", "with"]
 LINKING_WORDS = _groups(
     "and|or|so|but although though whereas|because|if when while|unless until|whether|despite"
     "|however|therefore"
