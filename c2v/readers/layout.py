@@ -40,12 +40,13 @@ def without_note_marks(text: str, omit: Omit) -> str:
     return without(_NOTE_MARK, text, "note marks", omit)
 
 
-def unwrapped(text: str, longest: int | None) -> str:
+def unwrapped(text: str, longest: float | None) -> str:
     """A text that is wrapped at this length, if at all, with each paragraph on one line."""
     whole_words = hyphens.rejoined(text)
     if longest is None:
         return whole_words
-    return "\n".join(map(one_line, paragraphs.split(whole_words, longest)))
+    found = paragraphs.split(whole_words, longest)
+    return "\n".join(one_line(one) if "\n" in one else one for one in found)
 
 
 def one_line(paragraph: str) -> str:

@@ -20,6 +20,7 @@ from c2v.readers.pdf import LOCKED, PAST_LIMIT
 
 _SECONDS = 20  # of the CPU, and half as many again for each megabyte
 _BYTES = 2**29  # besides two copies of the file
+_PIECE = 2**14
 _PACKED_STREAM = re.compile(rb"(?<!end)stream\r?\n(?=x[\x01^\x9c\xda]|[Hh][\x89\xde])")
 # PDFium may take a raised number for a line of its own.
 _NUMBER = re.compile(
@@ -67,8 +68,12 @@ def _as_printed(number: re.Match[str], characters: pdfium.PdfTextPage) -> str:
 def _fails_a_checksum(content: bytes) -> bool:
     """PDFium reads as much of a damaged stream as it can, and says nothing."""
     for stream in _PACKED_STREAM.finditer(content):
+        unpacker = zlib.decompressobj()
         try:
-            zlib.decompress(memoryview(content)[stream.end() :])
+            for start in range(stream.end(), len(content), _PIECE):  # a picture can be very large
+                unpacker.decompress(content[start : start + _PIECE])
+                if unpacker.eof:
+                    break
         except zlib.error:
             return True
     return False
@@ -83,7 +88,9 @@ def _main() -> None:
         sys.exit(LOCKED if error.err_code == pdfium.raw.FPDF_ERR_PASSWORD else 1)
     pages = [_text(document, index) for index in range(len(document))]
     is_mended = not pdfium.raw.FPDF_DocumentHasValidCrossReferenceTable(document)
-    json.dump([pages, is_mended or _fails_a_checksum(content), time.process_time()], sys.stdout)
+    is_encrypted = pdfium.raw.FPDF_GetSecurityHandlerRevision(document) >= 0
+    is_damaged = is_mended or (not is_encrypted and _fails_a_checksum(content))
+    json.dump([pages, is_damaged, time.process_time()], sys.stdout)
 
 
 if __name__ == "__main__":

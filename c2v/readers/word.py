@@ -19,6 +19,7 @@ _PARTS = {
     **dict.fromkeys(("diagramData", "chart"), "formulas and drawings"),
     "comments": "comments",
 }
+_LEAST_RISE = 5  # half points; less only aligns a run
 
 Format = dict[str, str]  # such as {"vanish": "1", "vertAlign": "superscript"}
 
@@ -66,7 +67,7 @@ class _Reader:
             self.omit(kind, _all_text(element))
             return ""
         text = "".join(self.text(child, of_paragraph) for child in element)
-        if own.get("vertAlign") == "superscript" or own.get("position", "0")[0] not in "0-":
+        if _is_raised(own):
             return text.translate(layout.RAISED)
         # Where a tracked change has deleted a paragraph's mark, the next paragraph goes on from it.
         if tag == "p" and element.find("{*}pPr/{*}rPr/{*}del") is None:
@@ -88,6 +89,11 @@ def _format(holder: Any) -> Format:
     """What a run or a style sets itself. A switch with no value is on."""
     settings = holder.iterfind(f"{_W}rPr/*")
     return {one.tag.removeprefix(_W): one.get(f"{_W}val", "1") for one in settings}
+
+
+def _is_raised(own: Format) -> bool:
+    rise = own.get("position", "")
+    return own.get("vertAlign") == "superscript" or (rise.isdigit() and int(rise) >= _LEAST_RISE)
 
 
 def _value(element: Any, path: str) -> str | None:

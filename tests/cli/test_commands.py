@@ -128,7 +128,7 @@ def test_projector_export_has_a_vector_for_each_word(run, tiny, tmp_path):
 
 
 def test_help_and_the_engine_load_no_library_that_they_do_not_need():
-    formats = {"chardet", "docx", "markdown_it", "openpyxl", "pypdf", "rjieba", "srt"}
+    formats = {"chardet", "docx", "markdown_it", "openpyxl", "pypdfium2", "rjieba", "tinycss2"}
     script = (
         "import sys, c2v.cli; c2v.cli.parser().format_help();"
         f"print({formats | {'torch'}} & set(sys.modules));"
