@@ -1,6 +1,5 @@
 """The text of a PDF, without its page numbers and running headers."""
 
-import itertools
 import json
 import re
 import subprocess
@@ -27,11 +26,12 @@ Page = list[str]  # its lines
 def prose(name: str, content: bytes, budget: Budget, omit: Omit) -> str:
     """A PDF's paragraphs, with a blank line between them."""
     lines = []
+    after_short_line = False
     for page in _without_running_lines(name, _pages(name, content, budget), omit):
         full = paragraphs.FULL_LINE * max(map(paragraphs.width, page), default=0)
-        for before, line in itertools.pairwise(["", *page]):
-            after_short_line = before and paragraphs.width(before) < full
+        for line in page:
             lines += ["", line] if after_short_line and not line[0].islower() else [line]
+            after_short_line = paragraphs.width(line) < full
     text = layout.without_note_marks(hyphens.rejoined("\n".join(lines)), omit)
     return "\n\n".join(map(layout.one_line, text.split("\n\n")))
 

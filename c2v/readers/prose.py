@@ -5,7 +5,6 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from operator import attrgetter
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -54,15 +53,14 @@ def paragraphs(sources: Sequence[Source], budget: Budget | None = None) -> Itera
 
 def text(sources: Sequence[Source], budget: Budget | None = None, limit: int | None = None) -> str:
     """The same as one text. The reading stops a little past a limit on its characters."""
-    whole = ""
-    for _, own in itertools.groupby(paragraphs(sources, budget), attrgetter("source")):
-        whole = whole and whole.rstrip() + "\n\n"
-        for paragraph in own:
-            words = paragraph.text.rstrip()
-            if limit and words and len(whole) + len(words) > limit:
-                return whole + words
-            whole += paragraph.text
-    return whole.rstrip("\n")
+    texts: dict[str, list[str]] = {}  # of each document
+    length = 0
+    for source, line, _, _ in paragraphs(sources, budget):
+        texts.setdefault(source, []).append(line)
+        if limit and line.strip() and length + len(line.rstrip()) > limit:
+            break
+        length += len(line)
+    return "\n\n".join("".join(lines).rstrip("\n") for lines in texts.values())
 
 
 def _named(sources: Sequence[Source]) -> Iterator[tuple[PurePosixPath, Source]]:

@@ -52,7 +52,7 @@ def dialogue(name: str, text: str, omit: Omit) -> Iterator[str]:
 
 def _unrolled(cues: list[str], omit: Omit) -> list[str]:
     """The cues less the lines that each repeats from the one before, if the captions roll up."""
-    shown = [[line.strip() for line in cue.split("\n") if line.strip()] for cue in cues]
+    shown = [[" ".join(line.split()) for line in cue.split("\n") if line.strip()] for cue in cues]
     counts = list(itertools.starmap(_repeated, itertools.pairwise([[], *shown])))
     # A line can be said twice, but a cue that repeats one and adds another has rolled.
     rolled = [

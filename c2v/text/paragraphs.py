@@ -16,6 +16,7 @@ _LONGEST_HEADING = 40
 _LONGEST_ITEM = 15  # of a list
 _SENTENCE_ENDS = tuple('.!?"”。！？')
 _END_INSIDE = re.compile(r"[.!?]\S? |[。！？][^”]")
+_LABEL = re.compile(r"(?:[a-z]|[ivx]+)[.)]\s")  # of an item in a list
 _NEVER_LAST = {*itertools.chain(*ARTICLES, *PREPOSITIONS, *LINKING_WORDS), "my", "our", "their"}
 
 
@@ -76,7 +77,7 @@ def _is_filled(lines: list[str], longest: int) -> bool:
 
 def _runs_on(line: str, after: str) -> bool:
     """Whether the words on both sides of a line break show that it is inside a sentence."""
-    if line.endswith((*_SENTENCE_ENDS, ":")):
+    if line.endswith((*_SENTENCE_ENDS, ":")) or _LABEL.match(after):
         return False
     is_item = line[0].islower() and len(line) <= _LONGEST_ITEM
     if line.split()[-1] in _NEVER_LAST or (after[0].islower() and not is_item):

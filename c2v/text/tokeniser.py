@@ -7,7 +7,7 @@
 """
 
 import functools
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
@@ -17,6 +17,7 @@ from c2v.text.sentence import Sentence
 from c2v.text.tokens import is_word as is_word
 
 VERSION = 3
+_REMEMBERED_CHUNKS = 2**15
 
 
 class Chunk(NamedTuple):
@@ -68,12 +69,11 @@ class Tokeniser:
         For a part of a longer text, give `cutting`: what `must_cut` says of the whole.
         """
         cutting = self.must_cut(text) if cutting is None else cutting
-        found = []
-        for start, chunk in self._unsplit(text, cutting):
-            split = _remembered if len(chunk) < tokens.SHORT else _split
-            own = split(chunk, self._version_for(chunk), self.version, self.is_cased)
-            found.append((offset + start, own))
-        return found
+        split, remembered = self._split, self._remembered
+        return [
+            (offset + start, remembered(chunk) if len(chunk) < tokens.SHORT else split(chunk))
+            for start, chunk in self._unsplit(text, cutting)
+        ]
 
     def spellings(self, spaced: str) -> list[str]:
         """The tokens, with their capitals, of a text that `spaced` has been through."""
@@ -92,24 +92,35 @@ class Tokeniser:
             for line in text.split("\n")
         )
 
+    def _split(self, chunk: str) -> Chunk:
+        found = tokens.spelt(chunk, self._version_for(chunk))
+        spellings, starts, ends = zip(*found, strict=True) if found else ((), (), ())
+        words = spellings if self.is_cased else tuple(map(tokens.lowered, spellings))
+        return Chunk(words, starts, ends, boundaries.roles(spellings, self.version))
+
+    @functools.cached_property
+    def _remembered(self) -> Callable[[str], Chunk]:
+        return functools.lru_cache(_REMEMBERED_CHUNKS)(self._split)
+
     def _version_for(self, chunk: str) -> int:
         """Version 2 cuts no elision, so it keeps whole a known word such as `d'you`."""
         if ("'" in chunk or "’" in chunk) and self.version >= 3 and self.known:
-            words = _split(chunk, 2, 2, False).words
+            words = (tokens.lowered(token.word) for token in tokens.spelt(chunk, 2))
             if any(word.startswith(tokens.ELISIONS) and word in self.known for word in words):
                 return 2
         return self.version
 
-    def _unsplit(self, text: str, cutting: bool) -> Iterator[tuple[int, str]]:
+    def _unsplit(self, text: str, cutting: bool) -> list[tuple[int, str]]:
         """Each chunk's text, after its start."""
-        for match in tokens.CHUNKS[self.version].finditer(text):
-            start, chunk = match.start(), match[0]
-            if not cutting or chunk.lower() in self.known:
-                yield start, chunk
-                continue
-            for piece in chinese.cut(chunk, self.known):
-                yield start, piece
+        found = [(match.start(), match[0]) for match in tokens.CHUNKS[self.version].finditer(text)]
+        if not cutting:
+            return found
+        pieces = []
+        for start, chunk in found:
+            for piece in [chunk] if chunk.lower() in self.known else chinese.cut(chunk, self.known):
+                pieces.append((start, piece))
                 start += len(piece)
+        return pieces
 
 
 def in_sentences(
@@ -123,15 +134,6 @@ def in_sentences(
     for first, last in pairwise([0, *boundaries.ends(roles)]):
         yield Sentence(text, words[first:last], starts[first:last], ends[first:last], bracketed)
 
-
-def _split(chunk: str, version: int, roles_version: int, is_cased: bool) -> Chunk:
-    found = tokens.spelt(chunk, version)
-    spellings, starts, ends = zip(*found, strict=True) if found else ((), (), ())
-    words = spellings if is_cased else tuple(map(tokens.lowered, spellings))
-    return Chunk(words, starts, ends, boundaries.roles(spellings, roles_version))
-
-
-_remembered = functools.lru_cache(maxsize=2**16)(_split)
 
 # For callers that have no model. With one, use its own: `model.codec.tokeniser`.
 LATEST = Tokeniser()

@@ -26,6 +26,7 @@ LONG = "The small shop on the corner, which has sold maps and string since"
         ["You need:", "two eggs", "milk", "Mix them."],
         ["is it far?", "no it is quite near to us", "then we can walk there."],
         ["It was late.", "We all went out to see\nwhat had happened.", "Nobody knew.", "The End"],
+        ["Choose the best ending", "a) the cat sat down", "b) the dog ran off", "Then stop."],
         ["The next day\nwe went home."],
         ["She gave it to\nWe Care, a charity."],
         [f"{LONG}\nwe were children, and whose owner never once took a holiday, is to\nclose."],
