@@ -56,4 +56,4 @@ def page(figure: go.Figure, selected: Set[int]) -> str:
         trace.marker.color = [colour if row in selected else _DULL for row in trace.customdata]
     if alone.layout.dragmode:
         alone.update_layout(dragmode="pan")
-    return str(alone.to_html(config=map_figure.CONFIG))
+    return str(alone.to_html(config=dict(map_figure.CONFIG)))  # a copy, since Plotly writes to it

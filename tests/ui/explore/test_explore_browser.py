@@ -79,7 +79,8 @@ def turn(page, share):
 
 
 def expect_bright(page, count):
-    expect(page.locator(CHART)).to_have_attribute("data-bright", str(count))
+    expect(page.locator(CHART).first).to_have_attribute("data-bright", str(count))
+    expect(page.locator(CHART)).to_have_count(1)  # an old map stays until the script has ended
 
 
 def drag(page, *corners):

@@ -4,6 +4,7 @@ import json
 import time
 
 import numpy as np
+import plotly.graph_objects as go
 import pytest
 from toys import train_small
 from visiting import BAD_TEXTS, captions, choose, drawn, messages, visit
@@ -13,7 +14,7 @@ from c2v.explore import everyday
 from c2v.explore.passages import Use
 from c2v.readers import samples
 from c2v.ui import background
-from c2v.ui.explore import map_figure, sense_view, texts, views
+from c2v.ui.explore import exports, map_figure, sense_view, texts, views
 from c2v.ui.explore.colouring import Colouring, grouped
 from c2v.ui.explore.label_store import LabelStore, Origin
 from c2v.ui.memo import Memo
@@ -212,6 +213,12 @@ def test_markup_and_breaks_stay_text_in_hovers_and_names():
     )["data"]
     assert trace["hovertext"] == ["&lt;b&gt;a&lt;/b&gt; b <b>[bank]</b> &amp;amp; &lt;script&gt;"]
     assert trace["name"] == "&lt;i&gt;" and named["text"] == ["<b>&lt;i&gt;</b>"]
+
+
+def test_exported_figure_leaves_the_settings_of_every_map_alone(monkeypatch):
+    monkeypatch.setattr(map_figure, "CONFIG", {"scrollZoom": True})
+    assert '"scrollZoom": true' in exports.page(go.Figure(), set())
+    assert map_figure.CONFIG == {"scrollZoom": True}
 
 
 @pytest.mark.parametrize(
