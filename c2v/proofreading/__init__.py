@@ -110,7 +110,7 @@ def expected(
     engine: Context2VecEngine, codec: TextCodec, text: str, fit: Fit, top_k: int
 ) -> dict[str, float]:
     """The likeliest words in one token's place, with their probabilities."""
-    sentence = next(one for one in codec.sentences(text) if one.ends[-1] >= fit.end)
+    sentence = next(one for one in codec.tokeniser.sentences(text) if one.ends[-1] >= fit.end)
     place = sentence.starts.index(fit.start)
     chances = engine.slot_scores([Query(sentence.words, place)])[0].exp()
     words = [word for word in best(chances, top_k, engine.vocab.offensive) if word >= FIRST_WORD]

@@ -9,7 +9,7 @@ from c2v.readers import layout, records, web
 from c2v.readers.document import Document, DocumentKind
 from c2v.readers.notices import listed, notify
 from c2v.readers.records import Record
-from c2v.readers.tables import key, read_table
+from c2v.readers.tables import DELIMITERS, key, read_table
 
 TABULAR = (DocumentKind.TABLE, DocumentKind.RECORDS)
 _USUAL_NAMES = ("text", "sentence")
@@ -25,7 +25,8 @@ def names(document: Document) -> list[str]:
 
 def is_headed(table: str) -> bool:
     """Whether a table's first line has a usual name for the column of text."""
-    return any(key(cell) in _USUAL_NAMES for cell in re.split(r"[\t,;|]", table.partition("\n")[0]))
+    cells = re.split(f"[{DELIMITERS}]", table.partition("\n")[0])
+    return any(key(cell) in _USUAL_NAMES for cell in cells)
 
 
 def rows(document: Document, column: str | None) -> Iterator[tuple[str, dict[str, str]]]:

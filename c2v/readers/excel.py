@@ -56,9 +56,11 @@ def _rows(name: str, sheet: Any, omit: Omit) -> Iterator[tuple[str, ...]]:
     hidden = set(map(int, _HIDDEN_ROW.findall(xml)))
     sheet.reset_dimensions()  # some programs write a wrong size
     for number, row in enumerate(sheet.iter_rows(), 1):
+        cells = tuple(_as_shown(cell, omit) for cell in row)
         if number in hidden:
-            omit("hidden rows", " ".join(_as_shown(cell, omit) for cell in row))
-        yield () if number in hidden else tuple(_as_shown(cell, omit) for cell in row)
+            omit("hidden rows", " ".join(cells))
+            cells = ()
+        yield cells
 
 
 def _as_csv(rows: list[tuple[str, ...]]) -> Iterator[str]:

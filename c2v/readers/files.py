@@ -199,9 +199,9 @@ class _Opener:
         text = "".join(pieces)
         if suffix == ".json":
             return DocumentKind.RECORDS, records.as_lines(name, text)
-        return kind, [web.prose(text, omit)] if suffix in _PAGES else subtitles.dialogue(
-            name, text, omit
-        )
+        if suffix in _PAGES:
+            return kind, [web.prose(text, omit)]
+        return kind, subtitles.dialogue(name, text, omit)
 
     def _document(self, name: str, kind: DocumentKind, pieces: Iterable[str]) -> Document:
         """It is read as far as its first word, to make sure that it has one."""

@@ -58,9 +58,8 @@ def _as_printed(number: re.Match[str], characters: pdfium.PdfTextPage) -> str:
     if own_left < left + 1 or not least < own_bottom - bottom < most:
         return number[0]
     gap = number["gap"] or ""
-    if (
-        number["next"] and characters.get_charbox(number.start("next"))[3] > bottom
-    ):  # its line goes on
+    line_goes_on = number["next"] and characters.get_charbox(number.start("next"))[3] > bottom
+    if line_goes_on:
         gap = gap and " " * number["next"].isalnum()
     return number["digits"].translate(RAISED) + gap
 

@@ -12,7 +12,7 @@ from more_itertools import peekable, side_effect
 from c2v.errors import C2VError, quoted
 from c2v.readers import layout
 
-_DELIMITERS = "\t,;|"
+DELIMITERS = "\t,;|"
 _HEAD_LINES = 50  # the header is among these, perhaps below a title
 _SENTENCE = re.compile(r"(?: \S+){4}| \w{3,}[.!]$|。|\[\]|___")  # five words, a stop or a blank
 # A spreadsheet that expects another separator starts a cell after each of these, quoted or not.
@@ -53,7 +53,7 @@ def read_table(
     """
     lines = iter(lines)
     head = list(itertools.islice(lines, _HEAD_LINES))
-    guesses = [guess for delimiter in _DELIMITERS for guess in _guesses(head, delimiter, is_header)]
+    guesses = [guess for delimiter in DELIMITERS for guess in _guesses(head, delimiter, is_header)]
     if not guesses:
         raise C2VError(f"{quoted(name)} has no rows. Choose a file with a table in it.")
     best = max(guesses, key=lambda guess: guess.rank)

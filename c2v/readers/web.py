@@ -50,9 +50,8 @@ def _shown(root: Any, sheet: str, omit: Omit) -> Iterator[str]:
     """The pieces of a tree's text, in order."""
     from c2v.readers import styles
 
-    waiting: list[Any] = [
-        (root, {})
-    ]  # text, and elements with their parents' styles; the next last
+    # Text, and elements with their parents' styles. The next stands last.
+    waiting: list[Any] = [(root, {})]
     while waiting:
         item = waiting.pop()
         if isinstance(item, str):

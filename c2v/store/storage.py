@@ -2,7 +2,6 @@
 
 import contextlib
 import errno
-import hashlib
 import json
 import os
 import shutil
@@ -139,11 +138,6 @@ def read(path: Path) -> bytes:
 
 def read_json(path: Path) -> Any:
     return json.loads(read(path))
-
-
-def sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def trim_cache(folder: Path, keep: int) -> None:

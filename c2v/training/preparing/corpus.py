@@ -109,9 +109,7 @@ def fingerprint(sources: Sequence[Source], exclude: Path | None) -> str:
     for source in [*sources, *left_out]:
         for file in files_in(source):
             kind = [suffix for suffix in file.path.suffixes if suffix.lower() in SUFFIXES]
-            with file.open() as stream:
-                digest = hashlib.file_digest(stream, "sha256").hexdigest()  # type: ignore[call-overload]
-            facts.append([digest, kind, source.weight, source.column, source.encoding])
+            facts.append([_sha256(file), kind, source.weight, source.column, source.encoding])
     return hashlib.sha256(json.dumps(facts).encode()).hexdigest()
 
 
@@ -149,7 +147,7 @@ def _is_consistent(corpus: Corpus) -> bool:
 
 def _checksum(folder: Path) -> str:
     paths = sorted(path for path in folder.glob("[!.]*") if path.name != _CHECKSUM)
-    listing = "".join(f"{path.name} {storage.sha256(path)}\n" for path in paths)
+    listing = "".join(f"{path.name} {_sha256(Source(path))}\n" for path in paths)
     return hashlib.sha256(listing.encode()).hexdigest()
 
 
@@ -175,3 +173,8 @@ def _cache_key(text: str, settings: Settings, old_vocab: Vocab | None) -> str:
     facts: list[Any] = [text, _VERSION, tokeniser.VERSION, settings.max_vocab, settings.min_count]
     facts.append(old_vocab and [old_vocab.tokeniser, old_vocab.format(), old_vocab.spellings])
     return hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:24]
+
+
+def _sha256(file: Source) -> str:
+    with file.open() as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()  # type: ignore[call-overload]
