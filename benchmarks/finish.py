@@ -49,12 +49,13 @@ def main(name: str, folder: Path) -> None:
     saved = c2v.load(name).checkpoint
     vocab = well_spelt(saved.vocab)
     rows = [*range(FIRST_WORD), *saved.vocab.encode(vocab.ids)]
-    for table in saved.net.tables():
+    net = saved.network()
+    for table in net.tables():
         table.weight.data = table.weight[rows]
-    whiten(saved.net, torch.from_numpy(vocab.counts))
+    whiten(net, torch.from_numpy(vocab.counts))
     vectors, targets = checkpoint.load_baseline(saved.folder, saved.vocab)
     checkpoint.save_baseline(folder, vectors.floats()[rows], targets.floats()[rows], vocab)
-    parts = (folder, saved.net, vocab, saved.settings, saved.origin | {"whitening": WHITENING})
+    parts = (folder, net, vocab, saved.settings, saved.origin | {"whitening": WHITENING})
     checkpoint.save(*parts)
     checkpoint.save(*parts, ranking=dataclasses.asdict(ranking.fit(c2v.load(folder))))
 

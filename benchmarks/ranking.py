@@ -8,13 +8,14 @@ Usage: python -m benchmarks.ranking [MODEL]
 import dataclasses
 import sys
 
+import numpy as np
 import torch
 from torch import Tensor
 
 import c2v
+from c2v.backend.arrays import best
 from c2v.evaluation import everyday
 from c2v.inference.reranking import Reranker, Weights
-from c2v.inference.word_table import best
 
 _FITTED_WORDS = 20  # more than a shortlist, so that the first pass's weights see their effect
 _FIRST_GUESS = Weights(prior=0.8, repeat=0, sentence=0, topic=0)
@@ -30,11 +31,11 @@ def signs(model: c2v.Model) -> tuple[Tensor, Tensor]:
         query = model.codec.query(sentence)
         plain = engine.slot_scores([query])[0]
         words = best(reranker.first_pass(query, prior=1), _FITTED_WORDS)
-        repeated = torch.tensor([float(word in reranker.repeats(query)) for word in words])
+        repeated = np.isin(words, reranker.repeats(query))
         others = reranker.signs(query, [model.vocab.words[word] for word in words])
-        all_signs.append(torch.stack([plain[words], engine.prior[words], repeated, *others], 1))
+        all_signs.append(np.stack([plain[words], engine.prior[words], repeated, *others], 1))
         all_right.append([engine.vocab.words[word] in answers for word in words])
-    return torch.stack(all_signs).double(), torch.tensor(all_right)
+    return torch.from_numpy(np.stack(all_signs)).double(), torch.tensor(all_right)
 
 
 def fit(model: c2v.Model) -> Weights:

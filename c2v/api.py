@@ -1,22 +1,23 @@
 """`Model`: a model that takes text and gives records. It wraps an engine, which takes tokens.
 
-Nothing here changes a weight or keeps a result, so threads can share a model.
+Nothing here changes a weight, so threads can share a model.
 """
 
 import functools
 import numbers
 import os
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
 
 from c2v import checkpoint, proofreading
+from c2v.backend.arrays import best
 from c2v.checkpoint import Checkpoint
 from c2v.errors import MAX_CANDIDATES, C2VError, quoted
 from c2v.inference import candidates as ranking
-from c2v.inference import pretrained, substitutes
+from c2v.inference import substitutes
 from c2v.inference.baseline import AverageEncoder, BaselineEngine, BaselineTables
 from c2v.inference.candidates import SlotScores
 from c2v.inference.codec import TextCodec
@@ -25,10 +26,7 @@ from c2v.inference.cosine import by_cosine
 from c2v.inference.encoder import Encoder
 from c2v.inference.engine import Engine, Phrase
 from c2v.inference.filling import Filler
-from c2v.inference.masked import MaskedEngine
-from c2v.inference.padded import PaddedNetwork
 from c2v.inference.reranking import Reranker, Weights
-from c2v.inference.word_table import best
 from c2v.progress import OnProgress
 from c2v.results import (
     Candidate,
@@ -45,6 +43,9 @@ from c2v.store import names
 from c2v.text.english import Entry
 from c2v.text.sentence import Slot
 
+if TYPE_CHECKING:
+    from c2v.inference.padded import PaddedNetwork
+
 HUGGING_FACE = "hf:"
 NO_WORD = "(none)"  # a candidate for a list that cannot hold an empty one
 _MAX_JOINT_FILLINGS = 500
@@ -57,8 +58,10 @@ def load(name_or_folder: str | os.PathLike[str] | None = None) -> "Model":
     "hf:" before a Hugging Face name or a folder gives a masked language model, such as BERT.
     """
     if isinstance(name_or_folder, str) and name_or_folder.startswith(HUGGING_FACE):
+        from c2v.inference import masked, pretrained  # not above, since they load PyTorch
+
         source = pretrained.located(name_or_folder.removeprefix(HUGGING_FACE))
-        return Model(os.path.basename(source), MaskedEngine(source))
+        return Model(os.path.basename(source), masked.MaskedEngine(source))
     name, folder = names.find(name_or_folder)
     saved = checkpoint.load(folder)
     return Model(name, Context2VecEngine(saved), saved)
@@ -177,9 +180,9 @@ class Model:
         slot = SlotScores(self.engine, query, (phrase for _, phrase in phrases))
         if chosen == Method.SENTENCE:
             return slot.ranked_in_sentence(phrases, on_progress)
-        if chosen == Method.COSINE and slot.cosines is not None:
-            return slot.ranked(phrases, slot.cosines)
-        return slot.ranked(phrases, slot.scores.exp())
+        if chosen == Method.COSINE:
+            return slot.ranked(phrases, by_cosine(self.engine).slot_scores([query])[0])
+        return slot.ranked(phrases, np.exp(slot.scores))
 
     def substitutes(
         self,
@@ -221,12 +224,12 @@ class Model:
     ) -> NDArray[np.float32]:
         """The context vector of the one slot in each text, a row for each."""
         queries = list(map(self.codec.as_it_stands, [texts] if isinstance(texts, str) else texts))
-        return self.encoder.contexts(queries, on_progress).numpy()
+        return self.encoder.contexts(queries, on_progress)
 
     def word_vectors(self, words: str | Iterable[str]) -> NDArray[np.float32]:
         """The vector of each word, a row for each. An unknown word is refused."""
         known = list(map(self.codec.word, [words] if isinstance(words, str) else words))
-        return self.encoder.word_vectors(known).numpy()
+        return self.encoder.word_vectors(known)
 
     def similar(
         self, word: str, top_k: int = 10, *, unfiltered: bool = False
@@ -235,7 +238,7 @@ class Model:
         _check_top_k(top_k)
         own = [self.codec.word(word)]
         cosines = self.encoder.targets.cosines(self.encoder.meaning(own))[0]
-        cosines[self.vocab.encode(own)] = -torch.inf
+        cosines[self.vocab.encode(own)] = -np.inf
         nearest = best(cosines, top_k, self._barred(unfiltered))
         return Results(Neighbour(self.vocab.words[i], float(cosines[i])) for i in nearest)
 
@@ -260,7 +263,7 @@ class Model:
         others = [place for place in range(len(tokens)) if place != slot]
         sentences = [filled, *([*filled[:p], *filled[p + 1 :]] for p in others)]
         slots = [[slot], *([slot - (p < slot)] for p in others)]
-        whole, *rest = map(float, self.engine_for(method).fits(sentences, slots))
+        whole, *rest = np.concatenate(self.engine_for(method).fits(sentences, slots)).tolist()
         influences: Results[Influence] = Results()
         for place, score in zip(others, rest, strict=True):
             _, start, end = tokens[place]
@@ -274,13 +277,13 @@ class Model:
         _check_top_k(top_k)
         engine = self.engine_for(Method.PROBABILITY.value)
         queries = [self.codec.closed(self._slot(text)) for text in (first, second)]
-        logs = engine.slot_scores(queries)
-        one, other = logs.exp()
+        logs = np.nan_to_num(engine.slot_scores(queries))  # so that no −∞ meets another
+        one, other = np.exp(logs)
         # Each word's part in the divergence, signed: it must be likely in one, and not in both.
-        lean = ((one - other) * (logs[0] - logs[1]).abs()).nan_to_num(0)
+        lean = (one - other) * np.abs(logs[0] - logs[1])
         lean[self._barred(unfiltered)] = 0
-        for_first = best(lean.where(lean > _LEAST_DIFFERENCE, -torch.inf), top_k)
-        for_second = best((-lean).where(-lean > _LEAST_DIFFERENCE, -torch.inf), top_k)
+        for_first = best(np.where(lean > _LEAST_DIFFERENCE, lean, -np.inf), top_k)
+        for_second = best(np.where(-lean > _LEAST_DIFFERENCE, -lean, -np.inf), top_k)
         return Results(
             Difference(self.vocab.words[i], float(one[i]), float(other[i]))
             for i in for_first + for_second[::-1]
@@ -295,17 +298,19 @@ class Model:
             raise C2VError(f"window is {window!r}. Give a whole number above 0, or None.")
         tables = self._baseline_tables
         # The checksum does not cover CBOW's tables, so a sum of them tells those apart.
-        origin = f"{self.checkpoint.checksum} {float(tables.targets.norms.sum())}"
-        size = sum(table.vectors.numel() for table in tables)
+        origin = f"{self.checkpoint.checksum} {float(tables.targets.table.scales.sum())}"
+        size = sum(one.table.rows.size for one in tables)
         encoder = AverageEncoder(self.vocab, tables, window, weighted)
         engine = BaselineEngine(self.vocab, f"{origin} {window} {weighted}", size, encoder)
         reach = f"window {window}" if window else "sentence"
         name = f"AWE ({reach}, {'weighted' if weighted else 'plain'})"
         return Model(name, engine, self.checkpoint)
 
-    def torch(self) -> PaddedNetwork:
+    def torch(self) -> "PaddedNetwork":
         """A plain PyTorch module with its own copy of the weights, to study or to train."""
-        return PaddedNetwork(self.network.encoder.net, self.codec, self.engine.prior)
+        from c2v.inference.padded import PaddedNetwork
+
+        return PaddedNetwork(self.network.encoder.saved, self.codec, self.engine.prior)
 
     def word_average(self) -> AverageEncoder:
         """The baseline's encoder over whole sentences, which knows their topics."""

@@ -12,23 +12,27 @@
 import contextlib
 import dataclasses
 import hashlib
+import itertools
 import json
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import safetensors
-import safetensors.torch
-import torch
-from torch import Tensor
+import safetensors.numpy
+from numpy.typing import ArrayLike, NDArray
 
+from c2v.backend.arrays import Floats, Quantised
 from c2v.errors import C2VError, quoted
-from c2v.model import Context2Vec
-from c2v.settings import INHERITED, Settings
+from c2v.settings import INHERITED, Combiner, Settings
 from c2v.store import names, storage
 from c2v.text import spelling, tokeniser
 from c2v.vocab import FIRST_WORD, Vocab
+
+if TYPE_CHECKING:
+    from c2v.model import Context2Vec
 
 FORMAT = 1
 CONFIG = "config.json"
@@ -37,23 +41,11 @@ SPELLING = "spelling.json"
 WEIGHTS = "weights.safetensors"
 BASELINE = "baseline.safetensors"
 FILES = (VOCAB, SPELLING, WEIGHTS, BASELINE, CONFIG)
-_LARGEST_HALF = torch.finfo(torch.float16).max
+_LARGEST_HALF = float(np.finfo(np.float16).max)
 TABLES = ("left.table.weight", "right.table.weight", "target.weight")
 
+Arrays = dict[str, NDArray[Any]]
 Read = Callable[[Path], bytes]  # another than the default can check files that are not on disk
-
-
-class Quantised(NamedTuple):
-    rows: Tensor  # int8
-    scales: Tensor  # float32, one for each row
-
-    @classmethod
-    def of(cls, table: Tensor) -> "Quantised":
-        scales = table.abs().amax(dim=1).clamp(min=1e-30) / 127
-        return cls((table / scales[:, None]).round_().to(torch.int8), scales)
-
-    def floats(self) -> Tensor:
-        return self.rows * self.scales[:, None]
 
 
 @dataclass(frozen=True)
@@ -62,15 +54,27 @@ class Checkpoint:
     settings: Settings
     origin: dict[str, Any]  # how it was trained
     vocab: Vocab
-    net: Context2Vec
-    target: Quantised
+    tables: dict[str, Quantised]
+    weights: dict[str, Floats]  # all the others
     checksum: str
     ranking: Any  # the re-ranking weights that were fitted for this model, if any were
+
+    def network(self) -> "Context2Vec":
+        """The network in PyTorch, with its own copy of the weights, which take no gradients."""
+        import torch
+
+        from c2v.model import Context2Vec
+
+        with torch.device("meta"):  # allocates nothing
+            net = Context2Vec(len(self.vocab), self.settings)
+        arrays = self.weights | {name: table.floats() for name, table in self.tables.items()}
+        net.load_state_dict({name: torch.tensor(a) for name, a in arrays.items()}, assign=True)
+        return net.eval().requires_grad_(False)
 
 
 def save(
     folder: Path,
-    net: Context2Vec,
+    net: "Context2Vec",
     vocab: Vocab,
     settings: Settings,
     origin: Mapping[str, Any],
@@ -78,12 +82,12 @@ def save(
     ranking: Any = None,
 ) -> None:
     """Write a model's files into a folder."""
-    tensors = {}
+    tensors: Arrays = {}
     for name, live in net.state_dict().items():
         if name in TABLES:
-            tensors[name], tensors[f"{name}.scales"] = Quantised.of(live.cpu())
+            tensors[name], tensors[f"{name}.scales"] = Quantised.of(live.cpu().numpy())
         else:
-            tensors[name] = live.cpu().clamp(-_LARGEST_HALF, _LARGEST_HALF).half()
+            tensors[name] = live.cpu().clamp(-_LARGEST_HALF, _LARGEST_HALF).half().numpy()
     storage.write(folder / VOCAB, vocab.format())
     if vocab.spellings:
         storage.write(folder / SPELLING, spelling.format(vocab.spellings))
@@ -134,20 +138,35 @@ def load(folder: Path, read: Read = storage.read) -> Checkpoint:
     tensors, checksum = _read_tensors(folder / WEIGHTS, _meaning(vocab, settings), read)
     with _naming(folder / WEIGHTS):
         tables = {name: _table(tensors, name, len(vocab)) for name in TABLES}
-        with torch.device("meta"):  # allocates nothing, so false sizes cost no memory
-            net = Context2Vec(len(vocab), settings)
-        weights = {name: tensor.float() for name, tensor in tensors.items()}
-        weights |= {name: table.floats() for name, table in tables.items()}
-        net.load_state_dict(weights, assign=True)
-    net.eval().requires_grad_(False)
-    target = tables["target.weight"]
+        weights = {name: tensor.astype(np.float32) for name, tensor in tensors.items()}
+        arrays = weights | {name: table.rows for name, table in tables.items()}
+        if {name: array.shape for name, array in arrays.items()} != _shapes(len(vocab), settings):
+            raise ValueError
     return Checkpoint(
-        folder, settings, config["origin"], vocab, net, target, checksum, config.get("ranking")
+        folder, settings, config["origin"], vocab, tables, weights, checksum, config.get("ranking")
     )
 
 
-def save_baseline(folder: Path, vectors: Tensor, targets: Tensor, vocab: Vocab) -> None:
-    tensors = {}
+def _shapes(rows: int, settings: Settings) -> dict[str, tuple[int, ...]]:
+    """The names and the shapes that `model.py` gives its weights."""
+    hidden, embed = settings.hidden_size, settings.embed_size
+    shapes: dict[str, tuple[int, ...]] = {"target.weight": (rows, settings.target_size)}
+    for side, layer in itertools.product(("left", "right"), range(settings.layers)):
+        shapes[f"{side}.table.weight"] = (rows, embed)
+        for source, size in (("ih", hidden if layer else embed), ("hh", hidden)):
+            shapes[f"{side}.lstm.weight_{source}_l{layer}"] = (4 * hidden, size)
+            shapes[f"{side}.lstm.bias_{source}_l{layer}"] = (4 * hidden,)
+    if settings.combine != Combiner.MLP:
+        return shapes | {"combine.mix": (2, hidden), "combine.scale": (1,)}
+    for layer in range(settings.mlp_layers):
+        size = settings.target_size if layer == settings.mlp_layers - 1 else 2 * hidden
+        shapes[f"combine.layers.{layer}.weight"] = (size, 2 * hidden)
+        shapes[f"combine.layers.{layer}.bias"] = (size,)
+    return shapes
+
+
+def save_baseline(folder: Path, vectors: ArrayLike, targets: ArrayLike, vocab: Vocab) -> None:
+    tensors: Arrays = {}
     for name, table in (("vectors", vectors), ("targets", targets)):
         tensors[name], tensors[f"{name}.scales"] = Quantised.of(table)
     _write_tensors(folder / BASELINE, tensors, vocab.format())
@@ -166,11 +185,11 @@ def load_baseline(
         return vectors, targets
 
 
-def _table(tensors: dict[str, Tensor], name: str, size: int) -> Quantised:
+def _table(tensors: Arrays, name: str, size: int) -> Quantised:
     rows, scales = tensors.pop(name), tensors.pop(f"{name}.scales")
-    if (rows.dtype, rows.ndim, len(rows), scales.shape) != (torch.int8, 2, size, (size,)):
+    if rows.dtype != np.int8 or (rows.ndim, len(rows), scales.shape) != (2, size, (size,)):
         raise ValueError
-    return Quantised(rows, scales.float())
+    return Quantised(rows, scales.astype(np.float32))
 
 
 def _meaning(vocab: Vocab, settings: Settings) -> str:
@@ -178,26 +197,27 @@ def _meaning(vocab: Vocab, settings: Settings) -> str:
     return json.dumps([v if isinstance(v, str) else float(v) for v in values]) + vocab.format()
 
 
-def checksum_of(tensors: Mapping[str, Tensor], meaning: str) -> str:
+def checksum_of(tensors: Mapping[str, ArrayLike], meaning: str) -> str:
     """The SHA-256 of some tensors, and of the text that gives them their meaning."""
     digest = hashlib.sha256(meaning.encode())
     for name, tensor in sorted(tensors.items()):
-        digest.update(f"{name}{tuple(tensor.shape)}{tensor.numpy().dtype}".encode())
-        digest.update(tensor.contiguous().numpy().data)
+        array = np.asarray(tensor, order="C")
+        digest.update(f"{name}{array.shape}{array.dtype}".encode())
+        digest.update(array.data)
     return digest.hexdigest()
 
 
-def _write_tensors(path: Path, tensors: dict[str, Tensor], meaning: str) -> None:
-    storage.write(path, safetensors.torch.save(tensors, {"sha256": checksum_of(tensors, meaning)}))
+def _write_tensors(path: Path, tensors: Arrays, meaning: str) -> None:
+    storage.write(path, safetensors.numpy.save(tensors, {"sha256": checksum_of(tensors, meaning)}))
 
 
-def _read_tensors(path: Path, meaning: str, read: Read) -> tuple[dict[str, Tensor], str]:
+def _read_tensors(path: Path, meaning: str, read: Read) -> tuple[Arrays, str]:
     with _naming(path):
         content = read(path)  # in one read, since a run may replace the file at any time
-        tensors = safetensors.torch.load(content)
+        tensors = safetensors.numpy.load(content)
         header = json.loads(content[8 : 8 + int.from_bytes(content[:8], "little")])
         checksum = checksum_of(tensors, meaning)
-        finite = all(t.isfinite().all() for t in tensors.values() if t.is_floating_point())
+        finite = all(np.isfinite(t).all() for t in tensors.values() if t.dtype.kind == "f")
         matches = finite and checksum == header["__metadata__"]["sha256"]
     if not matches:
         raise C2VError(

@@ -12,6 +12,8 @@ MAX_UPLOAD_BYTES = 100 * 2**20
 MAX_UNPACKED_BYTES = 5 * MAX_UPLOAD_BYTES  # xz packs prose about four to one
 MIN_TRAINING_TOKENS = 1_000
 
+NEEDS_TRANSFORMERS = 'BERT needs the transformers library. Run: pip install ".[warm-start]"'
+
 
 class C2VError(ValueError):
     """Something the user can put right. The message names the cause and the way out."""

@@ -28,3 +28,11 @@ def bar(
         desc=label, total=total, unit=f" {unit}", unit_scale=True, disable=not shown
     ) as meter:
         yield lambda done: meter.update(done - meter.n)
+
+
+@contextlib.contextmanager
+def while_waiting(label: str) -> Iterator[OnProgress]:
+    """A bar that appears in a terminal if the work takes a while, and goes when it is done."""
+    form = "{l_bar}{bar}| {remaining} left"
+    with tqdm(desc=label, total=1, bar_format=form, delay=0.5, leave=False, disable=None) as meter:
+        yield lambda share: meter.update(min(share, 1) - meter.n)

@@ -2,6 +2,7 @@
 
 import bisect
 import functools
+import itertools
 import os
 from collections.abc import Iterable, Mapping
 
@@ -138,7 +139,7 @@ class Vocab:
         return sorted(self.words[index][::-1] for index in rare)
 
     def encode(self, words: Iterable[str]) -> list[int]:
-        return [self.ids.get(word, UNKNOWN) for word in words]
+        return list(map(self.ids.get, words, itertools.repeat(UNKNOWN)))
 
     def noise(self, alpha: float) -> NDArray[np.float64]:
         """q(w), in proportion to count ^ alpha, and 0 for the special tokens whatever alpha is."""

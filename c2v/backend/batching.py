@@ -1,9 +1,17 @@
-"""Cutting long work into batches, which bound its memory and let it report its progress."""
+"""Cutting long work into batches, to bound its memory, use every core, and report its progress."""
 
-from collections.abc import Iterator, Sequence
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
 
+from c2v.backend.processes import cores
 from c2v.progress import OnProgress
 
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_HELPER = "c2v-helper"
 _NUMBERS = 2**22  # that the work on one batch may hold
 
 
@@ -16,6 +24,25 @@ def batches(
         yield slice(first, first + size)
         if on_progress:
             on_progress(min(1.0, (first + size) / count))
+
+
+def on_all_cores(
+    work: Callable[[Item], Result], items: Iterable[Item], on_progress: OnProgress | None = None
+) -> list[Result]:
+    """The result for each item, in order. Work that is shared out already is not shared again."""
+    listed = list(items)
+    is_helper = threading.current_thread().name.startswith(_HELPER)
+    is_shared = min(cores(), len(listed)) > 1 and not is_helper
+    results = []
+    pool = ThreadPoolExecutor(cores(), _HELPER)
+    try:
+        for result in (pool.map if is_shared else map)(work, listed):
+            results.append(result)
+            if on_progress:
+                on_progress(len(results) / len(listed))
+    finally:
+        pool.shutdown(cancel_futures=True)
+    return results
 
 
 def by_length(lengths: Sequence[int], limit: int = 1024, least: int = 16) -> Iterator[list[int]]:

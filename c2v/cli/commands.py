@@ -12,7 +12,7 @@ from c2v.cli.train import train as train
 from c2v.errors import C2VError
 from c2v.exercises import quiz as quizzes
 from c2v.exercises.answer_keys import KeyKind
-from c2v.progress import bar
+from c2v.progress import while_waiting
 from c2v.readers import notices
 from c2v.readers.choices import split_candidates
 from c2v.results import Candidate, Results
@@ -97,12 +97,8 @@ def quiz(options: Namespace) -> Output:
     from c2v.exercises import marking  # after the reading, so that a refusal is quick
 
     model = c2v.load(options.model)
-    total = len(paper.questions)
-    with bar("Marking", "rows", sys.stderr.isatty(), total) as update:
-        marked, unmarked = marking.mark(
-            model, paper.questions, options.method, lambda share: update(round(share * total))
-        )
-        update(total)
+    with while_waiting("Marking") as update:
+        marked, unmarked = marking.mark(model, paper.questions, options.method, update)
     problems = sorted(paper.problems + unmarked)
     accuracy = marking.accuracy(marked)
     questions = Results(marked).to_dicts()
@@ -131,7 +127,10 @@ def exercise(options: Namespace) -> Output:
     text = lines.document(options.file, options.encoding)
     asked = (c2v.load(options.model), text, options.kind, options.count)
     words = split_candidates(options.words)
-    sheet = c2v.exercise(*asked, words=words, level=options.level, seed=options.seed)
+    with while_waiting("Choosing gaps") as update:
+        sheet = c2v.exercise(
+            *asked, words=words, level=options.level, seed=options.seed, on_progress=update
+        )
     if options.output:
         sheet.save(options.output)
     facts = {"questions": sheet.questions.to_dicts(), "bank": sheet.bank, "note": sheet.note}
@@ -143,7 +142,9 @@ def proofread(options: Namespace) -> Output:
         raise C2VError("There is both a text and --file. Give one of them.")
     given = options.text not in (None, "-")
     text = options.text if given else lines.document(options.file, options.encoding)
-    rows = c2v.load(options.model).corrections(text).to_dicts()
+    model = c2v.load(options.model)
+    with while_waiting("Proofreading") as update:
+        rows = model.corrections(text, on_progress=update).to_dicts()
     shown = table(
         [row | {"offer": "(leave it out)"} if row["offer"] == "" else row for row in rows]
     )
@@ -154,7 +155,9 @@ def embed(options: Namespace) -> Output:
     texts = [text for text in options.texts if text != "-"]
     if options.file or not texts or "-" in options.texts:
         texts += [line for _, line in lines.read(options.file, options.encoding)]
-    vectors = c2v.load(options.model).embed(texts).tolist()
+    model = c2v.load(options.model)
+    with while_waiting("Embedding") as update:
+        vectors = model.embed(texts, on_progress=update).tolist()
     return Output(vectors, "\n".join(" ".join(f"{x:.6g}" for x in row) for row in vectors))
 
 
@@ -166,8 +169,13 @@ def similar(options: Namespace) -> Output:
 def senses(options: Namespace) -> Output:
     from c2v import explore
 
-    text = explore.Passages.read(options.files, options.column, encoding=options.encoding)
-    found = explore.compare(c2v.load(options.model), options.word, text, options.by, options.count)
+    with while_waiting("Reading") as update:
+        text = explore.Passages.read(
+            options.files, options.column, encoding=options.encoding, on_progress=update
+        )
+    asked = (c2v.load(options.model), options.word, text, options.by, options.count)
+    with while_waiting("Finding senses") as update:
+        found = explore.compare(*asked, on_progress=update)
     counts: dict[str, dict[str, int]] = {}
     for share in found.shares:
         counts.setdefault(share.sense, {})[share.group] = share.count
@@ -186,9 +194,15 @@ def evaluate(options: Namespace) -> Output:
 
 
 def export(options: Namespace) -> Output:
-    from c2v.explore.export import write_word_vectors
+    from c2v.explore.export import write_network, write_word_vectors
 
-    facts = write_word_vectors(c2v.load(options.model), Path(options.output), options.format)
+    model, path = c2v.load(options.model), Path(options.output)
+    if (options.format or path.suffix.lower().lstrip(".")) == "onnx":
+        facts = write_network(model, path)
+        return Output(
+            facts, f"Wrote the network to {path}, and its words to {facts['words_path']}."
+        )
+    facts = write_word_vectors(model, path, options.format)
     return Output(facts, f"Wrote {facts['words']:,} vectors to {facts['path']}.")
 
 

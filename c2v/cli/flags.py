@@ -19,7 +19,7 @@ TASKS = (
     *("completion", "ls07", "coinco", "senses", "simlex"),
     *("everyday", "today", "toeic", "cloth", "dwug"),
 )
-EXPORT_FORMATS = ("word2vec-text", "word2vec-binary", "projector")
+EXPORT_FORMATS = ("word2vec-text", "word2vec-binary", "projector", "onnx")
 
 
 def parser() -> argparse.ArgumentParser:
@@ -134,13 +134,15 @@ def parser() -> argparse.ArgumentParser:
     add("--window", type=int, metavar="N", help="the baseline's window (default: the sentence)")
     add("--plain", action="store_true", help="leave the baseline's words unweighted")
 
-    add = command("export", "Write a model's word vectors for other tools.", "vectors.txt")
+    add = command(
+        "export", "Write a model's word vectors, or its network, for other tools.", "vectors.txt"
+    )
     add(
         "output",
         metavar="OUTPUT",
         help="a new file, which can end in .gz, .bz2 or .xz, or a new folder",
     )
-    add("--format", choices=EXPORT_FORMATS, help="default: word2vec-binary for .bin, else text")
+    add("--format", choices=EXPORT_FORMATS, help="default: by the ending, .onnx or .bin, else text")
 
     command("models", "List the models that can be loaded by name.", "--json", False)
 

@@ -3,12 +3,14 @@
 import contextlib
 import sys
 from argparse import Namespace
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from c2v.backend.batching import on_all_cores
 from c2v.cli.output import Output, tell
 from c2v.errors import MAX_CHARACTERS, C2VError
+from c2v.progress import while_waiting
 from c2v.readers import prose
 from c2v.readers.document import Source
 
@@ -78,18 +80,25 @@ def _prompted(as_json: bool) -> Iterator[Line]:
                 yield number, line
 
 
-def _answer_each(lines: Iterable[Line], answer: Answer) -> Output:
+def _answer_each(lines: list[Line], answer: Answer) -> Output:
     """A bad line spoils no other."""
+
+    def attempt(line: Line) -> Output | C2VError:
+        try:
+            return answer(line[1])
+        except C2VError as error:
+            return error
+
+    with while_waiting("Answering") as update:
+        outputs = on_all_cores(attempt, lines, update)
     values = []
     texts = []
     problems = []
     notes: list[str] = []
-    for number, line in lines:
-        try:
-            output = answer(line)
-        except C2VError as error:
-            values.append({"line": number, "text": line, "results": None, "error": str(error)})
-            problems.append(f"line {number}: {error}")
+    for (number, line), output in zip(lines, outputs, strict=True):
+        if isinstance(output, C2VError):
+            values.append({"line": number, "text": line, "results": None, "error": str(output)})
+            problems.append(f"line {number}: {output}")
         else:
             values.append({"line": number, "text": line, "results": output.value, "error": None})
             texts.append(f"{line}\n{output.text}")

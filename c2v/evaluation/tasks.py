@@ -16,9 +16,9 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from torch import Tensor
 
 from c2v.api import Model, load
+from c2v.backend.arrays import Floats, unit
 from c2v.backend.batching import batches
 from c2v.errors import C2VError, quoted
 from c2v.evaluation import datasets, everyday, measures
@@ -27,7 +27,6 @@ from c2v.exercises.quiz import Question
 from c2v.explore import comparing, evidence, points
 from c2v.explore.passages import Use
 from c2v.inference import substitutes
-from c2v.inference.word_table import unit
 from c2v.progress import OnProgress, bar
 from c2v.progress import part as part_of
 from c2v.results import Results
@@ -236,8 +235,8 @@ def _substitution(
             replaced = [item.context.words[item.context.place]]
             firsts.append(_first_substitutes(model, item, scores))
             scores = substitutes.scores(model.engine, scores, replaced, Entry({}, {}))
-            from_context.append(measures.gap(ranking(spellings, own.numpy()), item.gold))
-            as_substitutes.append(measures.gap(ranking(spellings, scores.numpy()), item.gold))
+            from_context.append(measures.gap(ranking(spellings, own), item.gold))
+            as_substitutes.append(measures.gap(ranking(spellings, scores), item.gold))
             shuffled = shuffler.sample(item.candidates, len(item.candidates))
             by_chance.append(measures.gap(shuffled, item.gold))
             unknown += not all(spellings.get(word) for word in item.gold)
@@ -250,7 +249,7 @@ def _substitution(
     yield Measurement(part, "first substitute, no thesaurus", alone, len(items), unknown, unread)
 
 
-def _first_substitutes(model: Model, item: datasets.Substitution, fits: Tensor) -> list[bool]:
+def _first_substitutes(model: Model, item: datasets.Substitution, fits: Floats) -> list[bool]:
     """Whether people gave the first: with the thesaurus, without it, and without the sentence."""
     engine = model.engine
     replaced = [item.context.words[item.context.place]]
@@ -285,7 +284,7 @@ def _senses(model: Model, path: Path, part: str, on_progress: OnProgress) -> Ite
     )
 
     def vectors(some: list[datasets.SenseItem]) -> NDArray[np.float32]:
-        return unit(model.encoder.contexts([use.context for use in some])).numpy()
+        return unit(model.encoder.contexts([use.context for use in some]))
 
     # Word by word, against the training uses, or without any, by leaving one out.
     lemmas = list(dict.fromkeys(use.lemma for use in uses))
@@ -328,7 +327,7 @@ def _dwug(model: Model, path: Path, part: str, on_progress: OnProgress) -> Itera
         if model.has_baseline:
             rows = evidence.gather(model, name.split("_")[0], uses).rows
         else:  # BERT has no tables of topics
-            rows = unit(points.contexts(model, uses)).numpy()
+            rows = unit(points.read(model, uses).contexts)
         figures.append(comparing.change(rows, [period for _, period, _ in own])[0])
         on_progress(done / len(judged))
     correlation = measures.spearman(figures, list(judged.values()))

@@ -35,11 +35,7 @@ def best_gaps(gapper: Gapper, count: int, on_progress: OnProgress | None) -> lis
     merits = _merits(gapper, part(on_progress, 0, 0.5))
     gaps: dict[Slot, Gap] = {}
     waiting: dict[Slot, Gap] = {}  # those that would make the sheet too easy to guess
-
-    def worth(slot: Slot) -> float:
-        return merits[slot] + _variety(gapper, slot, gaps, count)
-
-    left = sorted(merits, key=worth)
+    left = _by_worth(gapper, merits, merits, gaps, count)
     while left and len(gaps) < count:
         part(on_progress, 0.5, 1)(len(gaps) / count)
         slot = left.pop()
@@ -51,7 +47,7 @@ def best_gaps(gapper: Gapper, count: int, on_progress: OnProgress | None) -> lis
         if fair := _fair(gapper, gap, gaps.values()):
             gaps[slot] = fair
             freed = [own for own in waiting if _fair(gapper, waiting[own], gaps.values())]
-            left = sorted(dict.fromkeys(left + freed), key=worth)
+            left = _by_worth(gapper, dict.fromkeys(left + freed), merits, gaps, count)
         else:
             waiting[slot] = gap
     for slot, gap in waiting.items():  # one class of grammar has too few others
@@ -96,35 +92,50 @@ def _merits(gapper: Gapper, on_progress: OnProgress) -> dict[Slot, float]:
     return merits
 
 
-def _variety(gapper: Gapper, slot: Slot, taken: Collection[Slot], count: int) -> float:
-    """What a slot's merit gains by lying far from the gaps so far, and by being unlike them."""
+def _by_worth(
+    gapper: Gapper,
+    slots: Iterable[Slot],
+    merits: dict[Slot, float],
+    taken: Collection[Slot],
+    count: int,
+) -> list[Slot]:
+    """The best last. A slot gains by lying far from the gaps so far, and by being unlike them."""
     share = len(gapper.text) / count
     starts = [0, *(other.start for other in taken)]  # a reader needs the first words, too
-    distance = min(abs(slot.start - start) for start in starts)
-    alike = sum(other.word == slot.word for other in taken)
-    if gapper.kind == Kind.GRAMMAR:
-        alike += sum(grammar.class_of(other) == grammar.class_of(slot) for other in taken)
-    return _FOR_ROOM * min(1, distance / share) + _FOR_REPEAT * alike
+    words = [other.word for other in taken]
+    classes = [grammar.class_of(other) for other in taken if gapper.kind == Kind.GRAMMAR]
+
+    def worth(slot: Slot) -> float:
+        distance = min([abs(slot.start - start) for start in starts])
+        alike = words.count(slot.word) + classes.count(grammar.class_of(slot))
+        return merits[slot] + _FOR_ROOM * min(1, distance / share) + _FOR_REPEAT * alike
+
+    return sorted(slots, key=worth)
 
 
 def _is_sound(gapper: Gapper, slot: Slot, gap: Gap, taken: Iterable[Slot]) -> bool:
-    """Whether a gap has all its options, and its word has its usual form, unlike in "at last"."""
+    """Whether a gap has all its options, and a likely word in its usual form, unlike "at last"."""
+    if gapper.kind != Kind.BANK and len(gap.choices) <= WRONG_OPTIONS:
+        return False
+    (scores,) = gapper.engine.slot_scores([slot.query], rough=True)
+    key = gapper.engine.vocab.ids.get(slot.word)
+    if key and scores[key] < _LEAST_FIT:  # a rough fit leaves out the rare rivals
+        return False
     if gapper.kind == Kind.BANK:
         return _fit_only_their_own(gapper, [slot, *taken])
-    if len(gap.choices) <= WRONG_OPTIONS:
-        return False
-    (scores,) = gapper.engine.slot_scores([slot.query])
     is_usual = gapper.lexicon.of_same_form(slot.word, scores)[gapper.lexicon.row(slot.word)]
     return bool(is_usual.all())
 
 
 def _fit_only_their_own(gapper: Gapper, slots: list[Slot]) -> bool:
     keys = gapper.engine.vocab.encode(own.word for own in slots)
-    scores = gapper.engine.slot_scores([own.query for own in slots])[:, keys]  # (gaps, keys)
+    queries = [own.query for own in slots]
+    scores = gapper.engine.slot_scores(queries, rough=True)[:, keys]  # (gaps, keys)
     # A rare word is unlikely anywhere, so it must also lose when its rarity is forgiven.
     for table in (scores, scores + gapper.lexicon.rarity[keys]):
         leads = table.diagonal()[:, None] - table
-        if leads.fill_diagonal_(math.inf).min() < gapper.level.in_slot:
+        np.fill_diagonal(leads, math.inf)
+        if leads.min() < gapper.level.in_slot:
             return False
     return True
 

@@ -35,6 +35,7 @@ class Gapper:
         self.slots = [slot for one in model.codec.sentences(text) for slot in one.written_words()]
         if not self.slots:
             raise C2VError("The text has no words. Give a few paragraphs to make gaps in.")
+        self.words = {slot.word for slot in self.slots}
         self.lexicon = lexicon.of(model.engine)
 
     def gap(self, slot: Slot, others: Collection[Gap] = (), insist: bool = False) -> Gap:
@@ -52,11 +53,11 @@ class Gapper:
         return Gap(slot.start, slot.end, slot.sentence.span, answer, choices, ruled_out)
 
     def fits(self, slots: Sequence[Slot], on_progress: OnProgress | None) -> dict[Slot, float]:
-        """The log-probability of each slot's word. No word has none, and passes for certain."""
+        """The rough log-probability of each slot's word. No word passes for certain."""
         known = [slot for slot in slots if self.engine.vocab.knows(slot.word)]
         by_sentence = map_reduce(known, lambda slot: slot.sentence.words)
         firsts = [[slot.first for slot in own] for own in by_sentence.values()]
-        all_logs = self.engine.fits(list(by_sentence), firsts, on_progress=on_progress)
+        all_logs = self.engine.fits(list(by_sentence), firsts, True, on_progress)
         fits = {slot: -math.inf if slot.word else 0.0 for slot in slots}
         for own, logs in zip(by_sentence.values(), all_logs, strict=True):
             fits.update(zip(own, logs.tolist(), strict=True))
@@ -76,8 +77,7 @@ class Gapper:
         if self.kind.is_grammar or (vocab.is_english and slot.word in vocab.function_words):
             return grammar.wrong_rivals(self.engine, slot, level)
         # A word of the text is on its topic, and may fit. One that is often offered is given away.
-        barred = {other.word for other in self.slots}
-        barred |= {choice.lower() for other in others for choice in other.choices}
+        barred = self.words | {choice.lower() for other in others for choice in other.choices}
         return options.wrong_words(self.engine, slot, level, barred)
 
 

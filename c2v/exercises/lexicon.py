@@ -4,10 +4,10 @@ import functools
 import math
 from collections.abc import Sequence
 
-import torch
-from torch import Tensor
-from torch.nn.functional import normalize, pad
+import numpy as np
+from numpy.typing import NDArray
 
+from c2v.backend.arrays import Floats, unit
 from c2v.inference.engine import Engine
 from c2v.text import english, forms
 
@@ -18,21 +18,23 @@ _UNSUITABLE = english.listed("unsuitable") | english.OFFENSIVE
 
 
 class Lexicon:
-    """`words` are those that may be options. `ids` and `vectors` have a row for each."""
+    """`words` are those that may be options. `ids`, `lengths` and `vectors` have a row for each."""
 
     def __init__(self, engine: Engine) -> None:
         self.vocab = vocab = engine.vocab
-        self.rarity = torch.zeros(len(vocab))  # of every word of `vocab`: the log of its rank
-        self.rarity[vocab.commonest] = torch.arange(len(vocab.ids)).log1p()
+        self.rarity = np.zeros(len(vocab), np.float32)  # the log of each word's rank
+        self.rarity[vocab.commonest] = np.log1p(np.arange(len(vocab.ids)))
         content = filter(self.is_content, (vocab.words[i] for i in vocab.commonest[:_SIZE]))
         self.words = [word for word in content if not {word, forms.lemma(word)} & _UNSUITABLE]
-        self.ids = torch.tensor(vocab.encode(self.words), dtype=torch.long)
+        self.ids = np.array(vocab.encode(self.words), np.int64)
+        self.lengths = np.array(list(map(len, self.words)))
         self._encoder = engine.encoder
         self.vectors = self.vectors_of(self.words)
         listed = list(map(self._forms, self.words))
         self._all = sorted({""}.union(*listed))  # the forms
-        can_be = torch.tensor([[form in own for form in self._all] for own in listed])
-        self._shares = normalize(can_be.view(-1, len(self._all)).float(), p=1)  # (words, forms)
+        can_be = np.array([[form in own for form in self._all] for own in listed], np.float32)
+        can_be = can_be.reshape(-1, len(self._all))  # (words, forms)
+        self._shares = can_be / can_be.sum(axis=1, keepdims=True).clip(min=1)
         self._is_usual = _usual(self.vectors, self._shares) if engine.encoder else self._shares > 0
 
     def is_content(self, written: str) -> bool:
@@ -48,25 +50,25 @@ class Lexicon:
         index = self.vocab.ids.get(word)
         return min(float(self.rarity[index]) if index else math.inf, math.log(_SIZE))
 
-    def vectors_of(self, words: Sequence[str]) -> Tensor:
+    def vectors_of(self, words: Sequence[str]) -> Floats:
         """Of length 1, or all 0 if the engine has no vectors."""
         if self._encoder is None:
-            return torch.zeros(len(words), 1)
-        return normalize(self._encoder.word_vectors(words))
+            return np.zeros((len(words), 1), np.float32)
+        return unit(self._encoder.word_vectors(words))
 
-    def row(self, word: str) -> Tensor:
+    def row(self, word: str) -> NDArray[np.bool_]:
         """A mask over `words`, which is empty if this is not among them."""
         return self.ids == self.vocab.ids.get(word, -1)
 
-    def of_same_form(self, word: str, scores: Tensor) -> Tensor:
+    def of_same_form(self, word: str, scores: Floats) -> NDArray[np.bool_]:
         """Which of `words` usually have the form that a word has in a slot with these scores.
 
         The slot's other likely words vote on the form, and those of only one form count most.
         """
-        chances = scores[self.ids].exp() * ~self.row(word)
+        chances = np.exp(scores[self.ids]) * ~self.row(word)
         votes = chances @ self._shares**2
         if own := self._forms(word):
-            votes *= torch.tensor([form in own for form in self._all])
+            votes *= np.array([form in own for form in self._all])
         return self._is_usual[:, votes.argmax()]
 
     def usually(self, word: str, part: str) -> bool:
@@ -80,12 +82,12 @@ class Lexicon:
         return frozenset({word[-1] if word.islower() else ""})
 
 
-def _usual(vectors: Tensor, shares: Tensor) -> Tensor:
+def _usual(vectors: Floats, shares: Floats) -> NDArray[np.bool_]:
     """Each word's usual forms. A dictionary lets "green" be a noun, but its vector does not."""
-    inputs = pad(vectors, (0, 1), value=1)
-    ridge = inputs.T @ inputs + torch.eye(inputs.shape[1])
-    fitted = inputs @ torch.linalg.solve(ridge, inputs.T @ shares)
-    return (shares > 0) & (fitted >= fitted.amax(dim=1, keepdim=True) - _AS_USUAL)
+    inputs = np.pad(vectors, [(0, 0), (0, 1)], constant_values=1)
+    ridge = inputs.T @ inputs + np.eye(inputs.shape[1], dtype=np.float32)
+    fitted = inputs @ np.linalg.solve(ridge, inputs.T @ shares)
+    return (shares > 0) & (fitted >= fitted.max(axis=1, keepdims=True) - _AS_USUAL)
 
 
 of = functools.lru_cache(maxsize=4)(Lexicon)

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from c2v.api import Model
+from c2v.backend.batching import on_all_cores
 from c2v.errors import C2VError, quoted
 from c2v.exercises import cloze
 from c2v.exercises.kinds import label
@@ -37,35 +38,34 @@ def mark(
     model: Model,
     questions: Sequence[Question],
     method: str | None = None,
-    on_progress: OnProgress = lambda share: None,
+    on_progress: OnProgress | None = None,
     guess: bool = False,
 ) -> tuple[list[Marked], list[Problem]]:
     """The model's choice for each question, and the questions that it could not judge.
 
     With `guess`, as in an exam, it also answers those in which it cannot compare all the choices.
     """
-    marked = []
-    problems = []
     advises = (method or model.methods[0]) == Method.SENTENCE and not guess
-    for done, (row, sentence, choices, answer) in enumerate(questions):
-        on_progress(done / len(questions))
+
+    def answered(question: Question) -> Marked | Problem:
+        row, sentence, choices, answer = question
         try:
             ranked = _ranked(model, sentence, choices, method)
         except C2VError as error:
-            problems.append(Problem(row, str(error)))
-            continue
+            return Problem(row, str(error))
         if not guess and (obstacle := _obstacle(ranked)):
-            problems.append(Problem(row, obstacle))
-            continue
+            return Problem(row, obstacle)
         scored = [candidate.word for candidate in ranked if candidate.score is not None]
         best = scored[0] if scored and any(candidate.known for candidate in ranked) else None
         unknown = ", ".join(candidate.word for candidate in ranked if not candidate.known)
         correct = None if answer is None else best == answer
         ranking = " > ".join(scored)
         advice = _advice(ranked, answer or scored[0], choices) if advises else ""
-        facts = (best, answer, correct, ranking, unknown, advice)
-        marked.append(Marked(row, sentence, choices, *facts))
-    return marked, problems
+        return Marked(row, sentence, choices, best, answer, correct, ranking, unknown, advice)
+
+    outcomes = on_all_cores(answered, questions, on_progress)
+    marked = [one for one in outcomes if isinstance(one, Marked)]
+    return marked, [one for one in outcomes if isinstance(one, Problem)]
 
 
 def advise(

@@ -3,12 +3,12 @@
 They have the key's form, and about its frequency and its length, so only meaning can decide.
 """
 
-import torch
+import numpy as np
 
+from c2v.backend.arrays import best
 from c2v.exercises import lexicon
 from c2v.exercises.kinds import Level
 from c2v.inference.engine import Engine, Trial
-from c2v.inference.word_table import best
 from c2v.text import english, forms
 from c2v.text.english.grammar import indefinite_article
 from c2v.text.sentence import Query, Slot
@@ -29,24 +29,27 @@ def wrong_words(engine: Engine, slot: Slot, level: Level, barred: set[str]) -> d
     key = slot.word if engine.vocab.knows(slot.word) else engine.vocab.rare_rhymes(slot.word, 1)[0]
     from_left = Query([*words[: blank + 1], *_UNREAD], blank)
     from_right = Query([*_UNREAD, *words[blank:]], len(_UNREAD))
-    scores, left, right = engine.slot_scores([slot.query, from_left, from_right])
-    (of_key,) = engine.in_place([Trial(words, [blank], [(key,)])], reach=0)
+    scores, left, right = engine.slot_scores([slot.query, from_left, from_right], rough=True)
+    if key in engine.vocab.ids:
+        of_key = scores[engine.vocab.ids[key]]
+    else:  # BERT reads it in several pieces
+        of_key = engine.in_place([Trial(words, [blank], [(key,)])], reach=0)[0].own
 
     cosines = known.vectors @ known.vectors_of([key])[0]
     rarer = known.rarity[known.ids] - known.rarity_of(key)
-    longer = torch.tensor([len(word) - len(slot.word) for word in known.words])
+    longer = known.lengths - len(slot.word)
     # "deep" leads "slow" by far before "breath", and both fit. So a key's score is capped.
-    lead = of_key.own.minimum(_CAP - known.rarity[known.ids]) - scores[known.ids]
+    lead = np.minimum(of_key, _CAP - known.rarity[known.ids]) - scores[known.ids]
     is_possible = (
         known.of_same_form(slot.word, scores)
         & (lead >= level.in_slot)
         & (cosines < level.cosine)
-        & (rarer.abs() < _RARITY_RANGE)
+        & (abs(rarer) < _RARITY_RANGE)
     )
-    pull = left.maximum(right)[known.ids] + _FOR_COSINE * cosines + _FOR_LETTER * longer.abs()
+    pull = np.maximum(left, right)[known.ids] + _FOR_COSINE * cosines + _FOR_LETTER * abs(longer)
 
     barred = barred | forms.family(slot.word) | english.thesaurus(slot.word).near.keys()
-    in_order = best(pull.where(is_possible, -torch.inf), _TRIED + len(barred))
+    in_order = best(np.where(is_possible, pull, -np.inf), _TRIED + len(barred))
     pool = [known.words[index] for index in in_order if known.words[index] not in barred]
     if blank and (article := words[blank - 1].lower()) in ("a", "an"):
         pool = [word for word in pool if indefinite_article(word) == article]

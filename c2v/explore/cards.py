@@ -11,7 +11,7 @@ from c2v.explore import clustering, evidence, naming, points
 from c2v.explore.clustering import Clusters
 from c2v.explore.index import Vectors
 from c2v.explore.passages import Use
-from c2v.explore.points import PointSet
+from c2v.explore.points import PointSet, Reading
 from c2v.progress import OnProgress
 from c2v.results import Results
 
@@ -40,8 +40,8 @@ class Senses:
             raise C2VError("Senses are found among the uses of one word. Get them from uses_of.")
         self.model = model
         basis = uses.basis or uses
-        contexts = basis.contexts.get(model.fingerprint)
-        self._found = evidence.gather(model, uses.groups[0], basis.uses, on_progress, contexts)
+        reading = basis.readings.get(model.fingerprint)
+        self._found = evidence.gather(model, uses.groups[0], basis.uses, on_progress, reading)
         clusters = clustering.cluster(self._found.rows, count)
         self.sense_of = dict(zip(basis.uses, clusters.tolist(), strict=True))
         senses = [self._found.rows[clusters == number] for number in range(clusters.max() + 1)]
@@ -51,7 +51,7 @@ class Senses:
         if all(use in row_of for use in uses.uses):
             self.rows = self._found.rows[[row_of[use] for use in uses.uses]]  # each use's evidence
         else:
-            self.rows = self.read(uses.uses, uses.contexts.get(model.fingerprint))
+            self.rows = self.read(uses.uses, uses.readings.get(model.fingerprint))
         members = self._members(uses.uses, self.rows, senses)
 
         self.cards: Results[SenseCard] = Results()
@@ -65,9 +65,9 @@ class Senses:
             near = ", ".join(map(model.codec.spelt, nearby[number]))
             self.cards.append(SenseCard(name, share, examples, members[number], near))
 
-    def read(self, uses: Sequence[Use], contexts: Vectors | None = None) -> Vectors:
+    def read(self, uses: Sequence[Use], reading: Reading | None = None) -> Vectors:
         """The evidence of any uses of the word."""
-        return evidence.gather(self.model, "", uses, None, contexts, like=self._found).rows
+        return evidence.gather(self.model, "", uses, None, reading, like=self._found).rows
 
     def blurred(self, rows: Vectors) -> Vectors:
         """Evidence as it was clustered, which is the steadier to compare."""

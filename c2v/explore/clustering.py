@@ -10,9 +10,9 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from c2v.backend.arrays import unit
 from c2v.errors import C2VError
 from c2v.explore.index import Vectors
-from c2v.explore.projection import units
 
 MAX_CLUSTERS = 8  # as many as colour-blind readers can tell apart
 SAMPLE = 1_000  # rows from which the clusters are found
@@ -37,7 +37,7 @@ def cluster(vectors: Vectors, count: int | None = None) -> Clusters:
     if len(vectors) < 2:
         return np.zeros(len(vectors), np.int64)
     sample = sample_of(len(vectors))
-    rows = units(vectors)
+    rows = unit(vectors)
     blur = blurred(rows[sample], rows[sample])
     distances = (1 - blur @ blur.T).round(5)  # so that equal rows never part
     tree = hierarchy.linkage(distances[np.triu_indices(len(sample), 1)].clip(min=0), "average")
@@ -57,7 +57,7 @@ def cluster(vectors: Vectors, count: int | None = None) -> Clusters:
 
 def blurred(rows: Vectors, among: Vectors) -> Vectors:
     """Each row as the mean of its neighbours' neighbours among some rows, at length 1."""
-    return units(_neighbours(rows, among) @ (_neighbours(among, among) @ among))
+    return unit(_neighbours(rows, among) @ (_neighbours(among, among) @ among))
 
 
 def nearest(rows: Vectors, groups: Sequence[Vectors]) -> Clusters:
@@ -69,7 +69,7 @@ def nearest(rows: Vectors, groups: Sequence[Vectors]) -> Clusters:
 
 def centred(rows: Vectors, among: Vectors) -> Vectors:
     """The rows without the mean of some rows, at length 1. What is left tells senses apart."""
-    return units((rows - among.mean(axis=0)).round(6))
+    return unit((rows - among.mean(axis=0)).round(6))
 
 
 def sample_of(total: int) -> NDArray[np.int64]:

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import torch
 
 from c2v.api import Model
+from c2v.backend.batching import on_all_cores
 from c2v.explore import clustering, evidence, groups, points, search
 from c2v.explore.cards import Senses
 from c2v.explore.index import Vectors, contexts_of
@@ -58,12 +58,20 @@ class WordChange:
 
 
 def compare(
-    model: Model, word: str, passages: Passages, by: str | None, count: int | None = None
+    model: Model,
+    word: str,
+    passages: Passages,
+    by: str | None,
+    count: int | None = None,
+    *,
+    on_progress: OnProgress | None = None,
 ) -> Comparison:
     """A word's senses in each group that a column makes, or without one in the whole text."""
     grouping = groups.named(passages, by) if by else None
-    uses = points.uses_of(model, word, passages, MOST_USES, inflected=True)
-    senses = Senses(model, uses, count)
+    uses = points.uses_of(
+        model, word, passages, MOST_USES, part(on_progress, 0, 0.7), inflected=True
+    )
+    senses = Senses(model, uses, count, part(on_progress, 0.7, 1))
     of_uses = [grouping.of(use.about) if grouping else "all" for use in uses.uses]
     members = {card.name: card.members for card in senses.cards}
     found = shares(members, of_uses, grouping.names if grouping else ["all"])
@@ -100,13 +108,13 @@ def change(rows: Vectors, of_uses: Sequence[str | None]) -> tuple[float | None, 
         return None, None
     deals = np.tile(labels, (1 + _SHUFFLES, 1))  # the first is the true one
     deals[1:] = np.random.default_rng(0).permuted(deals[1:], axis=1)
-    # In PyTorch, since NumPy's threads would go on spinning, and slow the model's next step.
-    vectors = torch.from_numpy(rows[known])
-    cosines = (vectors @ vectors.T).fill_diagonal_(0)
+    vectors = rows[known]
+    cosines = vectors @ vectors.T
+    np.fill_diagonal(cosines, 0)
     inside = np.zeros(len(deals))
     for group in range(len(sizes)):
-        members = torch.from_numpy(deals == group).float()
-        inside += (members @ cosines * members).sum(dim=1).numpy()
+        members = (deals == group).astype(np.float32)
+        inside += np.vecdot(members @ cosines, members)
     within = inside / (sizes * (sizes - 1)).sum()
     across = (float(cosines.sum()) - inside) / (len(labels) ** 2 - np.square(sizes).sum())
     figures = (1 - across / within.clip(min=1e-6)).round(4)
@@ -126,19 +134,26 @@ def most_changed(
     words = _commonest(model, passages, count)
     every = passages.find(*(form for forms in words.values() for form in forms))
     tokens = passages.sample(every, _RANKED_USES, by_sentence=True)
-    contexts = contexts_of(model, passages, tokens, part(on_progress, 0, 0.4))
-    spellings = np.array([passages.words[token] for token in tokens])
     least, most = _USES_A_WORD
-    found = []
-    for done, (word, forms) in enumerate(words.items()):
-        own = passages.sample(tokens[np.isin(spellings, list(forms))], most)
+    samples = {}
+    for word, forms in words.items():
+        own = passages.sample(passages.among(tokens, forms), most)
         if len(own) >= least:
-            uses = passages.uses(own)
-            read = evidence.gather(model, word, uses, None, contexts[tokens.searchsorted(own)])
-            figure, p_value = change(read.rows, [grouping.of(use.about) for use in uses])
-            if figure is not None and p_value is not None:
-                found.append(WordChange(word, figure, p_value, len(uses)))
-        part(on_progress, 0.4, 1)(done / len(words))
+            samples[word] = own
+    tokens = np.unique(np.concatenate([tokens[:0], *samples.values()]))
+    contexts = contexts_of(model, passages, tokens, part(on_progress, 0, 0.4))
+
+    def changed(word: str) -> WordChange | None:
+        own = samples[word]
+        uses = passages.uses(own)
+        reading = points.Reading(passages.queries(own), contexts[tokens.searchsorted(own)])
+        rows = evidence.gather(model, word, uses, None, reading).rows
+        figure, p_value = change(rows, [grouping.of(use.about) for use in uses])
+        if figure is None or p_value is None:
+            return None
+        return WordChange(word, figure, p_value, len(uses))
+
+    found = filter(None, on_all_cores(changed, samples, part(on_progress, 0.4, 1)))
     return Results(sorted(found, key=lambda one: (one.p_value > SIGNIFICANT, -one.change)))
 
 

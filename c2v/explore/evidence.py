@@ -11,19 +11,20 @@ The weights were chosen on half of Senseval-3's training words: see `benchmarks/
 """
 
 import functools
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 
-import torch
-from torch import Tensor
+import numpy as np
+from scipy.sparse import coo_array
 
 from c2v.api import Model
-from c2v.backend.batching import batches
+from c2v.backend.arrays import Floats, Ids, Quantised, best, softmax, top, unit
+from c2v.backend.batching import batches, on_all_cores
 from c2v.explore import points, search
 from c2v.explore.index import Vectors
 from c2v.explore.passages import Use
-from c2v.inference.word_table import WordTable, unit
+from c2v.inference.word_table import WordTable
 from c2v.progress import OnProgress
 from c2v.text import forms
 from c2v.text.sentence import Query
@@ -46,12 +47,12 @@ _LEAST_RELATEDNESS = 0.05
 
 @dataclass(frozen=True)
 class SenseEvidence:
-    substitutes: Tensor  # word ids: (uses, substitutes)
-    shares: Tensor  # their probabilities
+    substitutes: Ids  # word ids: (uses, substitutes)
+    shares: Floats  # their probabilities
     rows: Vectors  # of length 1, and near each other for uses in one sense
-    bags: tuple[Tensor, Tensor, Tensor]  # the words around the uses, as `_bags` gives them
+    bags: coo_array  # the weight of each word around each use: (uses, words)
     own: list[int]  # the ids of the word's forms
-    lemmas: dict[str, int]  # each one's column in the rows
+    lemmas: list[int]  # the numbers of those that have a column in the rows
 
 
 def gather(
@@ -59,40 +60,34 @@ def gather(
     word: str,
     uses: Sequence[Use],
     on_progress: OnProgress | None = None,
-    known_contexts: Vectors | None = None,
+    reading: points.Reading | None = None,
     like: SenseEvidence | None = None,
 ) -> SenseEvidence:
     """Find the substitutes and the topic of each use of a word.
 
-    Pass the uses' contexts if this model has read them already, which is most of the work. For
+    Pass the `reading` if this model has read the uses already, which is most of the work. For
     rows that compare with those of other uses, pass their evidence as `like`.
     """
     vocab = model.vocab
-    cbow = model.word_average()
+    tables = _tables(model)
     own = like.own if like else _own_ids(model, word, uses)
-    inputs, targets, candidates, of_candidates = _tables(model)
     # A rare form, such as `banked`, has little weight in what the word is like.
-    meaning = unit(torch.from_numpy(vocab.counts[own]).float().sqrt() @ inputs.of(own))
+    meaning = unit(np.sqrt(vocab.counts[own], dtype=np.float32) @ tables.inputs.of(own))
+    queries, contexts = reading or points.read(model, uses, on_progress)
+    substitutes, shares = tables.substitutes(contexts, own, meaning, on_progress)
 
-    cosines = of_candidates @ meaning
-    cosines[torch.isin(candidates, torch.tensor(own))] = _NEVER
-    queries = [points.query_of(model, use) for use in uses]
-    if known_contexts is None:
-        contexts = model.encoder.contexts(queries, on_progress)
-    else:
-        contexts = torch.from_numpy(known_contexts)
-    substitutes, shares = _substitutes(model, contexts, candidates, cosines, on_progress)
+    bags = _bags(vocab, queries, tables.rarity, own)
+    known = np.unique(bags.col)
+    weights = bags.tocsr()[:, known]
+    inputs = tables.inputs.of(known)
+    relatedness = np.vecdot(inputs, meaning).clip(min=0) + _LEAST_RELATEDNESS
+    topic = weights @ tables.targets.of(known)
+    related_topic = weights @ (relatedness[:, None] * inputs)
 
-    ids, weights, firsts = _bags(vocab, queries, cbow.word_weights, own)
-    known, entries = ids.unique(return_inverse=True)
-    relatedness = (inputs.of(known) @ meaning).clamp(min=0) + _LEAST_RELATEDNESS
-    topic = _sums(targets.of(known), entries, weights, firsts)
-    related_topic = _sums(inputs.of(known), entries, weights * relatedness[entries], firsts)
-
-    topics = torch.cat([unit(topic), unit(related_topic)], dim=1) * _TOPIC_WEIGHT**0.5
-    by_lemma, lemmas = _by_lemma(model, substitutes, shares, like.lemmas if like else {})
-    rows = unit(torch.cat([unit(by_lemma.sqrt()), topics], dim=1))
-    return SenseEvidence(substitutes, shares, rows.numpy(), (ids, weights, firsts), own, lemmas)
+    topics = np.hstack([unit(topic), unit(related_topic)]) * _TOPIC_WEIGHT**0.5
+    by_lemma, lemmas = _by_lemma(tables.lemma_of[substitutes], shares, like.lemmas if like else [])
+    rows = unit(np.hstack([unit(np.sqrt(by_lemma)), topics]))
+    return SenseEvidence(substitutes, shares, rows, bags, own, lemmas)
 
 
 def _own_ids(model: Model, word: str, uses: Sequence[Use]) -> list[int]:
@@ -105,83 +100,76 @@ def _own_ids(model: Model, word: str, uses: Sequence[Use]) -> list[int]:
 class _Centred:
     """A table's vectors at length 1, without the direction that all common words share."""
 
-    def __init__(self, table: WordTable, common: Tensor) -> None:
+    def __init__(self, table: WordTable, common: Ids) -> None:
         self._table = table
-        self._mean = table.units(common).mean(dim=0)
+        self._mean = table.units(common).mean(axis=0)
 
-    def of(self, ids: Tensor | list[int]) -> Tensor:
+    def of(self, ids: Ids | list[int]) -> Floats:
         return unit(self._table.units(ids) - self._mean)
 
 
-@functools.lru_cache(maxsize=2)
-def _tables(model: Model) -> tuple[_Centred, _Centred, Tensor, Tensor]:
-    """CBOW's two tables, and the ids and input vectors of the common words."""
-    cbow = model.word_average()
-    common = torch.from_numpy(model.vocab.commonest[: points.COMMON_WORDS])
-    ids = [index for index in common.tolist() if is_word(model.vocab.words[index])]
-    candidates = torch.tensor(ids or [FIRST_WORD])
-    inputs = _Centred(cbow.inputs, common)
-    return inputs, _Centred(cbow.targets, common), candidates, inputs.of(candidates)
+class _Tables:
+    """CBOW's two tables, and the common words, which are the candidates for substitutes."""
+
+    def __init__(self, model: Model) -> None:
+        cbow = model.word_average()
+        common = model.vocab.commonest[: points.COMMON_WORDS]
+        self.rarity = cbow.word_weights
+        self.inputs = _Centred(cbow.inputs, common)
+        self.targets = _Centred(cbow.targets, common)
+        ids = [index for index in common.tolist() if is_word(model.vocab.words[index])]
+        self._ids = np.array(ids or [FIRST_WORD])
+        lemmas = [forms.lemma(model.vocab.words[index]) for index in self._ids]
+        self.lemma_of = np.zeros(len(model.vocab), np.int64)  # a number for each lemma
+        self.lemma_of[self._ids] = np.unique(lemmas, return_inverse=True)[1]
+        self._meanings = self.inputs.of(self._ids)
+        self._prior = _PRIOR_WEIGHT * model.engine.prior[self._ids]
+        self._by_cosine = not model.engine.calibrated
+        targets = model.encoder.targets
+        if self._by_cosine:
+            self._table = WordTable(Quantised.of(_COSINE_SCALE * targets.units(self._ids)))
+        else:
+            self._table = WordTable(targets.table.part(self._ids))
+
+    def substitutes(
+        self, contexts: Floats, own: list[int], meaning: Floats, on_progress: OnProgress | None
+    ) -> tuple[Ids, Floats]:
+        """The best candidates for each context, and their probabilities among those."""
+        cosines = np.vecdot(self._meanings, meaning)
+        cosines[np.isin(self._ids, own)] = _NEVER
+        bias = _COSINE_WEIGHT * cosines + self._prior
+        contexts = unit(contexts) if self._by_cosine else contexts
+
+        def likeliest(batch: slice) -> tuple[Ids, Floats]:
+            return top(self._table.products(contexts[batch]) + bias, _SUBSTITUTES)
+
+        found = on_all_cores(likeliest, batches(len(contexts), len(bias)), on_progress)
+        places, scores = map(np.concatenate, zip(*found, strict=True))
+        return self._ids[places], softmax(scores / _TEMPERATURE)
 
 
-def _substitutes(
-    model: Model,
-    contexts: Tensor,
-    candidates: Tensor,
-    cosines: Tensor,
-    on_progress: OnProgress | None,
-) -> tuple[Tensor, Tensor]:
-    """The best candidates for each context, and their probabilities among those."""
-    bias = _COSINE_WEIGHT * cosines
-    if model.engine.calibrated:
-        table = model.encoder.targets.vectors[candidates]
-        bias += _PRIOR_WEIGHT * model.engine.prior[candidates]
-    else:
-        table = _COSINE_SCALE * model.encoder.targets.units(candidates)
-        contexts = unit(contexts)
-    count = min(_SUBSTITUTES, len(candidates))
-    substitutes = torch.empty(len(contexts), count, dtype=torch.int64)
-    shares = torch.empty(len(contexts), count)
-    for batch in batches(len(contexts), len(candidates), on_progress):
-        scores = torch.addmm(bias, contexts[batch], table.T)
-        best, places = scores.topk(count)
-        substitutes[batch] = candidates[places]
-        shares[batch] = (best / _TEMPERATURE).softmax(dim=1)
-    return substitutes, shares
+_tables = functools.lru_cache(maxsize=2)(_Tables)
 
 
-def _by_lemma(
-    model: Model, substitutes: Tensor, shares: Tensor, columns: dict[str, int]
-) -> tuple[Tensor, dict[str, int]]:
-    """Each use's probability of some lemmas, and their columns. By default, of the likeliest."""
-    distinct, entries = substitutes.unique(return_inverse=True)
-    lemmas = [forms.lemma(model.vocab.words[index]) for index in distinct.tolist()]
-    if not columns:
-        totals: Counter[str] = Counter()
-        each = torch.bincount(entries.flatten(), shares.flatten()).tolist()
-        for lemma, total in zip(lemmas, each, strict=True):
-            totals[lemma] += total
-        columns = {lemma: place for place, (lemma, _) in enumerate(totals.most_common(_LEMMAS))}
-    # A last column takes the rest, and is dropped.
-    places = torch.tensor([columns.get(lemma, _LEMMAS) for lemma in lemmas])[entries]
-    return torch.zeros(len(shares), _LEMMAS + 1).scatter_add_(1, places, shares)[:, :-1], columns
+def _by_lemma(lemmas: Ids, shares: Floats, kept: list[int]) -> tuple[Floats, list[int]]:
+    """Each use's probability of some lemmas, and those lemmas. By default, of the likeliest."""
+    if not kept:
+        totals = np.bincount(lemmas.ravel(), shares.ravel())
+        kept = best(np.where(totals > 0, totals, -np.inf), _LEMMAS)
+    columns = np.full(points.COMMON_WORDS, _LEMMAS)  # a last column takes the rest, and is dropped
+    columns[kept] = range(len(kept))
+    uses = np.arange(len(shares)).repeat(shares.shape[1])
+    entries = shares.ravel(), (uses, columns[lemmas].ravel())
+    return coo_array(entries, shape=(len(shares), _LEMMAS + 1)).toarray()[:, :-1], kept
 
 
-def _bags(
-    vocab: Vocab, queries: list[Query], rarity: Tensor, own: list[int]
-) -> tuple[Tensor, Tensor, Tensor]:
-    """All the sentences' word ids in a row, each word's weight, and where each sentence starts."""
-    lengths = torch.tensor([len(query.words) for query in queries])
-    firsts = lengths.cumsum(dim=0) - lengths
-    ids = torch.tensor(vocab.encode(word for query in queries for word in query.words))
-    slots = firsts + torch.tensor([query.place for query in queries])
-    distances = (torch.arange(len(ids)) - slots.repeat_interleave(lengths)).abs()
-    is_other = (distances > 0) & ~torch.isin(ids, torch.tensor(own, dtype=torch.int64))
-    return ids, rarity[ids] * is_other * torch.exp(-distances / _TOPIC_REACH), firsts
-
-
-def _sums(vectors: Tensor, entries: Tensor, weights: Tensor, firsts: Tensor) -> Tensor:
-    """The weighted sum of the vectors in each sentence."""
-    return torch.nn.functional.embedding_bag(
-        entries, vectors, firsts, mode="sum", per_sample_weights=weights
-    )
+def _bags(vocab: Vocab, queries: list[Query], rarity: Floats, own: list[int]) -> coo_array:
+    """The weight of each word in each sentence: more if it is rare, and near the slot."""
+    lengths = np.array([len(query.words) for query in queries])
+    uses = np.arange(len(queries)).repeat(lengths)
+    ids = np.array(vocab.encode(chain.from_iterable(query.words for query in queries)))
+    slots = lengths.cumsum() - lengths + [query.place for query in queries]
+    distances = np.abs(np.arange(len(ids)) - slots[uses]).astype(np.float32)
+    is_other = (distances > 0) & ~np.isin(ids, own)
+    weights = rarity[ids] * is_other * np.exp(-distances / _TOPIC_REACH)
+    return coo_array((weights, (uses, ids)), shape=(len(queries), len(vocab)))

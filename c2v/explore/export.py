@@ -1,4 +1,4 @@
-"""Vectors in the formats of other tools: word2vec's two, and the Embedding Projector's."""
+"""Vectors in the formats of word2vec and of the Embedding Projector, and the network in ONNX."""
 
 import bz2
 import gzip
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from c2v.api import Model
 from c2v.errors import C2VError
+from c2v.inference import portable
 from c2v.store import storage
 from c2v.vocab import FIRST_WORD
 
@@ -20,7 +21,23 @@ _PACKERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open
 _OTHER_KINDS = (
     *(".zip", ".7z", ".rar", ".tar", ".tgz", ".zst", ".lz4"),
     *(".csv", ".xlsx", ".json", ".jsonl", ".npy", ".npz", ".pkl", ".pt", ".safetensors"),
+    ".onnx",
 )
+
+
+def write_network(model: Model, path: Path) -> dict[str, Any]:
+    """Write the network, and beside it the word of each id, one on each line."""
+    if path.suffix.lower() != ".onnx":
+        raise C2VError("The network is a plain ONNX file. End the name in .onnx.")
+    words = path.with_suffix(".words.txt")
+    storage.check_new(path)
+    storage.check_new(words)
+    saved = model.network.encoder.saved
+    with storage.atomic(path) as scratch:  # so that it never stands without its words
+        scratch.write_bytes(portable.model(saved))
+        storage.write(words, "".join(f"{word}\n" for word in saved.vocab.words))
+    sizes = {"words": len(saved.vocab.ids), "size": model.encoder.size}
+    return {"path": str(path), "format": "onnx", **sizes, "words_path": str(words)}
 
 
 def write_word_vectors(model: Model, path: Path, form: str | None = None) -> dict[str, Any]:
@@ -37,7 +54,7 @@ def write_word_vectors(model: Model, path: Path, form: str | None = None) -> dic
         )
     form = form or ("word2vec-binary" if kind == ".bin" else "word2vec-text")
     counts = model.vocab.word_counts()
-    vectors = model.encoder.targets.vectors[FIRST_WORD:].numpy()
+    vectors = model.encoder.targets.vectors(slice(FIRST_WORD, None))
     with storage.atomic(path) as scratch:
         if form == "projector":
             rows = [{"word": word, "count": count} for word, count in counts.items()]

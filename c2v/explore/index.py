@@ -2,17 +2,16 @@
 
 import contextlib
 import hashlib
-import itertools
 from dataclasses import dataclass
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
 
 from c2v.api import Model
-from c2v.backend.batching import batches
+from c2v.backend.arrays import top, unit
+from c2v.backend.batching import batches, on_all_cores
 from c2v.explore.passages import Passages, Tokens, Use
-from c2v.explore.projection import units
+from c2v.inference.encoder import SENTENCES
 from c2v.progress import OnProgress
 from c2v.store import storage
 from c2v.text.tokeniser import is_word
@@ -20,16 +19,15 @@ from c2v.text.tokeniser import is_word
 MAX_CONTEXTS = 200_000
 _WORTH_CACHING = 5_000  # fewer contexts take less time to compute than to notice
 _CACHED_INDEXES = 6
-_CACHE_FORMAT = 2  # raise it when what `contexts_of` returns changes
+_CACHE_FORMAT = 3  # raise it when what `contexts_of` returns changes
 
 Vectors = NDArray[np.float32]
 
 
 def nearest(vectors: Vectors, query: Vectors, count: int) -> tuple[list[int], list[float]]:
     """The rows with the highest cosine to a vector, and those cosines. Rows must have length 1."""
-    cosines = torch.from_numpy(vectors) @ torch.from_numpy(units(query))
-    values, indices = cosines.clamp_(-1, 1).topk(min(count, len(vectors)))
-    return indices.tolist(), values.tolist()
+    indices, cosines = top(vectors @ unit(query), count)
+    return indices.tolist(), cosines.clip(-1, 1).tolist()
 
 
 def contexts_of(
@@ -61,19 +59,19 @@ def contexts_of(
 def _encode(
     model: Model, passages: Passages, tokens: Tokens, on_progress: OnProgress | None
 ) -> Vectors:
-    sentences = []
-    slots = []
-    pairs = zip(passages.sentence_of(tokens).tolist(), tokens.tolist(), strict=True)
-    for sentence, group in itertools.groupby(pairs, key=lambda pair: pair[0]):
-        first, last = passages.firsts[sentence : sentence + 2].tolist()
-        sentences.append(passages.words[first:last])
-        slots.append([token - first for _, token in group])
-    vectors = np.empty((len(tokens), model.encoder.size), np.float32)
-    done = 0
-    for batch in batches(len(sentences), 64 * model.encoder.size, on_progress):
-        found = model.encoder.encode(sentences[batch], slots[batch]).numpy()
-        vectors[done : done + len(found)] = found
-        done += len(found)
+    encoder = model.encoder.quick
+    vectors = np.empty((len(tokens), encoder.size), np.float32)
+    sentences, firsts = np.unique(passages.sentence_of(tokens), return_index=True)
+    own_tokens = np.split(tokens, firsts[1:])
+
+    def encode(batch: slice) -> None:
+        spans = passages.spans(sentences[batch])
+        words = [passages.words[first:last] for first, last in spans]
+        pairs = zip(own_tokens[batch], spans, strict=True)
+        found = encoder.encode(words, [(own - first).tolist() for own, (first, _) in pairs])
+        vectors[firsts[batch.start] :][: len(found)] = found
+
+    on_all_cores(encode, batches(len(sentences), 1, limit=SENTENCES), on_progress)
     return vectors
 
 
@@ -98,9 +96,10 @@ class Index:
         passages = passages.cut_by(model.codec.tokeniser)
         words = passages.find(*filter(is_word, passages.lexicon))
         tokens = passages.sample(words, limit or MAX_CONTEXTS, by_sentence=True)
-        vectors = torch.from_numpy(contexts_of(model, passages, tokens, on_progress))
-        torch.nn.functional.normalize(vectors, out=vectors)  # in place, since there are many
-        return cls(passages, tokens, vectors.numpy(), sampled=len(tokens) < len(words))
+        vectors = contexts_of(model, passages, tokens, on_progress)
+        for batch in batches(*vectors.shape):  # in place, since there are many
+            vectors[batch] = unit(vectors[batch])
+        return cls(passages, tokens, vectors, sampled=len(tokens) < len(words))
 
     def neighbours(self, context: Vectors, count: int = 10) -> list[tuple[Use, float]]:
         """The real contexts nearest to one from `Model.embed`, with their cosines."""

@@ -1,12 +1,11 @@
 """Words that tell a sense from the others: those that could replace it, and those near its uses."""
 
-import torch
-from torch import Tensor
+import numpy as np
 
 from c2v.api import Model
+from c2v.backend.arrays import Floats, best
 from c2v.explore.clustering import Clusters
 from c2v.explore.evidence import SenseEvidence
-from c2v.inference.word_table import best
 from c2v.text import english, forms
 from c2v.text.tokeniser import is_word
 from c2v.vocab import FIRST_WORD
@@ -19,10 +18,9 @@ def substitutes(
     model: Model, found: SenseEvidence, clusters: Clusters, count: int
 ) -> list[list[str]]:
     """For each cluster, the best substitutes that are its own."""
-    fits = torch.zeros(int(clusters.max()) + 1, len(model.vocab))
-    senses = torch.from_numpy(clusters)[:, None].expand_as(found.substitutes)
+    fits = np.zeros((clusters.max() + 1, len(model.vocab)), np.float32)
     # Square roots favour a word that fits all the uses fairly over one that fits a few well.
-    fits.index_put_((senses, found.substitutes), found.shares.sqrt(), accumulate=True)
+    np.add.at(fits, (clusters[:, None], found.substitutes), np.sqrt(found.shares))
     if model.vocab.is_english:
         entries = (english.thesaurus(model.vocab.words[form]) for form in found.own)
         listed = {word for entry in entries for word in entry.near}
@@ -34,25 +32,22 @@ def neighbours(
     model: Model, found: SenseEvidence, clusters: Clusters, count: int
 ) -> list[list[str]]:
     """For each cluster, the words that stand near its uses and not near the others'."""
-    fits = torch.zeros(int(clusters.max()) + 1, len(model.vocab))
-    ids, weights, firsts = found.bags
-    senses = torch.from_numpy(clusters).repeat_interleave(
-        firsts.diff(append=torch.tensor([len(ids)]))
-    )
-    fits.index_put_((senses, ids), weights, accumulate=True)
+    fits = np.zeros((clusters.max() + 1, len(model.vocab)), np.float32)
+    uses, ids = found.bags.coords
+    np.add.at(fits, (clusters[uses], ids), found.bags.data)
     fits[:, model.vocab.encode(model.vocab.function_words)] = 0
     return _telling(model, fits, clusters, count)
 
 
-def _telling(model: Model, fits: Tensor, clusters: Clusters, count: int) -> list[list[str]]:
+def _telling(model: Model, fits: Floats, clusters: Clusters, count: int) -> list[list[str]]:
     """The words that fit each cluster well, and the others less, from sums: (clusters, words)."""
     words = model.vocab.words
-    fits = fits / torch.from_numpy(clusters).bincount()[:, None].clamp(min=1)
+    fits = fits / np.bincount(clusters)[:, None].clip(min=1)
     fits[:, :FIRST_WORD] = 0
-    apartness = fits / fits.max(dim=0).values.clamp(min=1e-12) * fits / fits.sum(dim=0)
+    apartness = fits / fits.max(axis=0).clip(min=1e-12) * fits / fits.sum(axis=0).clip(min=1e-12)
     names = []
     taken: set[str] = set()
-    for scores in (fits * apartness).log().nan_to_num(-torch.inf, neginf=-torch.inf):
+    for scores in np.where(fits > 0, fits * apartness, -np.inf):
         by_lemma: dict[str, str] = {}
         for index in best(scores, max(_CANDIDATES, 2 * count), model.vocab.offensive):
             lemma = forms.lemma(words[index])

@@ -23,6 +23,7 @@ from c2v.readers.document import Source
 from c2v.readers.notices import notify
 from c2v.readers.prose import About, Paragraph
 from c2v.text import blanks, chinese
+from c2v.text.sentence import Query
 from c2v.text.tokeniser import LATEST, Tokeniser
 
 THINNED = "The text is too long to read whole, so its largest sources were thinned evenly."
@@ -133,11 +134,12 @@ class Passages:
         column: str | None = None,
         *,
         encoding: str | None = None,
+        on_progress: OnProgress = lambda share: None,
     ) -> "Passages":
         """From a file or a folder, or a list of them, of any kind that training reads."""
         paths = path if isinstance(path, list | tuple) else [path]
         sources = [Source(Path(one), column=column, encoding=encoding) for one in paths]
-        return cls(prose.paragraphs(sources))
+        return cls(prose.paragraphs(sources), on_progress)
 
     def save(self, file: IO[bytes]) -> None:
         """Write the text and its tokens, without `about`. They load faster than they are cut."""
@@ -186,6 +188,10 @@ class Passages:
         """The tokens that are one of these normalised words."""
         return np.flatnonzero(self._among(words)[self._entries])
 
+    def among(self, tokens: Tokens, words: Iterable[str]) -> Tokens:
+        """Those of some tokens that are one of these words."""
+        return tokens[self._among(words)[self._entries[tokens]]]
+
     def find_in_a_row(self, row: Sequence[Sequence[str]]) -> Tokens:
         """The first token of each run in a sentence that has one of some words in each place."""
         found = self.find(*row[0])
@@ -194,7 +200,7 @@ class Passages:
             found = found[self._among(words)[self._entries[found + place]]]
         return found
 
-    def _among(self, words: Sequence[str]) -> NDArray[np.bool_]:
+    def _among(self, words: Iterable[str]) -> NDArray[np.bool_]:
         wanted = np.zeros(len(self.lexicon), bool)
         wanted[[self.lexicon[word] for word in words if word in self.lexicon]] = True
         return wanted
@@ -215,6 +221,11 @@ class Passages:
     def sentence_of(self, tokens: Tokens) -> NDArray[np.int64]:
         return np.searchsorted(self.firsts, tokens, side="right") - 1
 
+    def spans(self, sentences: NDArray[np.int64]) -> list[tuple[int, int]]:
+        """The number of each sentence's first token, and of the one after its last."""
+        firsts, lasts = self.firsts[sentences], self.firsts[sentences + 1]
+        return list(zip(firsts.tolist(), lasts.tolist(), strict=True))
+
     def uses(self, tokens: Tokens, length: int = 1) -> list[Use]:
         """The use that starts at each token, and is this many tokens long."""
         found = []
@@ -226,6 +237,14 @@ class Passages:
             known = self.sources[index], self.about[index]
             found.append(Use(text[:start], text[start:end], text[end:], *known))
         return found
+
+    def queries(self, tokens: Tokens, length: int = 1) -> list[Query]:
+        """The same uses as a model reads them. A phrase is one slot."""
+        spans = self.spans(self.sentence_of(tokens))
+        return [
+            Query([*self.words[first:token], "", *self.words[token + length : last]], token - first)
+            for token, (first, last) in zip(tokens.tolist(), spans, strict=True)
+        ]
 
 
 def _evenly_spaced(tokens: Tokens, limit: int) -> Tokens:

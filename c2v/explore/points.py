@@ -4,19 +4,18 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
-import torch
-from torch import Tensor
 
 from c2v.api import Model
+from c2v.backend.arrays import best, softmax, top, unit
 from c2v.errors import MAX_MAP_POINTS, C2VError, quoted
 from c2v.explore import search
 from c2v.explore.clustering import SAMPLE
 from c2v.explore.index import Index, Vectors, nearest
 from c2v.explore.passages import THINNED, TYPED, Passages, Tokens, Use
-from c2v.explore.projection import units
-from c2v.inference.word_table import WordTable, best, unit
+from c2v.inference.word_table import WordTable
 from c2v.progress import OnProgress
 from c2v.readers.notices import notify
 from c2v.settings import Method
@@ -36,6 +35,13 @@ _SPARE_WORDS = 60  # looked at in case punctuation or odd names are among the ne
 Item = Use | str  # a context or a word
 
 
+class Reading(NamedTuple):
+    """Some uses as one model has read them."""
+
+    queries: list[Query]
+    contexts: Vectors  # at their full length
+
+
 @dataclass(frozen=True)
 class PointSet:
     items: list[Item]
@@ -43,8 +49,8 @@ class PointSet:
     features: Vectors  # what is flattened into the map
     groups: list[str]  # which query brought each point
     total: int  # how many points there were, before any sampling
-    # Its uses' contexts at their full length, by the fingerprint of an engine that has read them.
-    contexts: dict[str, Vectors] = field(default_factory=dict, repr=False, compare=False)
+    # By the fingerprint of an engine that has read its uses.
+    readings: dict[str, Reading] = field(default_factory=dict, repr=False, compare=False)
     # The uses that its word's senses come from, if they are others. No limit changes them.
     basis: "PointSet | None" = field(default=None, repr=False, compare=False)
 
@@ -85,9 +91,10 @@ def query_of(model: Model, use: Use) -> Query:
     return Query([*before, use.word.lower(), *model.codec.words(use.after)], len(before))
 
 
-def contexts(model: Model, uses: Sequence[Use], on_progress: OnProgress | None = None) -> Tensor:
-    """The context vector of each use: (uses, size)."""
-    return model.encoder.contexts([query_of(model, use) for use in uses], on_progress)
+def read(model: Model, uses: Sequence[Use], on_progress: OnProgress | None = None) -> Reading:
+    """The tokens and the context vector of each use."""
+    queries = [query_of(model, use) for use in uses]
+    return Reading(queries, model.encoder.contexts(queries, on_progress))
 
 
 def embedded(model: Model, items: Sequence[Item], among_words: bool) -> tuple[Vectors, Vectors]:
@@ -97,24 +104,25 @@ def embedded(model: Model, items: Sequence[Item], among_words: bool) -> tuple[Ve
     words, a context is drawn at the mean of the words that fit it best.
     """
     targets = _shared_table(model)
-    is_use = torch.tensor([isinstance(item, Use) for item in items], dtype=torch.bool)
-    of_uses = contexts(model, [item for item in items if isinstance(item, Use)])
+    is_use = np.array([isinstance(item, Use) for item in items], bool)
+    of_uses = read(model, [item for item in items if isinstance(item, Use)]).contexts
     words = model.vocab.encode(item for item in items if isinstance(item, str))
-    vectors = torch.empty(len(items), model.encoder.size)
+    vectors = np.empty((len(items), model.encoder.size), np.float32)
     vectors[is_use] = unit(of_uses)
     vectors[~is_use] = targets.units(words)
-    features = vectors.clone()
+    features = vectors.copy()
     if among_words and len(of_uses):
         if model.engine.calibrated:
-            logits = targets.products(of_uses) + _TYPICAL_PRIOR * model.engine.prior
-            scores = logits / _TYPICAL_TEMPERATURE
-            scores[:, :FIRST_WORD] = -torch.inf
+            scores = targets.products(of_uses)
+            scores += _TYPICAL_PRIOR * model.engine.prior
+            scores /= _TYPICAL_TEMPERATURE
+            scores[:, :FIRST_WORD] = -np.inf
         else:
             scores = targets.cosines(of_uses)
-        scores, anchors = scores.topk(min(_ANCHORS, len(model.vocab.ids)))
-        weights = scores.softmax(dim=1)[..., None]  # (uses, anchors, 1)
-        features[is_use] = unit((weights * targets.units(anchors)).sum(dim=1))
-    return vectors.numpy(), features.numpy()
+        anchors, scores = top(scores, min(_ANCHORS, len(model.vocab.ids)))
+        weights = softmax(scores)[..., None]  # (uses, anchors, 1)
+        features[is_use] = unit((weights * targets.units(anchors)).sum(axis=1))
+    return vectors, features
 
 
 def _shared_table(model: Model) -> WordTable:
@@ -137,8 +145,8 @@ def _point_set(model: Model, group_of: dict[Item, str], among_words: bool) -> Po
 
 def nearest_words(model: Model, context: Vectors, count: int) -> list[tuple[str, float]]:
     """The common words with the highest cosine to a context, and those cosines."""
-    cosines = _shared_table(model).cosines(torch.from_numpy(context)[None])[0]
-    cosines[model.vocab.commonest[COMMON_WORDS:]] = -torch.inf
+    cosines = _shared_table(model).cosines(context[None])[0]
+    cosines[model.vocab.commonest[COMMON_WORDS:]] = -np.inf
     near = best(cosines, count + _SPARE_WORDS, model.vocab.offensive)
     found = [(model.vocab.words[index], float(cosines[index])) for index in near]
     if model.vocab.is_english:  # a name can be common in one book, and known to no one
@@ -156,7 +164,7 @@ def around(
         )
     _check_size(len(texts) * (1 + words + contexts))
     found: list[tuple[float, Item, str]] = []
-    typed = model.encoder.contexts(list(map(model.codec.query, texts))).numpy()
+    typed = model.encoder.contexts(list(map(model.codec.query, texts)))
     for text, context in zip(texts, typed, strict=True):
         found += [(cosine, word, text) for word, cosine in nearest_words(model, context, words)]
         found += [(cosine, use, text) for use, cosine in index.neighbours(context, contexts)]
@@ -219,13 +227,18 @@ def uses_of(
     basis = passages.sample(every, SAMPLE)
     shown = passages.sample(basis if limit < SAMPLE else every, limit)
     both = np.union1d(basis, shown)
-    read = contexts(model, passages.uses(both, len(terms)), on_progress).numpy()
+    if model.vocab.is_cased:  # a text's own tokens have lost their capitals
+        queries = [query_of(model, use) for use in passages.uses(both, len(terms))]
+    else:
+        queries = passages.queries(both, len(terms))
+    contexts = model.encoder.contexts(queries, on_progress)
 
     def point_set(tokens: Tokens, basis: PointSet | None = None) -> PointSet:
         items: list[Item] = [*passages.uses(tokens, len(terms))]
-        found = read[np.searchsorted(both, tokens)]
-        vectors = units(found)
-        facts = [word] * len(items), len(every), {model.fingerprint: found}
+        rows = np.searchsorted(both, tokens)
+        reading = Reading([queries[row] for row in rows], contexts[rows])
+        vectors = unit(reading.contexts)
+        facts = [word] * len(items), len(every), {model.fingerprint: reading}
         return PointSet(items, vectors, vectors, *facts, basis)
 
     return point_set(shown, None if len(shown) == len(basis) else point_set(basis))

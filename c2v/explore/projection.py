@@ -14,6 +14,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from c2v.backend.arrays import top, unit
 from c2v.backend.batching import batches
 from c2v.errors import MAX_MAP_POINTS, C2VError
 
@@ -55,7 +56,7 @@ class Map:
         if not len(self.points):
             return np.zeros((len(vectors), self.points.shape[1]), np.float32)
         count = min(_PLACING_NEIGHBOURS, len(self.points))
-        rows, cosines = _top(units(vectors), self.vectors, count)
+        rows, cosines = _top(unit(vectors), self.vectors, count)
         # Neighbours that lie far from the nearest are let go, or it would land between clusters.
         apart = np.square(self.points[rows] - self.points[rows[:, :1]]).sum(axis=2)
         weights = np.exp(-4 * apart / (self.points.var(axis=0).sum() + 1e-12)) / (1.001 - cosines)
@@ -64,7 +65,7 @@ class Map:
 
     def kept(self, vectors: Array | None = None) -> float:
         """The share of each point's ten nearest neighbours that are among its ten on the map."""
-        rows = self.vectors if vectors is None else units(vectors)
+        rows = self.vectors if vectors is None else unit(vectors)
         count = min(_JUDGED_NEIGHBOURS, len(rows) - 1)
         shares = []
         for index in range(0, len(rows) if count > 0 else 0, 1 + len(rows) // _JUDGED_POINTS):
@@ -91,7 +92,7 @@ def project(
         raise C2VError("A map needs a matrix of finite numbers, with a row for each point.")
     if len(vectors) > MAX_MAP_POINTS:
         raise C2VError(f"A map holds at most {MAX_MAP_POINTS:,} points. Draw a sample of them.")
-    rows = units(vectors)
+    rows = unit(vectors)
     keys = [row.tobytes() for row in rows.round(5) + 0.0]  # adding 0 turns -0 into 0
     firsts: dict[bytes, int] = {}
     first_of = [firsts.setdefault(key, index) for index, key in enumerate(keys)]
@@ -145,12 +146,6 @@ def pca(rows: Array, dimensions: int, fitted_on: Array | None = None) -> Array:
     return points
 
 
-def units(vectors: Array) -> Array:
-    """A vector or rows, scaled to length 1. Zeros stay as they are."""
-    lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
-    return np.asarray(vectors / np.maximum(lengths, 1e-12), np.float32)
-
-
 def _top(
     queries: Array, rows: Array, count: int, own_first: bool = False
 ) -> tuple[NDArray[np.int64], Array]:
@@ -161,8 +156,5 @@ def _top(
         cosines = queries[batch] @ rows.T
         if own_first:  # even for a row of zeros
             np.fill_diagonal(cosines[:, batch], 2)
-        top = np.argpartition(cosines, -count)[:, -count:]
-        top = np.take_along_axis(top, np.argsort(-np.take_along_axis(cosines, top, 1)), 1)
-        indices[batch] = top
-        values[batch] = np.take_along_axis(cosines, top, 1).clip(-1, 1)
-    return indices, values
+        indices[batch], values[batch] = top(cosines, count)
+    return indices, values.clip(-1, 1)

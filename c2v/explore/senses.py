@@ -6,11 +6,11 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from c2v.backend.arrays import unit
 from c2v.errors import MAX_UPLOAD_BYTES, C2VError, quoted
 from c2v.explore.index import Vectors
 from c2v.explore.passages import Use
 from c2v.explore.points import text_of
-from c2v.explore.projection import units
 from c2v.readers.document import Source
 from c2v.readers.files import read_text
 from c2v.readers.tables import as_written, key, read_table, write_csv
@@ -35,7 +35,7 @@ def spread(vectors: Vectors, labelled: Vectors, labels: Sequence[str]) -> list[S
     """Give each context the label of its nearest labelled one, as the paper does."""
     if not len(labels):
         raise C2VError("No use has a label yet. Label at least one.")
-    cosines = units(vectors) @ units(labelled).T
+    cosines = unit(vectors) @ unit(labelled).T
     return [Sense(labels[row.argmax()], int(row.argmax()), float(row.max())) for row in cosines]
 
 

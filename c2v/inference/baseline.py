@@ -7,10 +7,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-import torch
-from torch import Tensor
 
 from c2v import checkpoint
+from c2v.backend.arrays import Floats
 from c2v.checkpoint import Checkpoint
 from c2v.inference.cosine import CosineEngine
 from c2v.inference.encoder import Encoder
@@ -38,30 +37,32 @@ class AverageEncoder(Encoder):
     ) -> None:
         self.vocab = vocab
         self.targets = tables.targets
-        self.size = tables.targets.vectors.shape[1]
+        self.size = tables.targets.size
         self.inputs = tables.inputs
         self.window = window
         counts = vocab.counts
         weights = np.log(counts.sum() / np.maximum(counts, 1)) if weighted else np.ones(len(counts))
         weights[:FIRST_WORD] = 0
-        self.word_weights = torch.from_numpy(weights).float()
+        self.word_weights = weights.astype(np.float32)
 
-    def encode(self, sentences: Sequence[Words], places: Sequence[Places]) -> Tensor:
+    def encode(self, sentences: Sequence[Words], places: Sequence[Places]) -> Floats:
         rows = []
         for sentence, wanted in zip(sentences, places, strict=True):
             # Summed in the order of the ids, so that not even the rounding feels the words' order.
-            ids, positions = torch.tensor(self.vocab.encode(sentence)).sort(stable=True)
-            distances = (torch.tensor(wanted)[:, None] - positions).abs()
+            written = np.array(self.vocab.encode(sentence))
+            positions = written.argsort(stable=True)
+            ids = written[positions]
+            distances = np.abs(np.array(wanted)[:, None] - positions)
             in_window = (distances > 0) & (distances <= (self.window or len(ids)))
             weights = self.word_weights[ids] * in_window  # (slots, length)
-            totals = weights.sum(dim=1, keepdim=True).clamp(min=1e-12)
+            totals = weights.sum(axis=1, keepdims=True).clip(min=1e-12)
             rows.append(weights @ self.inputs.units(ids) / totals)
-        return torch.cat(rows)
+        return np.concatenate(rows)
 
 
 class BaselineEngine(CosineEngine):
-    def mask(self, scores: Tensor, words: Words) -> None:
+    def mask(self, scores: Floats, words: Words) -> None:
         """An average lies nearest to the words that went into it, which answer nothing."""
         own = list(set(self.vocab.encode(filter(self.vocab.knows, words))))
         if len(own) < len(self.vocab.ids):
-            scores[own] = -torch.inf
+            scores[own] = -np.inf

@@ -5,9 +5,9 @@ import math
 from collections import ChainMap
 from collections.abc import Iterable
 
-import torch
-from torch import Tensor
+import numpy as np
 
+from c2v.backend.arrays import Floats, unit
 from c2v.errors import (
     MAX_CANDIDATE_CHARACTERS,
     MAX_CANDIDATES,
@@ -65,16 +65,12 @@ class SlotScores:
             )
         trial = Trial(query.words, [query.place], [(word,) for word in self.longer])
         (fits,) = engine.in_place([trial], reach=0)
-        self.scores = torch.cat([engine.slot_scores([query])[0], fits.own])
+        self.scores = np.concatenate([engine.slot_scores([query])[0], fits.own])
         longer_rows = {word: row for row, word in enumerate(self.longer, len(vocab))}
         self.rows = ChainMap(longer_rows, vocab.ids)
-        self.cosines = None
-        if not engine.calibrated:
-            self.cosines = self.scores
-        elif engine.encoder and Method.COSINE in engine.methods:
-            self.cosines = engine.encoder.targets.cosines(engine.encoder.contexts([query]))[0]
+        self.has_cosines = Method.COSINE in engine.methods
 
-    def ranked(self, candidates: list[tuple[str, Phrase]], by: Tensor) -> Results[Candidate]:
+    def ranked(self, candidates: list[tuple[str, Phrase]], by: Floats) -> Results[Candidate]:
         """A record for each candidate, best first. `by` has a score for each single word."""
         singles = self._single_words([phrase for _, phrase in candidates], by)
         rows = []
@@ -89,11 +85,12 @@ class SlotScores:
     ) -> Results[Candidate]:
         """The same, by the sentence score."""
         phrase_of = dict(candidates)
-        logs = self.scores.tolist()
+        by_chance = -math.log(len(self.scores))
         # One slot cannot judge a phrase, so its likeliest word stands for it.
         guesses = {
             phrase: max(
-                (logs[self.rows[w]] for w in phrase if w in self.rows), default=-math.log(len(logs))
+                (self.scores.item(self.rows[w]) for w in phrase if w in self.rows),
+                default=by_chance,
             )
             for phrase in phrase_of.values()
             if len(phrase) <= MAX_PHRASE_TOKENS
@@ -114,18 +111,24 @@ class SlotScores:
             )
         return results
 
-    def _single_words(self, phrases: list[Phrase], by: Tensor) -> dict[Phrase, Candidate]:
+    def _single_words(self, phrases: list[Phrase], by: Floats) -> dict[Phrase, Candidate]:
         singles = [phrase for phrase in phrases if len(phrase) == 1 and phrase[0] in self.rows]
         rows = [self.rows[word] for (word,) in singles]
         scores = by[rows]
         # Only words that score at least as well as the worst of these can come before any of them.
         rivals = by[by >= scores.min()] if rows else scores
-        ranks = 1 + torch.searchsorted((-rivals).sort().values, -scores)
+        ranks = 1 + np.searchsorted(np.sort(-rivals), -scores)
         nothing = [None] * len(rows)
-        cosines = nothing if self.cosines is None else self.cosines[rows].tolist()
-        chances = self.scores[rows].exp().tolist() if self.engine.calibrated else nothing
+        cosines = self._cosines([word for (word,) in singles]) if self.has_cosines else nothing
+        chances = np.exp(self.scores[rows]).tolist() if self.engine.calibrated else nothing
         columns = zip(scores.tolist(), cosines, chances, ranks.tolist(), strict=True)
         return {own: Candidate("", True, *row) for own, row in zip(singles, columns, strict=True)}
+
+    def _cosines(self, words: list[str]) -> list[float]:
+        encoder = self.engine.encoder
+        assert encoder
+        vectors = encoder.word_vectors(words)
+        return np.vecdot(unit(vectors), unit(encoder.contexts([self.query]))).clip(-1, 1).tolist()
 
 
 def _best_first(rows: Iterable[Candidate]) -> Results[Candidate]:

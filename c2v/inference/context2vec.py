@@ -1,62 +1,64 @@
 """The engine of a trained context2vec: a word's probability is the softmax of c·t + prior."""
 
 import functools
-import itertools
 from collections.abc import Sequence
 
 import numpy as np
-import torch
-from torch import Tensor
+from numpy.typing import NDArray
 
-from c2v.backend.batching import batches, by_length
+from c2v.backend.arrays import Floats, Quantised, log_softmax
+from c2v.backend.graphs import Function, Graph, by_rows
 from c2v.checkpoint import Checkpoint
+from c2v.inference import network
 from c2v.inference.encoder import Encoder
 from c2v.inference.engine import Engine
-from c2v.inference.word_table import WordTable
-from c2v.model import Side
+from c2v.inference.word_table import Denominator, WordTable
 from c2v.settings import Method
 from c2v.text.sentence import Places, Query, Words
-from c2v.vocab import END, FIRST_WORD, PAD, START
+from c2v.vocab import END, FIRST_WORD, START
 
 _RIVALS = 1000  # the commonest words, which hold most of a slot's probability
-_CACHED_LOGITS = 2**19  # so that they stay in a CPU's cache between the product and its sum
 
 
 class LstmEncoder(Encoder):
-    def __init__(self, saved: Checkpoint) -> None:
+    """If it is `rounded`, its products are in bytes. Its graphs are built when first needed."""
+
+    def __init__(self, saved: Checkpoint, targets: WordTable, rounded: bool = False) -> None:
+        self.saved = saved
         self.vocab = saved.vocab
-        self.net = saved.net
-        self.targets = WordTable(saved.target, saved.net.target.weight.detach())
+        self.targets = targets
         self.size = saved.settings.target_size
+        self.rounded = rounded
 
-    def encode(self, sentences: Sequence[Words], places: Sequence[Places]) -> Tensor:
-        forwards = list(map(self.vocab.encode, sentences))
-        backwards = [ids[::-1] for ids in forwards]
-        pairs = zip(forwards, places, strict=True)
+    @functools.cached_property
+    def quick(self) -> "LstmEncoder":
+        return LstmEncoder(self.saved, self.targets, rounded=True)
+
+    def encode(self, sentences: Sequence[Words], places: Sequence[Places]) -> Floats:
+        return by_rows(self._combine, *self.states(sentences, places))
+
+    def states(self, sentences: Sequence[Words], places: Sequence[Places]) -> list[Floats]:
+        """The left and the right LSTM's state in front of each place: (slots, hidden)."""
+        all_ids = list(map(self.vocab.encode, sentences))
+        pairs = zip(all_ids, places, strict=True)
         from_end = [[len(ids) - 1 - place for place in wanted] for ids, wanted in pairs]
-        left = _states(self.net.left, START, forwards, places)
-        right = _states(self.net.right, END, backwards, from_end)
-        return self.net.combine(left, right)
-
-
-def _states(side: Side, first: int, sentences: list[list[int]], places: Sequence[Places]) -> Tensor:
-    """One side's state in front of each place. Padding comes after the last, so none feels it."""
-    lengths = [max(wanted, default=0) + 1 for wanted in places]
-    first_rows = [0, *itertools.accumulate(map(len, places))]
-    states = torch.empty(first_rows[-1], side.lstm.hidden_size)
-    for batch in by_length(lengths):
-        ids = np.full((lengths[batch[0]], len(batch)), PAD)
-        for column, index in enumerate(batch):
-            read = sentences[index][: lengths[index]]
-            ids[: len(read), column] = read
-        cells = [
-            (first_rows[index] + k, place, column)
-            for column, index in enumerate(batch)
-            for k, place in enumerate(places[index])
+        left, right = self._readers
+        # Reading <s> or </s> first keeps an LSTM one step behind, so a word never sees itself.
+        return [
+            left.states([[START, *ids] for ids in all_ids], places),
+            right.states([[END, *reversed(ids)] for ids in all_ids], from_end),
         ]
-        rows, steps, columns = torch.from_numpy(np.array(cells, np.int64).reshape(-1, 3).T)
-        states[rows] = side(first, torch.from_numpy(ids))[steps, columns]
-    return states
+
+    @functools.cached_property
+    def _readers(self) -> list[network.Reader]:
+        return [network.Reader(self.saved, side, self.rounded) for side in ("left", "right")]
+
+    @functools.cached_property
+    def _combine(self) -> Function:
+        graph = Graph()
+        left, right = graph.input("left"), graph.input("right")
+
+        return graph.function(network.combined(graph, self.saved, left, right, self.rounded))
 
 
 class Context2VecEngine(Engine):
@@ -66,51 +68,55 @@ class Context2VecEngine(Engine):
     encoder: LstmEncoder
 
     def __init__(self, saved: Checkpoint) -> None:
-        size = sum(weight.numel() for weight in saved.net.parameters())
-        super().__init__(saved.vocab, f"{saved.checksum} {saved.ranking}", size, LstmEncoder(saved))
-        self.targets = self.encoder.targets
+        size = sum(table.rows.size for table in saved.tables.values())
+        size += sum(weight.size for weight in saved.weights.values())
+        self.targets = WordTable(saved.tables["target.weight"])
+        encoder = LstmEncoder(saved, self.targets)
+        super().__init__(saved.vocab, f"{saved.checksum} {saved.ranking}", size, encoder)
         prior = saved.vocab.prior(saved.settings.alpha, saved.settings.subsample)
         # The special tokens keep 0 and not −∞, since it gets scaled; they are masked afterwards.
-        self.prior[FIRST_WORD:] = torch.from_numpy(prior[FIRST_WORD:])
+        self.prior[FIRST_WORD:] = prior[FIRST_WORD:]
 
-    def slot_scores(self, queries: Sequence[Query]) -> Tensor:
-        return self.log_probabilities(self.encoder.contexts(queries))
+    def slot_scores(self, queries: Sequence[Query], rough: bool = False) -> Floats:
+        encoder = self.encoder.quick if rough else self.encoder
+        return self.log_probabilities(encoder.contexts(queries))
 
-    def log_probabilities(self, contexts: Tensor) -> Tensor:
+    def log_probabilities(self, contexts: Floats) -> Floats:
         """log P(word | context): (contexts, words)."""
-        logits = self.targets.products(contexts).add_(self.prior)
-        logits[:, :FIRST_WORD] = -torch.inf
-        return logits.log_softmax(dim=1)
+        logits = self.targets.products(contexts)
+        logits += self.prior
+        logits[:, :FIRST_WORD] = -np.inf
+        return log_softmax(logits)
 
-    def logits(self, contexts: Tensor, ids: Tensor | list[int]) -> Tensor:
+    def logits(self, contexts: Floats, ids: list[int]) -> Floats:
         """One word's log-probability in each context, up to that context's constant."""
-        return (contexts * self.targets.vectors[ids]).sum(dim=1) + self.prior[ids]
+        rounded = Quantised.of(contexts).floats()  # as the table's products round them
+        return np.vecdot(rounded, self.targets.vectors(ids)) + self.prior[ids]
 
     def batch_fits(
         self, sentences: Sequence[Words], places: Sequence[Places], rough: bool
-    ) -> Tensor:
-        contexts = self.encoder.encode(sentences, places)
+    ) -> Floats:
+        encoder = self.encoder.quick if rough else self.encoder
+        contexts = encoder.encode(sentences, places)
         words = (s[place] for s, wanted in zip(sentences, places, strict=True) for place in wanted)
-        ids = torch.tensor(self.vocab.encode(words))
+        return self.fits_in(contexts, self.vocab.encode(words), rough)
+
+    def fits_in(self, contexts: Floats, ids: list[int], rough: bool = False) -> Floats:
+        """One word's log-probability in each context."""
         logits = self.logits(contexts, ids)
-        if rough:  # against the commonest words alone, for a fiftieth of the work
-            common, columns, priors = self._rivals
-            rivals = torch.addmm(priors, contexts, columns)
-            rivals.masked_fill_(common == ids[:, None], -torch.inf)
-            return logits - logits.logaddexp(rivals.logsumexp(dim=1))
-        return logits - self._log_totals(contexts)
+        if not rough:
+            return np.minimum(logits - self._all_words.of(contexts), 0)
+        # Against the commonest words alone, for a fiftieth of the work.
+        is_rival, rivals = self._rivals
+        totals = rivals.of(contexts)
+        return logits - np.where(is_rival[ids], totals, np.logaddexp(totals, logits))
 
     @functools.cached_property
-    def _rivals(self) -> tuple[Tensor, Tensor, Tensor]:
-        ids = torch.from_numpy(self.vocab.commonest[:_RIVALS])
-        return ids, self.targets.vectors[ids].T.contiguous(), self.prior[ids]
+    def _all_words(self) -> Denominator:
+        words = slice(FIRST_WORD, None)
+        return Denominator(self.targets.table.part(words), self.prior[words])
 
-    def _log_totals(self, contexts: Tensor) -> Tensor:
-        """The softmax's log-denominator for each context, a block of words at a time."""
-        vectors = self.targets.vectors[FIRST_WORD:]
-        priors = self.prior[FIRST_WORD:]
-        totals = [
-            torch.addmm(priors[block], contexts, vectors[block].T).logsumexp(dim=1)
-            for block in batches(len(priors), len(contexts), limit=_CACHED_LOGITS)
-        ]
-        return torch.stack(totals).logsumexp(dim=0)
+    @functools.cached_property
+    def _rivals(self) -> tuple[NDArray[np.bool_], Denominator]:
+        is_rival = np.isin(np.arange(len(self.vocab)), self.vocab.commonest[:_RIVALS])
+        return is_rival, Denominator(self.targets.table.part(is_rival), self.prior[is_rival])

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from torch import Tensor
+import numpy as np
 
+from c2v.backend.arrays import Floats, unit
 from c2v.inference.encoder import Encoder
 from c2v.inference.engine import Engine
-from c2v.inference.word_table import unit
 from c2v.settings import Method
 from c2v.text.sentence import Places, Query, Words
 
@@ -18,15 +18,15 @@ class CosineEngine(Engine):
     meaning_weight = 1.0
     encoder: Encoder
 
-    def slot_scores(self, queries: Sequence[Query]) -> Tensor:
+    def slot_scores(self, queries: Sequence[Query], rough: bool = False) -> Floats:
         return self.encoder.targets.cosines(self.encoder.contexts(queries))
 
     def batch_fits(
         self, sentences: Sequence[Words], places: Sequence[Places], rough: bool
-    ) -> Tensor:
+    ) -> Floats:
         contexts = self.encoder.encode(sentences, places)
         words = [s[place] for s, wanted in zip(sentences, places, strict=True) for place in wanted]
-        return (unit(contexts) * unit(self.encoder.word_vectors(words))).sum(dim=1)
+        return np.vecdot(unit(contexts), unit(self.encoder.word_vectors(words)))
 
 
 def by_cosine(engine: Engine) -> Engine:

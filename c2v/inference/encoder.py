@@ -3,14 +3,16 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
-import torch
-from torch import Tensor
+import numpy as np
 
-from c2v.backend.batching import batches
-from c2v.inference.word_table import WordTable, unit
+from c2v.backend.arrays import Floats, unit
+from c2v.backend.batching import batches, on_all_cores
+from c2v.inference.word_table import WordTable
 from c2v.progress import OnProgress
 from c2v.text.sentence import Places, Query, Words
 from c2v.vocab import Vocab
+
+SENTENCES = 256  # that are encoded together
 
 
 class Encoder(ABC):
@@ -18,23 +20,31 @@ class Encoder(ABC):
     targets: WordTable  # a vector for each of its words
     size: int  # of a context
 
+    @property
+    def quick(self) -> "Encoder":
+        """The same, for scores and for searches: it may be off by a few hundredths."""
+        return self
+
     @abstractmethod
-    def encode(self, sentences: Sequence[Words], places: Sequence[Places]) -> Tensor:
+    def encode(self, sentences: Sequence[Words], places: Sequence[Places]) -> Floats:
         """A context for each of the places in each sentence, in that order: (slots, size)."""
 
-    def contexts(self, queries: Sequence[Query], on_progress: OnProgress | None = None) -> Tensor:
+    def contexts(self, queries: Sequence[Query], on_progress: OnProgress | None = None) -> Floats:
         """The contexts of any number of slots: (queries, size)."""
-        contexts = torch.empty(len(queries), self.size)
-        for batch in batches(len(queries), 8 * self.size, on_progress):
+        contexts = np.empty((len(queries), self.size), np.float32)
+
+        def encode(batch: slice) -> None:
             sentences = [query.words for query in queries[batch]]
             contexts[batch] = self.encode(sentences, [[query.place] for query in queries[batch]])
+
+        on_all_cores(encode, batches(len(queries), 1, limit=SENTENCES), on_progress)
         return contexts
 
-    def word_vectors(self, words: Words) -> Tensor:
+    def word_vectors(self, words: Words) -> Floats:
         """A row for each word, which must be known."""
-        return self.targets.vectors[self.vocab.encode(words)]
+        return self.targets.vectors(self.vocab.encode(words))
 
-    def meaning(self, words: Words) -> Tensor:
+    def meaning(self, words: Words) -> Floats:
         """The mean direction of the known ones among some words: (1, size). 0 without any."""
         known = list(filter(self.vocab.knows, words))
-        return unit(unit(self.word_vectors(known)).sum(dim=0, keepdim=True))
+        return unit(unit(self.word_vectors(known)).sum(axis=0, keepdims=True))

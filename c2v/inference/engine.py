@@ -2,18 +2,19 @@
 
 An engine implements two things: every word's score in a slot, and the fit of the words that stand
 in a sentence. `in_place`, which judges candidates, is built on the second, once for all engines.
-Nothing here changes a weight or keeps a result, so threads can share an engine.
+Nothing here changes a weight, so threads can share an engine.
 """
 
 import itertools
+import operator
 from abc import ABC, abstractmethod
 from collections.abc import Container, Sequence
 from typing import NamedTuple
 
-import torch
-from torch import Tensor
+import numpy as np
 
-from c2v.backend.batching import batches
+from c2v.backend.arrays import Floats
+from c2v.backend.batching import batches, on_all_cores
 from c2v.inference.encoder import Encoder
 from c2v.progress import OnProgress, part
 from c2v.settings import Method
@@ -39,8 +40,8 @@ class Trial(NamedTuple):
 class Scores(NamedTuple):
     """Sums of fits, with one value for each candidate of a trial."""
 
-    own: Tensor  # of the candidate's own words
-    neighbours: Tensor  # of the known words within reach, with the candidate in place
+    own: Floats  # of the candidate's own words
+    neighbours: Floats  # of the known words within reach, with the candidate in place
 
 
 class Engine(ABC):
@@ -56,7 +57,7 @@ class Engine(ABC):
         self.fingerprint = fingerprint  # equal only for equal answers, so it can key a cache
         self.size = size  # its number of weights
         self.encoder = encoder  # if it has vectors
-        self.prior = torch.zeros(len(vocab))  # the part of a word's score that its frequency gives
+        self.prior = np.zeros(len(vocab), np.float32)  # what its frequency adds to a word's score
 
     @property
     def calibrated(self) -> bool:
@@ -64,16 +65,19 @@ class Engine(ABC):
         return Method.PROBABILITY in self.methods
 
     @abstractmethod
-    def slot_scores(self, queries: Sequence[Query]) -> Tensor:
-        """The score of every word of `vocab` in each slot: (queries, words)."""
+    def slot_scores(self, queries: Sequence[Query], rough: bool = False) -> Floats:
+        """The score of every word of `vocab` in each slot: (queries, words).
+
+        If `rough`, here and below, speed comes before accuracy.
+        """
 
     @abstractmethod
     def batch_fits(
         self, sentences: Sequence[Words], places: Sequence[Places], rough: bool
-    ) -> Tensor:
-        """`fits` for a few sentences, all in one row. If `rough`, speed comes before accuracy."""
+    ) -> Floats:
+        """`fits` for a few sentences, all in one row."""
 
-    def mask(self, scores: Tensor, words: Words) -> None:  # noqa: B027
+    def mask(self, scores: Floats, words: Words) -> None:  # noqa: B027
         """Set to −∞ the scores of any words that are no answer in this sentence."""
 
     def fits(
@@ -82,16 +86,18 @@ class Engine(ABC):
         places: Sequence[Places],
         rough: bool = False,
         on_progress: OnProgress | None = None,
-    ) -> list[Tensor]:
+    ) -> list[Floats]:
         """For each sentence, the score of the word that stands in each of its places."""
         counts = list(map(len, places))
-        found = [torch.empty(0)]
         width = sum(counts) // max(1, len(counts))
         limit = self.max_slots * 4 if rough else self.max_slots // 3
-        for batch in batches(len(counts), width, on_progress, limit):
-            if any(counts[batch]):
-                found.append(self.batch_fits(sentences[batch], places[batch], rough))
-        return list(torch.cat(found).split(counts)) if counts else []
+        wanted = [batch for batch in batches(len(counts), width, limit=limit) if any(counts[batch])]
+
+        def fits_of(batch: slice) -> Floats:
+            return self.batch_fits(sentences[batch], places[batch], rough)
+
+        found = on_all_cores(fits_of, wanted, on_progress)
+        return _split(np.concatenate([np.empty(0, np.float32), *found]), counts)
 
     def in_place(
         self,
@@ -127,11 +133,17 @@ class Engine(ABC):
                 sentences.append(sentence)
                 own_places.append([*firsts, *range(last, last + len(rest))] if own else [])
                 near_places.append([p if p < last else p + len(rest) - 1 for p in near])
-        own_fits = self.fits(sentences, own_places, False, part(on_progress, 0, 0.2))
-        near_fits = self.fits(sentences, near_places, rough, part(on_progress, 0.2, 1))
-        sums = torch.tensor([[fit.sum() for fit in fits] for fits in (own_fits, near_fits)])
-        ends = list(itertools.accumulate(len(trial.candidates) for trial in trials))
-        return [Scores(*some) for some in sums.tensor_split(ends, dim=1)[:-1]]
+        if rough:
+            own_fits = self.fits(sentences, own_places, False, part(on_progress, 0, 0.2))
+            near_fits = self.fits(sentences, near_places, True, part(on_progress, 0.2, 1))
+            fits = list(map(np.append, own_fits, near_fits))
+        else:
+            places = list(map(operator.add, own_places, near_places))
+            fits = self.fits(sentences, places, False, on_progress)
+        pairs = zip(map(np.ndarray.tolist, fits), map(len, own_places), strict=True)
+        sums = np.array([(sum(row[:count]), sum(row[count:])) for row, count in pairs], np.float32)
+        sizes = [len(trial.candidates) for trial in trials]
+        return [Scores(*some.T) for some in _split(sums.reshape(-1, 2), sizes)]
 
     def known_places(self, words: Words) -> list[int]:
         return [place for place, word in enumerate(words) if self.vocab.knows(word)]
@@ -142,6 +154,11 @@ def in_view(trial: Trial) -> Trial:
     kept = _within(VIEW, trial.blanks, len(trial.words))
     blanks = [kept.index(blank) for blank in trial.blanks]
     return Trial([trial.words[place] for place in kept], blanks, trial.candidates)
+
+
+def _split(rows: Floats, sizes: list[int]) -> list[Floats]:
+    bounds = itertools.pairwise(itertools.accumulate(sizes, initial=0))
+    return [rows[start:end] for start, end in bounds]
 
 
 def _within(reach: int, blanks: Places, length: int) -> list[int]:

@@ -4,9 +4,10 @@ from collections.abc import Mapping, Sequence
 from itertools import chain, repeat
 from typing import NamedTuple
 
-import torch
+import numpy as np
 from more_itertools import map_reduce
 
+from c2v.backend.arrays import best, softmax
 from c2v.errors import MAX_SEARCH_WORK, C2VError
 from c2v.inference import search
 from c2v.inference.candidates import SlotScores
@@ -15,7 +16,6 @@ from c2v.inference.cosine import by_cosine
 from c2v.inference.engine import VIEW, Engine, Phrase, Trial
 from c2v.inference.reranking import Reranker
 from c2v.inference.search import Scorer
-from c2v.inference.word_table import best
 from c2v.progress import OnProgress, part
 from c2v.settings import Method
 from c2v.text.sentence import Query, Slot
@@ -97,7 +97,7 @@ class Filler:
         chances: Sequence[float | None] = [None] * len(top)
         if self.has_probabilities:
             logs = self.by_probability.words([query])[0] if self.by_cosine else scores
-            chances = logs[top].exp().tolist()
+            chances = np.exp(logs[top]).tolist()
         answers = [(scorer.engine.vocab.words[word],) for word in top]
         return list(map(Guess, answers, scores[top].tolist(), chances))
 
@@ -124,7 +124,7 @@ class Filler:
         else:
             ranked = slot.ranked([*allowed.items()], slot.scores)
         scores = {(row.word,): row.score for row in ranked if row.score is not None}
-        shares = torch.tensor([*scores.values()]).softmax(dim=0).tolist()
+        shares = softmax(np.array([*scores.values()])).tolist()
         return list(
             map(Guess, scores, scores.values(), shares if engine.calibrated else repeat(None))
         )
@@ -133,12 +133,12 @@ class Filler:
         words, blanks = self.codec.read(slots)
         scores = search.fillings(self.scorer, words, blanks, count, on_progress)
         found = sorted(scores, key=scores.__getitem__, reverse=True)
-        totals = torch.tensor([scores[filling] for filling in found])
+        totals = np.array([scores[filling] for filling in found])
         shares: Sequence[float | None] = [None] * len(found)
         if self.has_probabilities:
             if self.by_cosine:
                 totals = self.by_probability.sentences(Trial(words, blanks, found))
-            shares = totals.double().softmax(dim=0).tolist()
+            shares = softmax(totals.astype(float)).tolist()
         return list(map(Guess, found, map(scores.__getitem__, found), shares))
 
 

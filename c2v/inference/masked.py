@@ -8,14 +8,16 @@
 
 import functools
 import itertools
+import threading
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import torch
 from torch import Tensor
 
+from c2v.backend.arrays import Floats, Quantised
 from c2v.backend.batching import by_length
-from c2v.checkpoint import Quantised, checksum_of
+from c2v.checkpoint import checksum_of
 from c2v.inference.encoder import Encoder
 from c2v.inference.engine import Engine
 from c2v.inference.pretrained import Pieces, Pretrained, as_matrix, is_spaced
@@ -63,21 +65,22 @@ class MaskEncoder(Encoder):
         self.model = model
         self.vocab = PieceVocab(model)
         self.size = model.net.config.hidden_size
+        self._turn = threading.Lock()  # PyTorch uses every core by itself
 
     @functools.cached_property
     def targets(self) -> WordTable:  # type: ignore[override]
-        return WordTable(Quantised.of(self.model.table[self.vocab.pieces]))
+        return WordTable(Quantised.of(self.model.table[self.vocab.pieces].numpy()))
 
-    def word_vectors(self, words: Words) -> Tensor:
-        return self.model.word_vectors(words)
+    def word_vectors(self, words: Words) -> Floats:
+        return self.model.word_vectors(words).numpy()
 
-    def encode(self, sentences: Sequence[Words], places: Sequence[Places]) -> Tensor:
+    def encode(self, sentences: Sequence[Words], places: Sequence[Places]) -> Floats:
         pairs = zip(sentences, places, strict=True)
         gaps = [self.gap(Query(words, place)) for words, wanted in pairs for place in wanted]
         contexts = torch.empty(len(gaps), self.size)
         for batch, states in self.read(gaps, logits=False):
             contexts[batch] = states
-        return contexts
+        return contexts.numpy()
 
     def gap(self, query: Query) -> _Gap:
         words, place = query
@@ -90,7 +93,8 @@ class MaskEncoder(Encoder):
         gaps = [_Gap(before[-side:], after[:side]) for before, after in gaps]
         rows = [(*before, mask, *after) for before, after in gaps]
         for batch in by_length(list(map(len, rows)), least=1):
-            outputs = self.model.at_masks(as_matrix([rows[index] for index in batch]), logits)
+            with self._turn:
+                outputs = self.model.at_masks(as_matrix([rows[index] for index in batch]), logits)
             by_row = outputs.split([rows[index].count(mask) for index in batch])
             earlier = (gaps[index].before.count(mask) for index in batch)
             yield batch, torch.stack([row[k] for row, k in zip(by_row, earlier, strict=True)])
@@ -110,22 +114,22 @@ class MaskedEngine(Engine):
     def __init__(self, name: str) -> None:
         model = Pretrained(name)
         encoder = MaskEncoder(model)
-        sums = {key: weight.sum()[None] for key, weight in model.net.named_parameters()}
+        sums = {key: weight.sum()[None].numpy() for key, weight in model.net.named_parameters()}
         size = model.net.num_parameters()
         super().__init__(encoder.vocab, checksum_of(sums, name), size, encoder)
 
-    def slot_scores(self, queries: Sequence[Query]) -> Tensor:
+    def slot_scores(self, queries: Sequence[Query], rough: bool = False) -> Floats:
         vocab = self.encoder.vocab
         scores = torch.empty(len(queries), len(vocab))
         for batch, logits in self.encoder.read(list(map(self.encoder.gap, queries)), logits=True):
             for index, logs in zip(batch, logits.log_softmax(dim=1), strict=True):
                 scores[index] = logs[vocab.pieces if is_spaced(*queries[index]) else vocab.unspaced]
         scores[:, :FIRST_WORD] = -torch.inf
-        return scores
+        return scores.numpy()
 
     def batch_fits(
         self, sentences: Sequence[Words], places: Sequence[Places], rough: bool
-    ) -> Tensor:
+    ) -> Floats:
         model = self.encoder.model
         gaps, pieces, owners = [], [], []
         pairs = zip(map(model.spelt, sentences), places, strict=True)
@@ -141,4 +145,4 @@ class MaskedEngine(Engine):
         logs = torch.empty(len(gaps))
         for batch, logits in self.encoder.read(gaps, logits=True):
             logs[batch] = logits.log_softmax(dim=1)[range(len(batch)), torch.tensor(pieces)[batch]]
-        return torch.zeros(len(slots)).index_add_(0, torch.tensor(owners), logs)
+        return torch.zeros(len(slots)).index_add_(0, torch.tensor(owners), logs).numpy()

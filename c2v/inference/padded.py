@@ -1,29 +1,30 @@
 """context2vec as an ordinary PyTorch module: padded batches, and dense gradients."""
 
-import copy
 from collections.abc import Iterable
 
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import pad
 
+from c2v.backend.arrays import Floats
+from c2v.checkpoint import Checkpoint
 from c2v.errors import C2VError
 from c2v.inference.codec import TextCodec
-from c2v.model import Context2Vec, Side
+from c2v.model import Side
 from c2v.vocab import END, FIRST_WORD, START
 
 
 class PaddedNetwork(nn.Module):
     prior: Tensor
 
-    def __init__(self, net: Context2Vec, codec: TextCodec, prior: Tensor) -> None:
+    def __init__(self, saved: Checkpoint, codec: TextCodec, prior: Floats) -> None:
         super().__init__()
-        own = copy.deepcopy(net).requires_grad_(True)
+        own = saved.network().requires_grad_(True)
         for table in own.tables():
             table.sparse = False
         self.left, self.right = own.left, own.right
         self.combine, self.target = own.combine, own.target
-        self.register_buffer("prior", prior.clone())
+        self.register_buffer("prior", torch.tensor(prior))
         self.prior[:FIRST_WORD] = -torch.inf  # a special token is never an answer
         self.codec = codec
         self.words = list(codec.vocab.words)

@@ -15,14 +15,13 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from c2v.errors import C2VError
+from c2v.errors import NEEDS_TRANSFORMERS, C2VError
 from c2v.text import writing
 from c2v.text.sentence import Words
 from c2v.vocab import SPECIAL_TOKENS, UNKNOWN
 
 Pieces = tuple[int, ...]
 
-NEEDS_LIBRARY = 'BERT needs the transformers library. Run: pip install ".[warm-start]"'
 NEGATION = "n't"
 NO_PIECE = -1
 _MAX_PIECES = 6  # of one word, so that a sentence of 64 words fits the usual 512 positions
@@ -134,7 +133,7 @@ def _load(name: str, kind: str) -> tuple[Any, Any, Any]:
     try:
         import transformers
     except ImportError as error:
-        raise C2VError(NEEDS_LIBRARY) from error
+        raise C2VError(NEEDS_TRANSFORMERS) from error
     # Without this, transformers asks the Hub to convert a model that has no safetensors.
     no_conversion = mock.patch.dict(os.environ, DISABLE_SAFETENSORS_CONVERSION="1")
     try:

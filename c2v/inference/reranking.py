@@ -13,14 +13,13 @@ import dataclasses
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-import torch
-from torch import Tensor
+import numpy as np
 
+from c2v.backend.arrays import Floats, best, log_softmax, unit
 from c2v.errors import C2VError
 from c2v.inference.context2vec import Context2VecEngine
 from c2v.inference.encoder import Encoder
 from c2v.inference.engine import Trial
-from c2v.inference.word_table import best, unit
 from c2v.text.sentence import Query
 
 SHORTLIST = 8  # answers that are read in the sentence
@@ -49,8 +48,8 @@ class Weights:
 class Signs(NamedTuple):
     """What is known of each word of a shortlist, beyond its probability."""
 
-    sentence: Tensor
-    topic: Tensor
+    sentence: Floats
+    topic: Floats
 
 
 class Reranker:
@@ -61,7 +60,7 @@ class Reranker:
         self.weights = weights
         self.function_words = engine.vocab.function_words  # they repeat freely, and tell little
 
-    def log_probabilities(self, query: Query, prior: float) -> Tensor:
+    def log_probabilities(self, query: Query, prior: float) -> Floats:
         """A distribution over the vocabulary for one blank: (words,)."""
         logs = self.first_pass(query, prior)
         shortlist = best(logs, SHORTLIST)
@@ -69,21 +68,21 @@ class Reranker:
         scores = logs[shortlist]
         scores += self.weights.sentence * signs.sentence + self.weights.topic * signs.topic
         # The shortlist shares out again what it had, so that all words still add up to 1.
-        logs[shortlist] = scores.log_softmax(dim=0) + logs[shortlist].logsumexp(dim=0)
+        logs[shortlist] = log_softmax(scores) + np.logaddexp.reduce(logs[shortlist])
         return logs
 
-    def first_pass(self, query: Query, prior: float) -> Tensor:
+    def first_pass(self, query: Query, prior: float) -> Floats:
         """The slot's log-probabilities, with frequency weighed and repeats lowered."""
-        scores = self.engine.slot_scores([query])[0]
-        scores.add_(self.engine.prior, alpha=prior * self.weights.prior - 1)
+        scores = self.engine.slot_scores([query], rough=True)[0]
+        scores += (prior * self.weights.prior - 1) * self.engine.prior
         self.lower_repeats(scores, query)
-        return scores.log_softmax(dim=0)
+        return log_softmax(scores)
 
     def repeats(self, query: Query) -> list[int]:
         """The ids of the words that would be a repeat in this slot."""
         return self.vocab.encode(set(query.words) - self.function_words)
 
-    def lower_repeats(self, scores: Tensor, query: Query) -> None:
+    def lower_repeats(self, scores: Floats, query: Query) -> None:
         scores[self.repeats(query)] -= self.weights.repeat
 
     def signs(self, query: Query, shortlist: list[str]) -> Signs:
@@ -95,14 +94,14 @@ class Reranker:
         )
         return Signs(fits.neighbours, topic)
 
-    def together(self, trial: Trial, prior: float) -> Tensor:
+    def together(self, trial: Trial, prior: float) -> Floats:
         """What to add to the sentence score of each filling of several blanks."""
         # That score counts each link between two words twice, but each word's frequency once, so
         # it favours rare words that predict each other.
         counts = self.vocab.counts[list(map(self.vocab.encode, trial.candidates))]
-        frequencies = torch.from_numpy(counts / self.vocab.counts.sum()).log().sum(dim=1)
+        frequencies = np.log(counts / self.vocab.counts.sum()).sum(axis=1)
         repeats = [
             sum([*trial.words, *own].count(w) > 1 for w in own if w not in self.function_words)
             for own in trial.candidates
         ]
-        return _FREQUENCY_BONUS * prior * frequencies - self.weights.repeat * torch.tensor(repeats)
+        return _FREQUENCY_BONUS * prior * frequencies - self.weights.repeat * np.array(repeats)

@@ -10,12 +10,11 @@ import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import torch
-from torch import Tensor
+import numpy as np
 
+from c2v.backend.arrays import Floats, best, log_softmax
 from c2v.inference.engine import VIEW, Engine, Phrase, Trial
 from c2v.inference.reranking import Reranker
-from c2v.inference.word_table import best
 from c2v.progress import OnProgress, part
 from c2v.text.sentence import Places, Query, Words
 
@@ -34,26 +33,27 @@ class Scorer:
     reranker: Reranker | None = None
     barred: Sequence[int] = ()  # words that are never an answer
 
-    def words(self, queries: Sequence[Query]) -> Tensor:
+    def words(self, queries: Sequence[Query], rough: bool = False) -> Floats:
         """A score for every word in each slot: (queries, words)."""
-        scores = self.engine.slot_scores(queries)
+        scores = self.engine.slot_scores(queries, rough)
         if self.prior != 1 and self.engine.prior.any():
-            scores = scores.add(self.engine.prior, alpha=self.prior - 1).log_softmax(dim=1)
+            scores = log_softmax(scores + (self.prior - 1) * self.engine.prior)
         for row, query in zip(scores, queries, strict=True):
             self.engine.mask(row, query.words)
             if self.reranker:
                 self.reranker.lower_repeats(row, query)
-        scores[:, list(self.barred)] = -torch.inf
+        scores[:, list(self.barred)] = -np.inf
         return scores
 
-    def sentences(self, trial: Trial, on_progress: OnProgress | None = None) -> Tensor:
+    def sentences(self, trial: Trial, on_progress: OnProgress | None = None) -> Floats:
         """A score for each way of filling one sentence's blanks."""
         engine = self.engine
         (fits,) = engine.in_place([trial], engine.rough_reach, rough=True, on_progress=on_progress)
         if not engine.calibrated:
             return fits.own / len(trial.blanks)
-        ids = torch.tensor(list(map(engine.vocab.encode, trial.candidates)))
-        totals = fits.own + fits.neighbours + (self.prior - 1) * engine.prior[ids].sum(dim=1)
+        ids = np.array(list(map(engine.vocab.encode, trial.candidates)))
+        totals = fits.own + fits.neighbours
+        totals += (self.prior - 1) * engine.prior[ids].sum(axis=1)
         return totals + self.reranker.together(trial, self.prior) if self.reranker else totals
 
 
@@ -92,14 +92,16 @@ class _Search:
 
     def beam(self, order: Places, width: int, leave_out: bool) -> list[Phrase]:
         partials: list[Partial] = [{}]
-        totals = torch.zeros(1)
+        totals = np.zeros(1, np.float32)
         for blank in order:
             queries = [self.query(partial, blank, leave_out) for partial in partials[:BEAM]]
-            scores = totals[:BEAM, None] + self.scorer.words(queries)  # (partials, words)
-            top = best(scores.flatten(), width)
+            scores = totals[:BEAM, None] + self.scorer.words(
+                queries, rough=True
+            )  # (partials, words)
+            top = best(scores.ravel(), width)
             pairs = (divmod(index, scores.shape[1]) for index in top)
             partials = [partials[row] | {blank: self.answers[word]} for row, word in pairs]
-            totals = scores.flatten()[top]
+            totals = scores.ravel()[top]
         return [tuple(partial[blank] for blank in self.blanks) for partial in partials]
 
     def retried(self) -> list[Phrase]:
@@ -107,7 +109,8 @@ class _Search:
         partials = [dict(zip(self.blanks, words, strict=True)) for words in leaders]
         found = []
         for index, blank in enumerate(self.blanks):
-            scores = self.scorer.words([self.query(partial, blank) for partial in partials])
+            queries = [self.query(partial, blank) for partial in partials]
+            scores = self.scorer.words(queries, rough=True)
             for words, row in zip(leaders, scores, strict=True):
                 for new in best(row, _RETRIED):
                     found.append((*words[:index], self.answers[new], *words[index + 1 :]))

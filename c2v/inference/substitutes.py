@@ -4,15 +4,12 @@ A word and its opposite fit the same contexts, so the model alone cannot tell th
 English, a thesaurus says which words may be offered, and the model chooses among those.
 """
 
-import math
 from collections.abc import Sequence
 
-import torch
-from torch import Tensor
-from torch.nn.functional import pad
+import numpy as np
 
+from c2v.backend.arrays import Floats, best, unit
 from c2v.inference.engine import Engine
-from c2v.inference.word_table import best, unit
 from c2v.text import english, forms
 from c2v.text.english import Entry
 from c2v.text.sentence import Words
@@ -36,27 +33,27 @@ def looked_up(engine: Engine, replaced: Words, thesaurus: bool = True) -> Entry:
 
 
 def scores(
-    engine: Engine, fits: Tensor, replaced: Words, entry: Entry, longer: Words = ()
-) -> Tensor:
+    engine: Engine, fits: Floats, replaced: Words, entry: Entry, longer: Words = ()
+) -> Floats:
     """A slot's `fits`, with less credit for frequency and more for keeping the replaced meaning.
 
     They are of the vocabulary, and then of the `longer` words.
     """
-    nearness = torch.zeros_like(fits)
+    nearness = np.zeros_like(fits)
     if encoder := engine.encoder:
         meaning = encoder.meaning(replaced)
         of_longer = unit(encoder.word_vectors(longer)) @ meaning[0]
-        nearness = torch.cat([encoder.targets.cosines(meaning)[0], of_longer])
-    costs = torch.full_like(fits, _UNLISTED_COST if entry.near else 0)
+        nearness = np.concatenate([encoder.targets.cosines(meaning)[0], of_longer])
+    costs = np.full_like(fits, _UNLISTED_COST if entry.near else 0)
     costs[engine.vocab.encode(entry.opposite)] = _OPPOSITE_COST
-    senses = torch.tensor(list(map(math.log, entry.near.values())))
+    senses = np.log(list(entry.near.values()))
     costs[engine.vocab.encode(entry.near)] = _SENSE_COST * senses
-    frequency = (_PRIOR - 1) * pad(engine.prior, (0, len(longer)))
+    frequency = (_PRIOR - 1) * np.pad(engine.prior, (0, len(longer)))
     return fits + frequency + engine.meaning_weight * (nearness - costs)
 
 
 def offers(
-    engine: Engine, by: Tensor, replaced: Words, entry: Entry, count: int, without: Sequence[int]
+    engine: Engine, by: Floats, replaced: Words, entry: Entry, count: int, without: Sequence[int]
 ) -> list[str]:
     """The best of the entry's near words, or if it has none, of all other words."""
     if entry.near:

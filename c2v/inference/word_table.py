@@ -1,72 +1,78 @@
-"""The words' side of the shared space: a table of vectors, and its products with contexts."""
+"""The words' side of the shared space: a table of vectors, and its products with contexts.
 
-from collections.abc import Sequence
+The table stays in bytes, as it is stored, and a context is rounded to bytes to meet it.
+"""
+
+import functools
+from typing import Any
 
 import numpy as np
-import torch
-from numpy.typing import NDArray
-from torch import Tensor
 
-from c2v.backend.kernels import kernel
-from c2v.checkpoint import Quantised
+from c2v.backend.arrays import Floats, Quantised, unit
+from c2v.backend.batching import batches
+from c2v.backend.graphs import Function, Graph, by_rows
 from c2v.vocab import FIRST_WORD
 
-_GROUP = 8  # columns that are summed together: more would not stay in a CPU's registers
+_BLOCK = 2048  # words whose logits stay in a CPU's cache between the product and its sum
 
 
 class WordTable:
-    def __init__(self, table: Quantised, vectors: Tensor | None = None) -> None:
-        """Pass `vectors` if the table is already there as floats."""
-        self.vectors = table.floats() if vectors is None else vectors
-        self.norms = self.vectors.norm(dim=1).clamp(min=1e-12)
-        self._columns = table.rows.T.contiguous().numpy()
-        self._scales = table.scales
+    def __init__(self, table: Quantised) -> None:
+        self.table = table
+        self.vectors = table.floats  # of some ids, or of all
+        self.size = table.rows.shape[1]
 
-    def products(self, contexts: Tensor) -> Tensor:
+    def units(self, ids: Any) -> Floats:
+        """Some words' vectors, scaled to length 1."""
+        return unit(self.vectors(ids))
+
+    def products(self, contexts: Floats) -> Floats:
         """c·t for every word: (contexts, size) to (contexts, words)."""
-        if len(contexts) != 1:
-            return contexts @ self.vectors.T
-        # One context is bound by reading the table, and the int8 rows are a quarter of the bytes.
-        products = _products(self._columns, contexts[0].contiguous().numpy())
-        return (torch.from_numpy(products) * self._scales)[None]
+        return self._products(contexts)[0]
 
-    def cosines(self, contexts: Tensor) -> Tensor:
+    def cosines(self, contexts: Floats) -> Floats:
         """The cosine of each context to every word, with −∞ for the special tokens."""
-        cosines = (self.products(unit(contexts)) / self.norms).clamp_(-1, 1)
-        cosines[:, :FIRST_WORD] = -torch.inf
+        exact = unit(contexts)
+        rounded = Quantised.of(exact).floats()
+        # What the rounding lost is a second row, so that a cosine is right to five places.
+        both = self.products(np.concatenate([rounded, exact - rounded]))
+        cosines = (np.add(*np.split(both, 2)) / self._lengths).clip(-1, 1)
+        cosines[:, :FIRST_WORD] = -np.inf
         return cosines
 
-    def units(self, ids: Tensor | list[int]) -> Tensor:
-        """Some words' vectors, scaled to length 1."""
-        return unit(self.vectors[ids])
+    @functools.cached_property
+    def _lengths(self) -> Floats:
+        rows, scales = self.table
+        squares = np.einsum("ij,ij->i", rows, rows, dtype=np.float32)
+        return (np.sqrt(squares) * scales).clip(min=1e-12)
+
+    @functools.cached_property
+    def _products(self) -> Function:
+        graph = Graph()
+        return graph.function(graph.product(graph.to_bytes(graph.input("contexts")), self.table))
 
 
-@kernel
-def _products(columns: NDArray[np.int8], vector: NDArray[np.float32]) -> NDArray[np.float32]:
-    """The sum of the columns, each times its part of the vector: twice as fast as row by row."""
-    size, rows = columns.shape
-    products = np.zeros(rows, np.float32)
-    grouped = size - size % _GROUP
-    for first in range(0, grouped, _GROUP):
-        for row in range(rows):
-            total = products[row]
-            for k in range(_GROUP):
-                total += np.float32(columns[first + k, row]) * vector[first + k]
-            products[row] = total
-    for column in range(grouped, size):
-        for row in range(rows):
-            products[row] += np.float32(columns[column, row]) * vector[column]
-    return products
+class Denominator:
+    """The log of the softmax's denominator over some words, for each context."""
 
+    def __init__(self, table: Quantised, prior: Floats) -> None:
+        graph = Graph()
+        contexts = graph.to_bytes(graph.input("contexts"))
 
-def unit(vectors: Tensor) -> Tensor:
-    return torch.nn.functional.normalize(vectors, dim=-1)
+        def log_total(logits: str) -> str:
+            """Any logit, less its log-softmax. ONNX Runtime's own reduction takes far longer."""
+            logs = graph.op("LogSoftmax", logits)
+            return graph.op("Sub", *(graph.op("Gather", x, [0], axis=1) for x in (logits, logs)))
 
+        totals = [
+            log_total(graph.op("Add", graph.product(contexts, table.part(block)), prior[block]))
+            for block in batches(len(prior), 1, limit=_BLOCK)
+        ]
+        self._function = graph.function(log_total(graph.op("Concat", *totals, axis=1)))
 
-def best(scores: Tensor, count: int, without: Sequence[int] = ()) -> list[int]:
-    """The indices of the highest finite scores, best first, but for some."""
-    if without:
-        scores = scores.index_fill(0, torch.tensor(without), -torch.inf)
-    values, indices = scores.topk(min(count, len(scores)))
-    found: list[int] = indices[values.isfinite()].tolist()
-    return found
+    def of(self, contexts: Floats) -> Floats:
+        """Equal contexts, such as a blank's with each of its candidates, are summed once."""
+        first_of: dict[bytes, int] = {}
+        firsts = [first_of.setdefault(row.tobytes(), index) for index, row in enumerate(contexts)]
+        distinct = list(first_of.values())
+        return by_rows(self._function, contexts[distinct])[np.searchsorted(distinct, firsts), 0]

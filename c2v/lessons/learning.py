@@ -83,6 +83,6 @@ def scratch(
     words = list(dict.fromkeys([true_word, *drawn]))[: 1 + NOISE_WORDS]
     if len(words) == 1:
         raise C2VError("This model knows too few words to draw noise words. Choose another model.")
-    context = encoder.contexts([query])[0].double()
-    vectors = encoder.targets.vectors[words].double()
+    context = torch.from_numpy(encoder.contexts([query])[0]).double()
+    vectors = torch.from_numpy(encoder.targets.vectors(words)).double()
     return Scratch(tuple(words), context, vectors, vectors.new_zeros(len(words)))

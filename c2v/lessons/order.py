@@ -4,9 +4,11 @@ import itertools
 import random
 from collections.abc import Sequence
 
+import numpy as np
+
+from c2v.backend.arrays import best, unit
 from c2v.inference.encoder import Encoder
 from c2v.inference.engine import Engine
-from c2v.inference.word_table import best, unit
 from c2v.text.sentence import Query
 
 Order = tuple[int, ...]  # for each place of the new sentence, the place that its word came from
@@ -49,5 +51,5 @@ def answers(engine: Engine, query: Query, top_k: int) -> dict[int, float]:
     """The best words' probabilities, or their cosines if the engine has none, best first."""
     scores = engine.slot_scores([query])[0]
     engine.mask(scores, query.words)
-    shown = scores.exp() if engine.calibrated else scores
+    shown = np.exp(scores) if engine.calibrated else scores
     return {word: float(shown[word]) for word in best(scores, top_k, engine.vocab.offensive)}

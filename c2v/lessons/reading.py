@@ -3,13 +3,11 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import torch
-from torch import Tensor
+import numpy as np
 
+from c2v.backend.arrays import Floats, best
 from c2v.inference.context2vec import Context2VecEngine
-from c2v.inference.word_table import best
 from c2v.text.sentence import Query
-from c2v.vocab import END, START
 
 
 class Step(NamedTuple):
@@ -17,7 +15,7 @@ class Step(NamedTuple):
 
     left: int  # words read from the sentence's start
     right: int  # and from its end
-    context: Tensor  # (size,)
+    context: Floats  # (size,)
     answers: dict[int, float]  # the likeliest words' probabilities, best first
 
 
@@ -31,19 +29,15 @@ def steps(engine: Context2VecEngine, query: Query, top_k: int) -> list[Step]:
         context = engine.encoder.contexts([Query(so_far, left)])
         logs = engine.log_probabilities(context)[0]
         top = best(logs, top_k, engine.vocab.offensive)
-        answers = {word: float(logs[word].exp()) for word in top}
+        answers = {word: float(np.exp(logs[word])) for word in top}
         found.append(Step(left, right, context[0], answers))
     return found
 
 
-@torch.no_grad()
-def states(engine: Context2VecEngine, query: Query) -> tuple[Tensor, Tensor]:
+def states(engine: Context2VecEngine, query: Query) -> tuple[Floats, Floats]:
     """Each LSTM's state after 0, 1, 2... of its words: (words + 1, hidden), left and right."""
-    ids = engine.vocab.encode(query.words)
-    net = engine.encoder.net
-    forwards = torch.tensor(ids[: query.place + 1])[:, None]  # (length, batch of 1)
-    backwards = torch.tensor(ids[query.place :]).flip(0)[:, None]
-    return net.left(START, forwards)[:, 0], net.right(END, backwards)[:, 0]
+    left, right = engine.encoder.states([query.words], [range(len(query.words))])
+    return left[: query.place + 1], right[query.place :][::-1]
 
 
 def _turns(before: int, after: int) -> Iterator[tuple[int, int]]:

@@ -12,21 +12,24 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from c2v.backend.batching import batches
+import numpy as np
+
+from c2v.backend.arrays import best
+from c2v.backend.batching import batches, on_all_cores
 from c2v.errors import C2VError
 from c2v.inference.codec import TextCodec
 from c2v.inference.context2vec import Context2VecEngine
-from c2v.inference.word_table import best
 from c2v.progress import OnProgress
-from c2v.proofreading.evidence import REACH, Evidence, gather
+from c2v.proofreading.evidence import REACH, Evidence, Read, gather
 from c2v.proofreading.look_alikes import Slip
 from c2v.results import Correction, Fit, Results
 from c2v.text import hyphens
 from c2v.text.sentence import Query, Sentence
 from c2v.text.tokeniser import is_word
-from c2v.vocab import FIRST_WORD
+from c2v.vocab import FIRST_WORD, UNKNOWN
 
 _LEAST_KNOWN = 0.5  # the share of a text's words
+_SENTENCES = 16  # that are read together
 
 # In nats, chosen on the tuning parts of benchmarks/proofreading.py.
 THRESHOLDS: Mapping[str, float] = {
@@ -58,8 +61,10 @@ def fits(
     engine: Context2VecEngine, codec: TextCodec, text: str, on_progress: OnProgress | None
 ) -> Results[Fit]:
     """A record for each token of a plain text, in order."""
-    by_sentence = _fits(engine, _sentences(codec, text), on_progress)
-    return Results(itertools.chain(*by_sentence.values()))
+    all_read = on_all_cores(
+        lambda some: _fits(_read(engine, some)), _batches(codec, text), on_progress
+    )
+    return Results(itertools.chain(*all_read))
 
 
 def review(
@@ -74,14 +79,15 @@ def examine(
     engine: Context2VecEngine, codec: TextCodec, text: str, on_progress: OnProgress | None = None
 ) -> tuple[Results[Fit], list[Evidence]]:
     """Every token's fit, and the evidence against each word that may be judged."""
-    sentences = _sentences(codec, text)
-    all_fits: Results[Fit] = Results()
-    against: list[Evidence] = []
-    for batch in batches(len(sentences), 1, on_progress, limit=16):
-        by_sentence = _fits(engine, sentences[batch], None)
-        all_fits.extend(itertools.chain(*by_sentence.values()))
-        against += gather(engine, codec, by_sentence, THRESHOLDS)
-    return all_fits, against
+    slips_of: dict[str, dict[str, Slip]] = {}
+
+    def examined(sentences: list[Sentence]) -> tuple[list[Fit], list[Evidence]]:
+        read = _read(engine, sentences)
+        return _fits(read), gather(engine, codec, read, THRESHOLDS, slips_of)
+
+    found = on_all_cores(examined, _batches(codec, text), on_progress)
+    all_fits, against = zip(*found, strict=True)
+    return Results(itertools.chain(*all_fits)), list(itertools.chain(*against))
 
 
 def flags(
@@ -112,7 +118,7 @@ def expected(
     """The likeliest words in one token's place, with their probabilities."""
     sentence = next(one for one in codec.tokeniser.sentences(text) if one.ends[-1] >= fit.end)
     place = sentence.starts.index(fit.start)
-    chances = engine.slot_scores([Query(sentence.words, place)])[0].exp()
+    chances = np.exp(engine.slot_scores([Query(sentence.words, place)])[0])
     words = [word for word in best(chances, top_k, engine.vocab.offensive) if word >= FIRST_WORD]
     following = "".join(sentence.words[place + 1 : place + 2])
     return {
@@ -134,32 +140,36 @@ def _judge(evidence: Evidence, thresholds: Mapping[str, float]) -> tuple[float, 
     return evidence.misfit - thresholds["odd"], None
 
 
-def _sentences(codec: TextCodec, text: str) -> list[Sentence]:
+def _batches(codec: TextCodec, text: str) -> list[list[Sentence]]:
     sentences = codec.sentences(text)
     if not sentences:
         raise C2VError("The text is empty. Give a sentence or a page to proofread.")
-    return sentences
+    return [sentences[batch] for batch in batches(len(sentences), 1, limit=_SENTENCES)]
 
 
-def _fits(
-    engine: Context2VecEngine, sentences: list[Sentence], on_progress: OnProgress | None
-) -> dict[Sentence, list[Fit]]:
-    """The fit of each token, from one pass over its sentence."""
+def _read(engine: Context2VecEngine, sentences: list[Sentence]) -> dict[Sentence, Read]:
+    vocab = engine.vocab
     all_words = [sentence.words for sentence in sentences]
-    slots = list(map(engine.known_places, all_words))
-    all_logs = engine.fits(all_words, slots, on_progress=on_progress)
-    total = int(engine.vocab.counts.sum())
-    by_sentence = {}
-    for sentence, places, logs in zip(sentences, slots, all_logs, strict=True):
-        ids = engine.vocab.encode(sentence.words)
-        found = by_sentence[sentence] = [
-            Fit(hyphens.unbroken(sentence.text[start:end]), start, end, False, None, None)
-            for _, start, end in sentence.tokens
-        ]
-        for place, log in zip(places, logs.tolist(), strict=True):
-            # Against the word's frequency, or every rare word would look like a mistake.
-            misfit = math.log(engine.vocab.counts[ids[place]] / total) - log
-            found[place] = dataclasses.replace(
-                found[place], known=True, probability=math.exp(log), misfit=misfit
+    contexts = engine.encoder.encode(all_words, [range(len(words)) for words in all_words])
+    ids = vocab.encode(itertools.chain(*all_words))
+    logs = engine.fits_in(contexts, ids) * np.not_equal(ids, UNKNOWN)
+    # Against the word's frequency, or every rare word would look like a mistake.
+    misfits = np.log(vocab.counts[ids].clip(min=1) / vocab.counts.sum()) - logs
+    read = {}
+    first = 0
+    for sentence in sentences:
+        found = []
+        for row, (_, start, end) in enumerate(sentence.tokens, first):
+            known = ids[row] != UNKNOWN
+            figures = (math.exp(logs[row]), float(misfits[row])) if known else (None, None)
+            found.append(
+                Fit(hyphens.unbroken(sentence.text[start:end]), start, end, known, *figures)
             )
-    return by_sentence
+        rows = slice(first, first + len(found))
+        read[sentence] = Read(found, logs[rows], contexts[rows])
+        first = rows.stop
+    return read
+
+
+def _fits(read: Mapping[Sentence, Read]) -> list[Fit]:
+    return [fit for one in read.values() for fit in one.fits]

@@ -3,18 +3,17 @@
 A look-alike's lead is how much better the sentence reads with it than with the word written.
 """
 
-import itertools
 import math
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+import numpy as np
 import regex
-import torch
-from torch import Tensor
 
+from c2v.backend.arrays import Floats
 from c2v.inference.codec import TextCodec
 from c2v.inference.context2vec import Context2VecEngine
-from c2v.inference.engine import Phrase, Scores, Trial
+from c2v.inference.engine import Phrase, Trial
 from c2v.proofreading.look_alikes import Slip, look_alikes, possible
 from c2v.results import Correction, Fit
 from c2v.text.sentence import Sentence, Slot
@@ -42,25 +41,35 @@ class Evidence(NamedTuple):
     leads: dict[str, tuple[Slip, float]]  # of look-alikes, written as they would stand there
 
 
+class Read(NamedTuple):
+    """What one pass over a sentence gives for each of its tokens."""
+
+    fits: list[Fit]
+    logs: Floats  # of the fits' probabilities, and 0 for an unknown word
+    contexts: Floats
+
+
 def gather(
     engine: Context2VecEngine,
     codec: TextCodec,
-    fits: Mapping[Sentence, list[Fit]],
+    read: Mapping[Sentence, Read],
     needed: Mapping[str, float],
+    slips_of: dict[str, dict[str, Slip]],
 ) -> list[Evidence]:
-    """The evidence against each word. Look-alikes far short of the lead `needed` are left out."""
+    """The evidence against each word. Look-alikes far short of the lead `needed` are left out.
+
+    `slips_of` keeps the look-alikes of a text's words from one call to the next.
+    """
     alike = look_alikes(engine.vocab)
-    by_sentence = {sentence: _judged(sentence) for sentence in fits}
-    firsts = [[slot.first for slot in own] for own in by_sentence.values()]
-    contexts = engine.encoder.encode([sentence.words for sentence in fits], firsts)
-    slots = list(itertools.chain(*by_sentence.values()))
-    distinct = list({slot.word for slot in slots})
-    slips_of = dict(zip(distinct, alike.of(distinct), strict=True))
+    slots = [slot for sentence in read for slot in _judged(sentence)]
+    new = [word for word in {slot.word for slot in slots} if word not in slips_of]
+    slips_of.update(zip(new, alike.of(new), strict=True))
     against, trials, tried = [], [], []
-    for slot, context in zip(slots, contexts, strict=True):
+    for slot in slots:
         words = slot.sentence.words
         before, written, after = words[: slot.first], slot.words, words[slot.last :]
-        fit = fits[slot.sentence][slot.first]
+        fits, logs, contexts = read[slot.sentence]
+        fit = fits[slot.first]
         word = Correction(slot.written, slot.start, slot.end, None)
         is_misspelt = alike.is_misspelt(slot.word)
         is_name = fit.word.istitle() and any(map(is_word, before))
@@ -70,16 +79,21 @@ def gather(
         slips = possible(slips_of[slot.word], before, written, fit.word, is_misspelt)
         if (fit.probability or 0) > _LIKELY and slips.get("") == Slip.EXTRA:
             slips = {other: slip for other, slip in slips.items() if other}
-        if not (is_misspelt or (fit.known and after) or "" in slips):
+        if not (slips and (is_misspelt or (fit.known and after) or "" in slips)):
             continue
+        as_written = _total_as_written(engine, slot, logs)
+        if not is_misspelt:
+            slips = _within_reach(codec, slips, as_written, needed)
+        context = contexts[slot.first]
         if slips := _shortlist(engine, codec, context, written, slips, needed, is_misspelt):
-            candidates = [written, *map(codec.words, slips)]
-            trials.append(Trial(slot.query.words, [slot.first], candidates))
-            tried.append((against[-1], slips))
+            trials.append(Trial(slot.query.words, [slot.first], list(map(codec.words, slips))))
+            tried.append((against[-1], slips, as_written))
     all_scores = engine.in_place(trials, REACH)
-    for (evidence, slips), trial, scores in zip(tried, trials, all_scores, strict=True):
-        leads = _leads(engine, trial, scores, evidence.is_misspelt)
-        for other, slip, lead in zip(trial.candidates[1:], slips.values(), leads, strict=True):
+    for (evidence, slips, as_written), trial, scores in zip(tried, trials, all_scores, strict=True):
+        own = scores.own if evidence.is_misspelt else _OFFER_WEIGHT * scores.own
+        lengths = np.array(list(map(len, trial.candidates)))
+        leads = (_total(own, scores.neighbours, lengths) - as_written).tolist()
+        for other, slip, lead in zip(trial.candidates, slips.values(), leads, strict=True):
             evidence.leads[_in_case_of(evidence.word.word, codec.joined(other))] = (slip, lead)
     return against
 
@@ -91,10 +105,18 @@ def _judged(sentence: Sentence) -> list[Slot]:
     return [slot for slot in slots if is_shouted or slot.written[1:] == slot.written[1:].lower()]
 
 
+def _within_reach(
+    codec: TextCodec, slips: dict[str, Slip], as_written: float, needed: Mapping[str, float]
+) -> dict[str, Slip]:
+    """The look-alikes that would have the lead `needed` if all their words fitted perfectly."""
+    at_best = {other: _total(0, 0, len(codec.words(other))) - as_written for other in slips}
+    return {other: slip for other, slip in slips.items() if at_best[other] >= needed[slip]}
+
+
 def _shortlist(
     engine: Context2VecEngine,
     codec: TextCodec,
-    context: Tensor,
+    context: Floats,
     written: Phrase,
     slips: dict[str, Slip],
     needed: Mapping[str, float],
@@ -112,18 +134,16 @@ def _shortlist(
     return {other: slips[other] for other in hopeful[:_TRIED] + phrases}
 
 
-def _leads(
-    engine: Context2VecEngine, trial: Trial, scores: Scores, is_misspelt: bool
-) -> list[float]:
-    """The lead of each of a trial's candidates over the first, which is the word written."""
-    own = scores.own.clone()
-    if not all(map(engine.vocab.knows, trial.candidates[0])):
-        own[0] = _UNKNOWN
-    if not is_misspelt:
-        own[1:] *= _OFFER_WEIGHT
-    lengths = torch.tensor(list(map(len, trial.candidates)))
-    totals = own + _NEIGHBOURS_WEIGHT * scores.neighbours - _TOKEN_COST * lengths
-    return (totals[1:] - totals[0]).tolist()
+def _total(own: Any, neighbours: Any, length: Any) -> Any:
+    """How well a sentence reads with some tokens in a slot. It takes numbers, or arrays."""
+    return own + _NEIGHBOURS_WEIGHT * neighbours - _TOKEN_COST * length
+
+
+def _total_as_written(engine: Context2VecEngine, slot: Slot, logs: Floats) -> float:
+    own = logs[slot.first : slot.last].sum()
+    neighbours = logs[max(0, slot.first - REACH) : slot.last + REACH].sum() - own
+    is_known = all(map(engine.vocab.knows, slot.words))
+    return float(_total(own if is_known else _UNKNOWN, neighbours, len(slot.words)))
 
 
 def _in_case_of(written: str, word: str) -> str:

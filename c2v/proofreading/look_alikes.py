@@ -73,14 +73,16 @@ class LookAlikes:
         for batch in batches(len(words), len(self.words)):
             parts = [max(word.split("-"), key=self._is_unlisted) for word in words[batch]]
             table = process.cdist(
-                [*map(_letters, parts)],
                 self._letters,
+                [*map(_letters, parts)],
                 scorer=OSA.distance,
                 score_cutoff=_MOST_EDITS,
-            )
+                dtype=np.uint8,
+            ).T
             for word, part, row in zip(words[batch], parts, table, strict=True):
                 near = np.flatnonzero(row <= _MOST_EDITS)
-                found = self._of(part, {self._in_order[index]: row[index] for index in near})
+                others = map(self._in_order.__getitem__, near.tolist())
+                found = self._of(part, dict(zip(others, row[near].tolist(), strict=True)))
                 wanted = found if part == word or self.is_misspelt(word) else {}
                 yield {word.replace(part, other, 1): slip for other, slip in wanted.items()}
 
@@ -155,6 +157,7 @@ def _keeping_negation(word: str, found: dict[str, Slip], edits: dict[str, int]) 
     return doubtful | {w: slip for w, slip in found.items() if _is_negation(w) == is_negation}
 
 
+@functools.lru_cache(maxsize=2**14)
 def _time(word: str) -> str:
     tags = {tag for _, _, tag in forms.readings(word)}
     if "VBD" in tags:
@@ -166,5 +169,6 @@ def _letters(word: str) -> str:
     return word.replace("'", "")
 
 
+@functools.lru_cache(maxsize=2**14)
 def _is_negation(phrase: str) -> bool:
     return bool(_NEGATION.search(phrase))

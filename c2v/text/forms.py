@@ -56,6 +56,7 @@ def lemmas(word: str) -> set[str]:
     return {word}.union(*_entries(word).values())
 
 
+@functools.lru_cache(maxsize=2**16)
 def lemma(word: str) -> str:
     """The word's dictionary form, as a verb before a noun or an adjective. Else the word itself."""
     table = _entries(word)

@@ -3,6 +3,7 @@
 The tokeniser makes every sentence, whether it was typed with blanks or read from a document.
 """
 
+import functools
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -43,7 +44,7 @@ class Sentence:
     def written(self) -> str:
         return self.text[slice(*self.span)]
 
-    @property
+    @functools.cached_property
     def tokens(self) -> list[Token]:
         return list(map(Token, self.words, self.starts, self.ends))
 

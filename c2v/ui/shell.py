@@ -1,13 +1,14 @@
 """What surrounds every page: the menu, the heading and the choice of model."""
 
 import contextlib
+import os
 from collections.abc import Sequence
 from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
-import torch
+import threadpoolctl
 
 import c2v
 from c2v import checkpoint
@@ -35,6 +36,10 @@ _LOGO, _ICON, _STYLE = (
 _models: Memo[Model] = Memo(4)
 _in_shell = ContextVar("in_shell", default=False)
 
+# Threads inside one product collapse when a job or another visitor holds a core.
+threadpoolctl.threadpool_limits(1)
+os.environ["OMP_NUM_THREADS"] = "1"  # for PyTorch, which is loaded later if at all
+
 
 def page(name: str) -> Any:
     """Return the page with this file's name, for a link to it."""
@@ -51,7 +56,6 @@ def page(name: str) -> Any:
 
 def run() -> None:
     """Draw the menu, and run the chosen page."""
-    torch.set_num_threads(1)  # more collapse when a job or another visitor holds a core
     # Before the menu, or the browser would fetch the page's Material icon from Google.
     st.set_page_config(page_icon=_ICON, layout="wide")
     # The first page lives at the root. This hidden twin lets /fill find it too.

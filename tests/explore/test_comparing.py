@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 from c2v import C2VError, explore
+from c2v.backend.arrays import unit
 from c2v.cli.entry import main
 from c2v.explore import Passages, comparing, everyday, groups
 from c2v.explore.groups import Grouping
-from c2v.explore.projection import units
 from c2v.readers import samples
 
 
@@ -57,7 +57,7 @@ def test_command_gives_the_librarys_counts(bundled, table, capsys):
 def test_shuffling_finds_change_in_noise_as_seldom_as_it_should():
     rng = np.random.default_rng(0)
     of_uses = ["a"] * 5 + ["b"] * 30 + ["c"] * 10 + [None] * 5
-    found = [comparing.change(units(rng.random((50, 8))), of_uses) for _ in range(200)]
+    found = [comparing.change(unit(rng.random((50, 8))), of_uses) for _ in range(200)]
     figures, p_values = np.array(found).T
     assert abs(figures.mean()) < 0.005 and 0.01 < (p_values <= 0.05).mean() < 0.1
     assert comparing.change(np.eye(3, dtype=np.float32), ["a", "a", None]) == (None, None)

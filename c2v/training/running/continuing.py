@@ -29,7 +29,7 @@ class Carrier:
 
     def state(self, fresh: Mapping[str, Tensor], hidden_size: int) -> dict[str, Tensor]:
         """A run's first state, made by writing the old weights into a fresh network's."""
-        for name, old in self.start.net.state_dict().items():
+        for name, old in self.start.network().state_dict().items():
             if name in checkpoint.TABLES:
                 self.table(fresh[name], old)
             else:

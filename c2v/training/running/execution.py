@@ -120,7 +120,8 @@ def _train_baseline(run: Run, threads: int, on_progress: OnStatus) -> bool:
     text = Corpus(run.corpus)
     vectors, targets = cbow.cold_start(text, settings)
     try:
-        vectors, targets = (t.floats() for t in checkpoint.load_baseline(run.folder, text.vocab))
+        tables = checkpoint.load_baseline(run.folder, text.vocab)
+        vectors, targets = (torch.from_numpy(table.floats()) for table in tables)
     except C2VError:  # only a run that continues a model has a baseline to start from
         run.set_aside(checkpoint.BASELINE)
     with processes.interruption() as interrupted:

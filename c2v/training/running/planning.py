@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import torch
 
 from c2v import checkpoint
 from c2v.backend import devices, processes
@@ -123,8 +124,8 @@ def _save_first_weights(
         if (start.folder / checkpoint.BASELINE).exists():
             old = checkpoint.load_baseline(start.folder, start.vocab)
             inputs, outputs = cbow.cold_start(corpus, settings)
-            inputs = carrier.table(inputs, old[0].floats())
-            outputs = carrier.table(outputs, old[1].floats())
+            inputs = carrier.table(inputs, torch.from_numpy(old[0].floats()))
+            outputs = carrier.table(outputs, torch.from_numpy(old[1].floats()))
             checkpoint.save_baseline(run.folder, inputs, outputs, corpus.vocab)
     elif vectors is not None:
         fill_tables(net, vectors)

@@ -11,11 +11,10 @@ from dataclasses import dataclass
 from typing import Any
 
 import torch
-from torch import Tensor
 
 from c2v.api import Model
+from c2v.backend.arrays import Floats, best
 from c2v.inference.codec import TextCodec
-from c2v.inference.word_table import best
 from c2v.store import storage
 from c2v.store.records import typed
 from c2v.text.sentence import Query
@@ -67,16 +66,16 @@ def answer(probe: Probe, model: Model) -> Answer:
 
 
 @torch.no_grad()
-def _live_scores(probe: Probe, trainer: Trainer) -> Tensor:
+def _live_scores(probe: Probe, trainer: Trainer) -> Floats:
     """Each word's log-probability in the probe's slot, up to a constant: (words,)."""
     net = trainer.net
     ids = torch.tensor([trainer.corpus.vocab.encode(probe.words)], device=trainer.device)
     context = net.eval()(ids)[0, probe.place]  # without dropout, which would draw random numbers
     net.train()
-    return net.target.weight @ context + trainer.prior
+    return (net.target.weight @ context + trainer.prior).cpu().numpy()
 
 
-def _answer(probe: Probe, scores: Tensor, codec: TextCodec) -> Answer:
+def _answer(probe: Probe, scores: Floats, codec: TextCodec) -> Answer:
     following = "".join(probe.words[probe.place + 1 : probe.place + 2])
     top = best(scores, BEST_ANSWERS, codec.vocab.offensive)
     words = [codec.spelt(codec.vocab.words[word], following) for word in top]

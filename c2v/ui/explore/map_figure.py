@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from c2v.backend.arrays import unit
 from c2v.explore.passages import TYPED
 from c2v.explore.points import Item
-from c2v.explore.projection import Array, units
+from c2v.explore.projection import Array
 from c2v.ui import charts
 from c2v.ui.explore.colouring import Colouring, Group
 
@@ -82,7 +83,7 @@ def untangled(points: Array, spellings: Mapping[int, str]) -> Array:
         centres = pixels + halves * [1, 0]
         apart = centres[:, None] - centres
         overlap = (halves[:, None] + halves - np.abs(apart)).min(axis=2, keepdims=True)
-        pixels = (pixels + (units(apart) * overlap.clip(min=0)).sum(axis=1)).clip(0, _FRAME)
+        pixels = (pixels + (unit(apart) * overlap.clip(min=0)).sum(axis=1)).clip(0, _FRAME)
     return np.asarray(pixels, np.float32)
 
 

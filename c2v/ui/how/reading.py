@@ -3,8 +3,8 @@
 from typing import Any
 
 import streamlit as st
-from torch import Tensor
 
+from c2v.backend.arrays import Floats
 from c2v.lessons import reading
 from c2v.settings import Combiner
 from c2v.ui.how import picture
@@ -62,11 +62,11 @@ def _data(scene: Scene) -> dict[str, Any]:
     }
 
 
-def _reader(title: str, words: list[str], states: Tensor) -> dict[str, Any]:
+def _reader(title: str, words: list[str], states: Floats) -> dict[str, Any]:
     return {"title": title, "words": words, "states": list(map(_bars, states))}
 
 
-def _bars(vector: Tensor) -> list[float]:
+def _bars(vector: Floats) -> list[float]:
     """The numbers of a vector that are drawn."""
     return [round(number, 4) for number in vector[:_NUMBERS_DRAWN].tolist()]
 

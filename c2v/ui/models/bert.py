@@ -5,7 +5,7 @@ import importlib.util
 
 import streamlit as st
 
-from c2v.inference.pretrained import NEEDS_LIBRARY
+from c2v.errors import NEEDS_TRANSFORMERS
 from c2v.store import rivals, storage
 from c2v.ui import background, deleting, hosting, shell, show
 from c2v.ui.background import Job
@@ -20,7 +20,7 @@ def card() -> None:
         return
     with st.card("Compare with BERT", caption="Later and larger models, from Hugging Face"):
         if importlib.util.find_spec("transformers") is None:
-            st.info(show.plain(NEEDS_LIBRARY))
+            st.info(show.plain(NEEDS_TRANSFORMERS))
             return
         for name in names:
             with st.container(gap="xsmall"), show.errors(stop=False):
