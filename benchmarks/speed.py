@@ -1,39 +1,86 @@
-"""How fast the bundled model answers, beside DistilBERT in the same run.
+"""How fast the bundled model answers, beside DistilBERT in the same run, on one core.
 
 Usage: python -m benchmarks.speed
+
+It runs on Linux.
 """
 
+import itertools
+import os
 import subprocess
 import sys
 import time
 from collections.abc import Callable
 
+import torch
 import transformers
 
 import c2v
-from benchmarks import report
+from benchmarks import report, tuned_bert
 from c2v.explore.passages import Passages
 from c2v.readers import samples
 
 SENTENCE = "After dinner she poured the [] into a glass and sat down."
-PEER = "distilbert/distilbert-base-uncased"
+PEER = tuned_bert.NAME
+# A parent of its own, since a child's peak starts at the size of its parent.
+PEAK_KILOBYTES = """
+import resource, subprocess, sys
+subprocess.check_output(sys.argv[1:])
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+
+
+def with_a_blank(fewest: int, most: int) -> list[str]:
+    """Sentences of recent speeches with so many words, of which the middle one is a blank."""
+    sentences = Passages.read([*sorted(samples.speeches().glob("20*"))]).sentences
+    split = (sentence.split() for sentence in dict.fromkeys(sentences) if "[" not in sentence)
+    return [
+        " ".join([*words[: len(words) // 2], "[]", *words[len(words) // 2 + 1 :]])
+        for words in split
+        if fewest <= len(words) <= most
+    ]
 
 
 def filling(model: c2v.Model) -> None:
     pipeline = transformers.pipeline("fill-mask", PEER, top_k=10)
-    masked = SENTENCE.replace("[]", "[MASK]")
-    reranked, plain, theirs = report.median_seconds(
-        lambda: model.fill(SENTENCE),
-        lambda: model.fill(SENTENCE, rerank=False),
-        lambda: pipeline(masked),
-        rounds=5,
-        each=20,
+    ways: dict[str, Callable[[str], object]] = {
+        "re-ranked": model.fill,
+        "plain": lambda text: model.fill(text, rerank=False),
+        "tuned DistilBERT": tuned_bert.TunedBert().fill,
+        "the pipeline": lambda text: pipeline(text.replace("[]", "[MASK]")),
+    }
+
+    def each_in_turn(fill: Callable[[str], object], texts: list[str]) -> Callable[[], object]:
+        """A new sentence at every call, so that nothing that was kept can serve."""
+        endless = itertools.cycle(texts)
+        return lambda: fill(next(endless))
+
+    for fewest, most in ((10, 14), (50, 120)):
+        texts = with_a_blank(fewest, most)
+        calls = [each_in_turn(fill, texts) for fill in ways.values()]
+        seconds = dict(zip(ways, report.median_seconds(*calls, rounds=15, each=20), strict=True))
+        size = f"{fewest} to {most} words"
+        for name, own in seconds.items():
+            report.figure(f"{size}, {name}, ms", 1000 * own)
+        for ours, theirs in itertools.product(list(ways)[:2], list(ways)[2:]):
+            least = 2.5 if ours == "re-ranked" else 2
+            ratio = seconds[theirs] / seconds[ours]
+            report.figure(f"{size}, {ours}, times as fast as {theirs}", ratio, at_least=least)
+
+
+def starting() -> None:
+    def running(*arguments: str) -> Callable[[], bytes]:
+        return lambda: subprocess.check_output([sys.executable, *arguments])
+
+    fill = ("-m", "c2v", "fill", SENTENCE)
+    ours, importing, helping = report.median_seconds(
+        running(*fill), running("-c", "import torch"), running("-m", "c2v", "--help")
     )
-    report.figure("DistilBERT's pipeline, ms", 1000 * theirs)
-    report.figure("fill, ms", 1000 * reranked, at_most=30)
-    report.figure("fill, times as fast", theirs / reranked, at_least=10)
-    report.figure("plain fill, ms", 1000 * plain)
-    report.figure("plain fill, times as fast", theirs / plain, at_least=25)
+    report.figure("c2v fill, s", ours)
+    report.figure("as a share of importing PyTorch", ours / importing, at_most=0.8)
+    kilobytes = int(running("-c", PEAK_KILOBYTES, sys.executable, *fill)())
+    report.figure("its peak memory, MB", kilobytes * 1024 / 1e6, at_most=300)
+    report.figure("c2v --help, s", helping, at_most=0.5)
 
 
 def proofreading(model: c2v.Model, peer: c2v.Model, sentences: list[str]) -> None:
@@ -76,6 +123,9 @@ def heavy_requests(model: c2v.Model, prose: str) -> None:
 
 
 def main() -> None:
+    os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
+    torch.set_num_threads(1)
+    starting()
     model, peer = c2v.load(), c2v.load(f"hf:{PEER}")
     page: list[str] = []
     for sentence in Passages.read(min(samples.speeches().glob("1961*"))).sentences:
@@ -84,9 +134,6 @@ def main() -> None:
     filling(model)
     proofreading(model, peer, page)
     heavy_requests(model, " ".join(page))
-    command = [sys.executable, "-m", "c2v", "--help"]
-    (seconds,) = report.median_seconds(lambda: subprocess.check_output(command))
-    report.figure("c2v --help, s", seconds, at_most=0.5)
     report.finish()
 
 

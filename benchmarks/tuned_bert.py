@@ -1,24 +1,20 @@
 """The peer that a fill is measured against: DistilBERT in int8, under ONNX Runtime, on one thread.
 
-Its attention is fused, and its output layer is in int8 too, and is applied only at the mask.
+ONNX Runtime's optimiser for transformers fuses what it can. The output layer is in int8 too, and is
+applied only at the mask.
 """
 
-import os
 import tempfile
 from pathlib import Path
 
-os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-
 import numpy as np
 import onnx
-import onnxruntime
 import torch
 import transformers
-from onnxruntime import quantization
-from onnxruntime.transformers import optimizer
 from torch import Tensor, nn
 
 from c2v.backend.arrays import softmax, top
+from c2v.backend.graphs import onnxruntime  # with its telemetry off
 
 NAME = "distilbert/distilbert-base-uncased"
 
@@ -39,7 +35,10 @@ class _AtMask(nn.Module):
 
 
 class TunedBert:
-    def __init__(self, fuse: bool = True) -> None:
+    def __init__(self) -> None:
+        from onnxruntime import quantization
+        from onnxruntime.transformers import optimizer
+
         self.tokeniser = transformers.AutoTokenizer.from_pretrained(NAME).backend_tokenizer
         with tempfile.TemporaryDirectory() as folder:
             plain, small = Path(folder, "plain.onnx"), Path(folder, "small.onnx")
@@ -51,10 +50,8 @@ class TunedBert:
                 dynamic_axes={"ids": {1: "length"}},
                 dynamo=False,
             )
-            if fuse:
-                fused = optimizer.optimize_model(str(plain), "bert", num_heads=12, hidden_size=768)
-                print(fused.get_fused_operator_statistics())
-                fused.save_model_to_file(str(plain))
+            fused = optimizer.optimize_model(str(plain), "bert", num_heads=12, hidden_size=768)
+            fused.save_model_to_file(str(plain))
             untyped = {"DefaultTensorType": onnx.TensorProto.FLOAT}
             quantization.quantize_dynamic(plain, small, extra_options=untyped)
             options = onnxruntime.SessionOptions()

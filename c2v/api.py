@@ -174,15 +174,26 @@ class Model:
         on_progress: OnProgress | None = None,
     ) -> Results[Candidate]:
         """Every candidate for the one slot, best first. The default method is the most accurate."""
+        return self.ranked(text, candidates, method, on_progress)
+
+    def ranked(
+        self,
+        text: str,
+        candidates: Iterable[str],
+        method: str | None,
+        on_progress: OnProgress | None = None,
+        brief: bool = False,
+    ) -> Results[Candidate]:
+        """The same. If it is `brief`, it may leave out every figure but the score, to save time."""
         chosen = self._method(method)
         phrases = self._phrases(candidates)
         query = self._slot(text).query  # not closed: a candidate may be the stop
         slot = SlotScores(self.engine, query, (phrase for _, phrase in phrases))
         if chosen == Method.SENTENCE:
-            return slot.ranked_in_sentence(phrases, on_progress)
-        if chosen == Method.COSINE:
-            return slot.ranked(phrases, by_cosine(self.engine).slot_scores([query])[0])
-        return slot.ranked(phrases, np.exp(slot.scores))
+            return slot.ranked_in_sentence(phrases, on_progress, brief)
+        return slot.ranked(
+            phrases, slot.cosines if chosen == Method.COSINE else np.exp(slot.scores)
+        )
 
     def substitutes(
         self,
@@ -310,7 +321,7 @@ class Model:
         """A plain PyTorch module with its own copy of the weights, to study or to train."""
         from c2v.inference.padded import PaddedNetwork
 
-        return PaddedNetwork(self.network.encoder.saved, self.codec, self.engine.prior)
+        return PaddedNetwork(self.network.saved.network(), self.codec, self.engine.prior)
 
     def word_average(self) -> AverageEncoder:
         """The baseline's encoder over whole sentences, which knows their topics."""

@@ -4,6 +4,7 @@ import shutil
 import zipfile
 from pathlib import Path
 
+import numpy as np
 import pytest
 import torch
 from hypothesis import given
@@ -11,6 +12,7 @@ from hypothesis import strategies as st
 
 import c2v
 from c2v import C2VError, catalogue, checkpoint
+from c2v.backend.arrays import Quantised
 from c2v.store import archive, names
 from c2v.training.running.runs import Run
 
@@ -36,16 +38,24 @@ def files_of(model):
 
 def test_saved_model_reloads_to_the_same_answers(tiny, tmp_path):
     saved = tiny.checkpoint
-    checkpoint.save(tmp_path / "again", saved.net, saved.vocab, saved.settings, {})
+    checkpoint.save(tmp_path / "again", saved.network(), saved.vocab, saved.settings, {})
     again = c2v.load(tmp_path / "again")
     expected = {f.words: f.probability for f in tiny.fill(CASE)}
     assert {f.words: f.probability for f in again.fill(CASE)} == pytest.approx(expected, rel=1e-4)
 
 
+@pytest.mark.parametrize("change", [{"hidden_size": 25}, {"layers": 2}, {"combine": "weighted"}])
+def test_weights_that_do_not_fit_their_settings_are_named(tiny, tmp_path, change):
+    saved = tiny.checkpoint
+    checkpoint.save(tmp_path, saved.network(), saved.vocab, saved.settings.changed(**change), {})
+    with pytest.raises(C2VError, match=r"weights\.safetensors.*damaged"):
+        checkpoint.load(tmp_path)
+
+
 def test_int8_rows_are_within_half_a_step_whatever_their_scale():
-    table = torch.randn(4, 50) * torch.tensor([[1e-6], [1.0], [1e6], [0.0]])
-    error = (checkpoint.Quantised.of(table).floats() - table).abs().amax(dim=1)
-    assert (error <= table.abs().amax(dim=1) / 253).all()
+    table = np.random.default_rng(0).normal(size=(4, 50)) * [[1e-6], [1.0], [1e6], [0.0]]
+    error = abs(Quantised.of(table).floats() - table).max(axis=1)
+    assert (error <= abs(table).max(axis=1) / 253).all()
 
 
 @pytest.mark.parametrize("name", [checkpoint.CONFIG, checkpoint.VOCAB, checkpoint.WEIGHTS])
@@ -86,7 +96,9 @@ def loads_whole_or_is_refused(tiny, files):
     except C2VError:
         return
     assert loaded.vocab.format() == tiny.vocab.format()
-    torch.testing.assert_close(loaded.net.state_dict(), tiny.checkpoint.net.state_dict())
+    torch.testing.assert_close(
+        loaded.network().state_dict(), tiny.checkpoint.network().state_dict()
+    )
 
 
 @given(st.data())
@@ -220,7 +232,7 @@ def test_each_version_of_the_tokeniser_gives_the_vectors_that_it_gave(version, f
 def test_spellings_travel_in_a_download_and_survive_saving(tmp_path):
     catalogue.install("carried", catalogue.pack(SPELT))
     saved = c2v.load("carried").checkpoint
-    checkpoint.save(tmp_path / "again", saved.net, saved.vocab, saved.settings, {})
+    checkpoint.save(tmp_path / "again", saved.network(), saved.vocab, saved.settings, {})
     again = c2v.load(tmp_path / "again")
     assert again.fill("We met in [].")[0].sentence == "We met in Oslo."
     assert again.fill("老师想吃[]。")[0].sentence == "老师想吃苹果。"

@@ -24,10 +24,10 @@ def test_each_step_of_reading_answers_as_fill_does_for_the_words_read_so_far(tin
 
 def test_the_states_that_are_drawn_combine_into_each_steps_context(tiny):
     query = tiny.codec.query("red [] blue green cat.")
-    left, right = reading.states(tiny.engine, query)
+    left, right = map(torch.tensor, map(np.copy, reading.states(tiny.engine, query)))
     for step in reading.steps(tiny.engine, query, 1):
-        combined = tiny.encoder.net.combine(left[step.left], right[step.right])
-        torch.testing.assert_close(combined, step.context)
+        combined = tiny.checkpoint.network().combine(left[step.left], right[step.right])
+        np.testing.assert_allclose(combined, step.context, atol=1e-5)
 
 
 def test_no_order_changes_a_bit_of_the_baselines_answers(bundled):
@@ -36,7 +36,7 @@ def test_no_order_changes_a_bit_of_the_baselines_answers(bundled):
     places = tuple(range(len(query.words)))
     for seed in range(20):
         other = order.reordered(query, order.shuffled(places, places, random.Random(seed)))
-        assert torch.equal(*(baseline.encoder.contexts([one]) for one in (other, query)))
+        assert np.array_equal(*(baseline.encoder.contexts([one]) for one in (other, query)))
         assert order.answers(baseline, other, 5) == order.answers(baseline, query, 5)
         assert order.answers(bundled.engine, other, 5) != order.answers(bundled.engine, query, 5)
 
@@ -61,7 +61,7 @@ def scratch_for(model, text, word):
 
 
 def test_steps_follow_the_papers_loss_and_leave_the_model_alone(tiny):
-    before = tiny.encoder.targets.vectors.clone()
+    before = tiny.encoder.targets.vectors()
     scratch = scratch_for(tiny, SENTENCE, "bluedog")
     assert len(set(scratch.words)) == 11 and scratch.vectors.shape == (11, tiny.encoder.size)
     signs = torch.tensor([1.0] + [-1.0] * 10)
@@ -76,7 +76,7 @@ def test_steps_follow_the_papers_loss_and_leave_the_model_alone(tiny):
         scratch = scratch.stepped()
         moved = learning.FIRST_STEP * signs * errors / squares.sqrt()
         assert torch.allclose(scratch.scores() - scores, moved, atol=1e-4)
-    assert torch.equal(tiny.encoder.targets.vectors, before)
+    assert np.array_equal(tiny.encoder.targets.vectors(), before)
 
 
 def test_a_word_that_the_model_is_sure_of_is_still_seen_to_move(bundled):

@@ -1,3 +1,4 @@
+import copy
 import math
 
 import numpy as np
@@ -72,7 +73,7 @@ def test_batched_pass_equals_a_plain_one_slot_by_slot(shape):
 @torch.no_grad()
 def test_context_is_the_same_whatever_else_is_in_the_batch(shape):
     net, sentences = random_net(**shape), [[4, 5, 6], [7], [9, 8, 7, 6, 5, 4, 10, 11], [5, 6, 7, 8]]
-    padded = PaddedNetwork(net, TextCodec(Vocab({})), torch.zeros(4))
+    padded = PaddedNetwork(copy.deepcopy(net), TextCodec(Vocab({})), np.zeros(4))
     ids = torch.tensor([sentence + [9] * (8 - len(sentence)) for sentence in sentences])
     for sentence, row in zip(sentences, padded(ids, list(map(len, sentences))), strict=True):
         expected = [context_by_hand(net, sentence, slot, shape) for slot in range(len(sentence))]

@@ -10,6 +10,7 @@ Floats = NDArray[np.float32]
 Ids = NDArray[np.int64]
 
 LARGEST_BYTE = 127
+_FIRST_FEW = 4096
 
 
 class Quantised(NamedTuple):
@@ -58,8 +59,12 @@ def top(scores: Floats, count: int) -> tuple[Ids, Floats]:
 
 def best(scores: Floats, count: int, without: Sequence[int] = ()) -> list[int]:
     """The indices of the highest finite scores, best first, but for some. Equals keep order."""
-    scores = np.where(np.isfinite(scores), scores, -np.inf)
-    scores[list(without)] = -np.inf
-    least = np.partition(scores, -count)[-count] if count < len(scores) else -np.inf
-    places = np.flatnonzero(scores >= max(least, np.finfo(scores.dtype).min))
-    return places[np.argsort(-scores[places], stable=True)[:count]].tolist()
+    enough = count + len(without)
+    # What the best of the first few reach, the best of all do. Most often it leaves few to sort.
+    first = np.nan_to_num(scores[:_FIRST_FEW], nan=-np.inf, neginf=-np.inf)
+    least = np.partition(first, -enough)[-enough] if enough <= len(first) else -np.inf
+    places = np.flatnonzero(scores >= least)
+    places = places[np.isfinite(scores[places])]
+    in_order = places[np.argsort(-scores[places], stable=True)[:enough]].tolist()
+    barred = set(without)
+    return [place for place in in_order if place not in barred][:count]

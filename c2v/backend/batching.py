@@ -1,5 +1,6 @@
 """Cutting long work into batches, to bound its memory, use every core, and report its progress."""
 
+import contextlib
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -31,17 +32,18 @@ def on_all_cores(
 ) -> list[Result]:
     """The result for each item, in order. Work that is shared out already is not shared again."""
     listed = list(items)
-    is_helper = threading.current_thread().name.startswith(_HELPER)
-    is_shared = min(cores(), len(listed)) > 1 and not is_helper
     results = []
-    pool = ThreadPoolExecutor(cores(), _HELPER)
-    try:
-        for result in (pool.map if is_shared else map)(work, listed):
+    with contextlib.ExitStack() as stack:
+        found: Iterator[Result] = map(work, listed)
+        is_helper = threading.current_thread().name.startswith(_HELPER)
+        if len(listed) > 1 and not is_helper and cores() > 1:
+            pool = ThreadPoolExecutor(cores(), _HELPER)
+            stack.callback(pool.shutdown, cancel_futures=True)
+            found = pool.map(work, listed)
+        for result in found:
             results.append(result)
             if on_progress:
                 on_progress(len(results) / len(listed))
-    finally:
-        pool.shutdown(cancel_futures=True)
     return results
 
 

@@ -1,24 +1,26 @@
 """Writing an ONNX graph, and running it with ONNX Runtime on the thread that asks.
 
-A product can be `rounded` to bytes, which is about three times as fast. Each row of the input has
-its own scale, so its result does not depend on the rows beside it.
+A product can be `rounded` to bytes, which is about three times as fast. Outside an LSTM, each row
+of the input has its own scale, so its result does not depend on the rows beside it.
 """
 
 import functools
 import os
+import sys
 from collections.abc import Callable, Sequence
 from typing import Any
-
-# Before the import, or ONNX Runtime would keep an id for this machine, and report to its makers.
-os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+from unittest import mock
 
 import numpy as np
-import onnxruntime
 from numpy.typing import ArrayLike
 from onnx import TensorProto, helper, numpy_helper
 
 from c2v.backend.arrays import LARGEST_BYTE, Floats, Quantised
 from c2v.backend.batching import batches
+
+# Or ONNX Runtime would keep an id for this machine, and report to its makers. It looks only once.
+with mock.patch.dict(os.environ, ORT_DISABLE_TELEMETRY="1"):
+    import onnxruntime as onnxruntime
 
 Value = str  # the name of an input, or of an operator's result
 Function = Callable[..., list[Floats]]
@@ -87,16 +89,15 @@ class Graph:
     def to_bytes(self, x: Value) -> tuple[Value, Value]:
         """Each row as bytes, and its scale."""
         largest = self.op("ReduceMax", self.op("Abs", x), axes=[1])
-        largest = self.op("Max", largest, np.float32(1e-20))
-        shares = self.op("Div", x, largest)
-        return self.op("QuantizeLinear", shares, np.float32(1 / LARGEST_BYTE), _ZERO), largest
+        above_zero = self.op("Max", largest, np.float32(1e-30))
+        scales = self.op("Div", above_zero, np.float32(LARGEST_BYTE))
+        return self.op("QuantizeLinear", self.op("Div", x, scales), np.float32(1), _ZERO), scales
 
     def product(self, x: tuple[Value, Value], table: Quantised) -> Value:
         """x @ table.T, for an x from `to_bytes`."""
         rows, scales = x
-        operands = (rows, table.rows.T, np.float32(1 / LARGEST_BYTE), table.scales, _ZERO)
-        unscaled = self.op("MatMulIntegerToFloat", *operands, domain=_RUNTIME_OPS)
-        return self.op("Mul", unscaled, scales)
+        operands = (rows, table.rows.T, scales, table.scales, _ZERO)
+        return self.op("MatMulIntegerToFloat", *operands, domain=_RUNTIME_OPS)
 
     def function(self, *results: Value, unsigned: bool | None = None) -> Function:
         """A function from the inputs, in their order, to these values. Threads can share it.
@@ -108,6 +109,9 @@ class Graph:
         self.model.opset_import.append(helper.make_opsetid(_RUNTIME_OPS, 1))
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
+        options.enable_mem_pattern = False  # it would keep a plan for every size of batch
+        if sys.float_info.min / 2 == 0:  # the caller flushes denormals, which it would undo
+            options.add_session_config_entry("session.set_denormal_as_zero", "1")
         if _overflows() if unsigned is None else unsigned:
             options.add_session_config_entry("session.x64quantprecision", "1")
         session = onnxruntime.InferenceSession(

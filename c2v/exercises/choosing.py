@@ -117,7 +117,7 @@ def _is_sound(gapper: Gapper, slot: Slot, gap: Gap, taken: Iterable[Slot]) -> bo
     """Whether a gap has all its options, and a likely word in its usual form, unlike "at last"."""
     if gapper.kind != Kind.BANK and len(gap.choices) <= WRONG_OPTIONS:
         return False
-    (scores,) = gapper.engine.slot_scores([slot.query], rough=True)
+    (scores,) = gapper.engine.slot_scores([slot.query])
     key = gapper.engine.vocab.ids.get(slot.word)
     if key and scores[key] < _LEAST_FIT:  # a rough fit leaves out the rare rivals
         return False
@@ -129,8 +129,7 @@ def _is_sound(gapper: Gapper, slot: Slot, gap: Gap, taken: Iterable[Slot]) -> bo
 
 def _fit_only_their_own(gapper: Gapper, slots: list[Slot]) -> bool:
     keys = gapper.engine.vocab.encode(own.word for own in slots)
-    queries = [own.query for own in slots]
-    scores = gapper.engine.slot_scores(queries, rough=True)[:, keys]  # (gaps, keys)
+    scores = gapper.engine.slot_scores([own.query for own in slots])[:, keys]  # (gaps, keys)
     # A rare word is unlikely anywhere, so it must also lose when its rarity is forgiven.
     for table in (scores, scores + gapper.lexicon.rarity[keys]):
         leads = table.diagonal()[:, None] - table

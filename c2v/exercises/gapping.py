@@ -27,7 +27,7 @@ class Gapper:
                 f"Grammar gaps are for English, which {model.name} does not know. "
                 "Choose vocabulary or a word bank, or an English model."
             )
-        self.engine = model.engine
+        self.engine = model.engine.quick
         self.text = text
         self.kind = Kind(kind)
         self.level = LEVELS[level]
@@ -36,7 +36,7 @@ class Gapper:
         if not self.slots:
             raise C2VError("The text has no words. Give a few paragraphs to make gaps in.")
         self.words = {slot.word for slot in self.slots}
-        self.lexicon = lexicon.of(model.engine)
+        self.lexicon = lexicon.of(self.engine)
 
     def gap(self, slot: Slot, others: Collection[Gap] = (), insist: bool = False) -> Gap:
         """A gap with up to three options. To `insist` is to take less clearly wrong ones too."""

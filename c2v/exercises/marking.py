@@ -80,7 +80,8 @@ def _ranked(
 ) -> list[Candidate]:
     text, candidates = cloze.as_one_blank(sentence, choices)
     choice_of = dict(zip(candidates, choices, strict=True))
-    return [replace(one, word=choice_of[one.word]) for one in model.score(text, choice_of, method)]
+    ranked = model.ranked(text, choice_of, method, brief=True)
+    return [replace(one, word=choice_of[one.word]) for one in ranked]
 
 
 def _advice(ranked: Sequence[Candidate], answer: str, lettered: Sequence[str]) -> str:

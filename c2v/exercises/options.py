@@ -29,7 +29,7 @@ def wrong_words(engine: Engine, slot: Slot, level: Level, barred: set[str]) -> d
     key = slot.word if engine.vocab.knows(slot.word) else engine.vocab.rare_rhymes(slot.word, 1)[0]
     from_left = Query([*words[: blank + 1], *_UNREAD], blank)
     from_right = Query([*_UNREAD, *words[blank:]], len(_UNREAD))
-    scores, left, right = engine.slot_scores([slot.query, from_left, from_right], rough=True)
+    scores, left, right = engine.slot_scores([slot.query, from_left, from_right])
     if key in engine.vocab.ids:
         of_key = scores[engine.vocab.ids[key]]
     else:  # BERT reads it in several pieces

@@ -141,7 +141,7 @@ class _Tables:
         contexts = unit(contexts) if self._by_cosine else contexts
 
         def likeliest(batch: slice) -> tuple[Ids, Floats]:
-            return top(self._table.products(contexts[batch]) + bias, _SUBSTITUTES)
+            return top(self._table.products(contexts[batch], rounded=True) + bias, _SUBSTITUTES)
 
         found = on_all_cores(likeliest, batches(len(contexts), len(bias)), on_progress)
         places, scores = map(np.concatenate, zip(*found, strict=True))

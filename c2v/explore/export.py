@@ -32,7 +32,7 @@ def write_network(model: Model, path: Path) -> dict[str, Any]:
     words = path.with_suffix(".words.txt")
     storage.check_new(path)
     storage.check_new(words)
-    saved = model.network.encoder.saved
+    saved = model.network.saved
     with storage.atomic(path) as scratch:  # so that it never stands without its words
         scratch.write_bytes(portable.model(saved))
         storage.write(words, "".join(f"{word}\n" for word in saved.vocab.words))

@@ -59,7 +59,7 @@ def contexts_of(
 def _encode(
     model: Model, passages: Passages, tokens: Tokens, on_progress: OnProgress | None
 ) -> Vectors:
-    encoder = model.encoder.quick
+    encoder = model.engine.quick.encoder or model.encoder
     vectors = np.empty((len(tokens), encoder.size), np.float32)
     sentences, firsts = np.unique(passages.sentence_of(tokens), return_index=True)
     own_tokens = np.split(tokens, firsts[1:])

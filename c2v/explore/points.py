@@ -113,7 +113,7 @@ def embedded(model: Model, items: Sequence[Item], among_words: bool) -> tuple[Ve
     features = vectors.copy()
     if among_words and len(of_uses):
         if model.engine.calibrated:
-            scores = targets.products(of_uses)
+            scores = targets.products(of_uses, rounded=True)
             scores += _TYPICAL_PRIOR * model.engine.prior
             scores /= _TYPICAL_TEMPERATURE
             scores[:, :FIRST_WORD] = -np.inf

@@ -1,13 +1,14 @@
 """Ranking the user's own candidates for a slot. None is dropped, and none makes the rest fail."""
 
 import dataclasses
+import functools
 import math
 from collections import ChainMap
 from collections.abc import Iterable
 
 import numpy as np
 
-from c2v.backend.arrays import Floats, unit
+from c2v.backend.arrays import Floats
 from c2v.errors import (
     MAX_CANDIDATE_CHARACTERS,
     MAX_CANDIDATES,
@@ -16,6 +17,7 @@ from c2v.errors import (
     quoted,
 )
 from c2v.inference import sentence_scores
+from c2v.inference.cosine import by_cosine
 from c2v.inference.engine import Engine, Phrase, Trial
 from c2v.progress import OnProgress
 from c2v.results import Candidate, Results
@@ -63,16 +65,24 @@ class SlotScores:
                 f"{len(self.longer):,} of the candidates are words of several pieces, and this "
                 f"model's limit is {engine.max_slots:,}. Score them in several parts."
             )
-        trial = Trial(query.words, [query.place], [(word,) for word in self.longer])
-        (fits,) = engine.in_place([trial], reach=0)
-        self.scores = np.concatenate([engine.slot_scores([query])[0], fits.own])
         longer_rows = {word: row for row, word in enumerate(self.longer, len(vocab))}
         self.rows = ChainMap(longer_rows, vocab.ids)
-        self.has_cosines = Method.COSINE in engine.methods
 
-    def ranked(self, candidates: list[tuple[str, Phrase]], by: Floats) -> Results[Candidate]:
+    @functools.cached_property
+    def scores(self) -> Floats:
+        trial = Trial(self.query.words, [self.query.place], [(word,) for word in self.longer])
+        (fits,) = self.engine.in_place([trial], reach=0)
+        return np.concatenate([self.engine.slot_scores([self.query])[0], fits.own])
+
+    @functools.cached_property
+    def cosines(self) -> Floats | None:
+        if Method.COSINE not in self.engine.methods:
+            return None
+        return by_cosine(self.engine).slot_scores([self.query])[0]
+
+    def ranked(self, candidates: list[tuple[str, Phrase]], by: Floats | None) -> Results[Candidate]:
         """A record for each candidate, best first. `by` has a score for each single word."""
-        singles = self._single_words([phrase for _, phrase in candidates], by)
+        singles = {} if by is None else self._single_words([own for _, own in candidates], by)
         rows = []
         for text, phrase in candidates:
             known = all(map(self.engine.vocab.knows, phrase))
@@ -81,23 +91,20 @@ class SlotScores:
         return _best_first(rows)
 
     def ranked_in_sentence(
-        self, candidates: list[tuple[str, Phrase]], on_progress: OnProgress | None
+        self,
+        candidates: list[tuple[str, Phrase]],
+        on_progress: OnProgress | None,
+        brief: bool = False,
     ) -> Results[Candidate]:
-        """The same, by the sentence score."""
+        """The same, by the sentence score. If `brief`, they have no other figure."""
         phrase_of = dict(candidates)
-        by_chance = -math.log(len(self.scores))
-        # One slot cannot judge a phrase, so its likeliest word stands for it.
-        guesses = {
-            phrase: max(
-                (self.scores.item(self.rows[w]) for w in phrase if w in self.rows),
-                default=by_chance,
-            )
-            for phrase in phrase_of.values()
-            if len(phrase) <= MAX_PHRASE_TOKENS
-        }
-        read, estimated = sentence_scores.score(self.engine, self.query, guesses, on_progress)
+        phrases = [
+            own for own in dict.fromkeys(phrase_of.values()) if len(own) <= MAX_PHRASE_TOKENS
+        ]
+        asked = (self.engine, self.query, phrases, self._guess)
+        read, estimated = sentence_scores.score(*asked, on_progress)
         scores = read | estimated
-        rows = self.ranked(candidates, self.scores)
+        rows = self.ranked(candidates, None if brief else self.scores)
         for index, row in enumerate(rows):
             own = phrase_of[row.word]
             rows[index] = dataclasses.replace(
@@ -111,6 +118,11 @@ class SlotScores:
             )
         return results
 
+    def _guess(self, phrase: Phrase) -> float:
+        """One slot cannot judge a phrase, so its likeliest word stands for it."""
+        logs = (self.scores.item(self.rows[word]) for word in phrase if word in self.rows)
+        return max(logs, default=-math.log(len(self.scores)))
+
     def _single_words(self, phrases: list[Phrase], by: Floats) -> dict[Phrase, Candidate]:
         singles = [phrase for phrase in phrases if len(phrase) == 1 and phrase[0] in self.rows]
         rows = [self.rows[word] for (word,) in singles]
@@ -119,16 +131,10 @@ class SlotScores:
         rivals = by[by >= scores.min()] if rows else scores
         ranks = 1 + np.searchsorted(np.sort(-rivals), -scores)
         nothing = [None] * len(rows)
-        cosines = self._cosines([word for (word,) in singles]) if self.has_cosines else nothing
+        cosines = nothing if self.cosines is None else self.cosines[rows].tolist()
         chances = np.exp(self.scores[rows]).tolist() if self.engine.calibrated else nothing
         columns = zip(scores.tolist(), cosines, chances, ranks.tolist(), strict=True)
         return {own: Candidate("", True, *row) for own, row in zip(singles, columns, strict=True)}
-
-    def _cosines(self, words: list[str]) -> list[float]:
-        encoder = self.engine.encoder
-        assert encoder
-        vectors = encoder.word_vectors(words)
-        return np.vecdot(unit(vectors), unit(encoder.contexts([self.query]))).clip(-1, 1).tolist()
 
 
 def _best_first(rows: Iterable[Candidate]) -> Results[Candidate]:

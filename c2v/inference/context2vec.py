@@ -1,7 +1,9 @@
 """The engine of a trained context2vec: a word's probability is the softmax of c·t + prior."""
 
+import copy
 import functools
 from collections.abc import Sequence
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,10 +32,6 @@ class LstmEncoder(Encoder):
         self.size = saved.settings.target_size
         self.rounded = rounded
 
-    @functools.cached_property
-    def quick(self) -> "LstmEncoder":
-        return LstmEncoder(self.saved, self.targets, rounded=True)
-
     def encode(self, sentences: Sequence[Words], places: Sequence[Places]) -> Floats:
         return by_rows(self._combine, *self.states(sentences, places))
 
@@ -57,7 +55,6 @@ class LstmEncoder(Encoder):
     def _combine(self) -> Function:
         graph = Graph()
         left, right = graph.input("left"), graph.input("right")
-
         return graph.function(network.combined(graph, self.saved, left, right, self.rounded))
 
 
@@ -70,6 +67,7 @@ class Context2VecEngine(Engine):
     def __init__(self, saved: Checkpoint) -> None:
         size = sum(table.rows.size for table in saved.tables.values())
         size += sum(weight.size for weight in saved.weights.values())
+        self.saved = saved
         self.targets = WordTable(saved.tables["target.weight"])
         encoder = LstmEncoder(saved, self.targets)
         super().__init__(saved.vocab, f"{saved.checksum} {saved.ranking}", size, encoder)
@@ -77,27 +75,32 @@ class Context2VecEngine(Engine):
         # The special tokens keep 0 and not −∞, since it gets scaled; they are masked afterwards.
         self.prior[FIRST_WORD:] = prior[FIRST_WORD:]
 
-    def slot_scores(self, queries: Sequence[Query], rough: bool = False) -> Floats:
-        encoder = self.encoder.quick if rough else self.encoder
-        return self.log_probabilities(encoder.contexts(queries))
+    @functools.cached_property
+    def quick(self) -> Self:
+        quick = copy.copy(self)
+        quick.encoder = LstmEncoder(self.saved, self.targets, rounded=True)
+        quick.quick = quick
+        return quick
+
+    def slot_scores(self, queries: Sequence[Query]) -> Floats:
+        return self.log_probabilities(self.encoder.contexts(queries))
 
     def log_probabilities(self, contexts: Floats) -> Floats:
         """log P(word | context): (contexts, words)."""
-        logits = self.targets.products(contexts)
+        logits = self.targets.products(contexts, self.encoder.rounded)
         logits += self.prior
         logits[:, :FIRST_WORD] = -np.inf
         return log_softmax(logits)
 
     def logits(self, contexts: Floats, ids: list[int]) -> Floats:
         """One word's log-probability in each context, up to that context's constant."""
-        rounded = Quantised.of(contexts).floats()  # as the table's products round them
+        rounded = Quantised.of(contexts).floats()  # as the denominator rounds them
         return np.vecdot(rounded, self.targets.vectors(ids)) + self.prior[ids]
 
     def batch_fits(
         self, sentences: Sequence[Words], places: Sequence[Places], rough: bool
     ) -> Floats:
-        encoder = self.encoder.quick if rough else self.encoder
-        contexts = encoder.encode(sentences, places)
+        contexts = self.encoder.encode(sentences, places)
         words = (s[place] for s, wanted in zip(sentences, places, strict=True) for place in wanted)
         return self.fits_in(contexts, self.vocab.encode(words), rough)
 

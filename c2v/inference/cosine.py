@@ -18,7 +18,7 @@ class CosineEngine(Engine):
     meaning_weight = 1.0
     encoder: Encoder
 
-    def slot_scores(self, queries: Sequence[Query], rough: bool = False) -> Floats:
+    def slot_scores(self, queries: Sequence[Query]) -> Floats:
         return self.encoder.targets.cosines(self.encoder.contexts(queries))
 
     def batch_fits(

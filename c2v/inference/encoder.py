@@ -20,11 +20,6 @@ class Encoder(ABC):
     targets: WordTable  # a vector for each of its words
     size: int  # of a context
 
-    @property
-    def quick(self) -> "Encoder":
-        """The same, for scores and for searches: it may be off by a few hundredths."""
-        return self
-
     @abstractmethod
     def encode(self, sentences: Sequence[Words], places: Sequence[Places]) -> Floats:
         """A context for each of the places in each sentence, in that order: (slots, size)."""

@@ -9,7 +9,7 @@ import itertools
 import operator
 from abc import ABC, abstractmethod
 from collections.abc import Container, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -64,18 +64,20 @@ class Engine(ABC):
         """Whether its scores are log-probabilities. If not, they are cosines."""
         return Method.PROBABILITY in self.methods
 
-    @abstractmethod
-    def slot_scores(self, queries: Sequence[Query], rough: bool = False) -> Floats:
-        """The score of every word of `vocab` in each slot: (queries, words).
+    @property
+    def quick(self) -> Self:
+        """The same engine, but faster if it can be. Its scores are off by about 0.05 nats."""
+        return self
 
-        If `rough`, here and below, speed comes before accuracy.
-        """
+    @abstractmethod
+    def slot_scores(self, queries: Sequence[Query]) -> Floats:
+        """The score of every word of `vocab` in each slot: (queries, words)."""
 
     @abstractmethod
     def batch_fits(
         self, sentences: Sequence[Words], places: Sequence[Places], rough: bool
     ) -> Floats:
-        """`fits` for a few sentences, all in one row."""
+        """`fits` for a few sentences, all in one row. If `rough`, speed comes before accuracy."""
 
     def mask(self, scores: Floats, words: Words) -> None:  # noqa: B027
         """Set to −∞ the scores of any words that are no answer in this sentence."""

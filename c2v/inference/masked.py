@@ -118,7 +118,7 @@ class MaskedEngine(Engine):
         size = model.net.num_parameters()
         super().__init__(encoder.vocab, checksum_of(sums, name), size, encoder)
 
-    def slot_scores(self, queries: Sequence[Query], rough: bool = False) -> Floats:
+    def slot_scores(self, queries: Sequence[Query]) -> Floats:
         vocab = self.encoder.vocab
         scores = torch.empty(len(queries), len(vocab))
         for batch, logits in self.encoder.read(list(map(self.encoder.gap, queries)), logits=True):

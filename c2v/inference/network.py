@@ -9,7 +9,8 @@
 
 import functools
 import os
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -27,6 +28,7 @@ _GATES = [0, 3, 1, 2]  # ONNX has input, output, forget, cell; PyTorch has outpu
 _PINS = np.array([1, -1], np.float32)
 _FIRM = 30  # takes a sigmoid or a tanh to its limit
 _PINS_BIAS = [[-_FIRM], [_FIRM], [_FIRM], [0]]  # a pin lets nothing in, shows its cell, keeps it
+_TOKENS = 512  # that are read together. More would take more padding
 _KEPT_STARTS = 16  # one request often asks about a blank several times
 
 
@@ -53,21 +55,27 @@ class Reader:
 
     def states(self, rows: Sequence[Sequence[int]], places: Sequence[Places]) -> Floats:
         """The state after the word at each place of some rows of ids: (places, hidden)."""
-        pairs = zip(rows, places, strict=True)
-        wanted = [(tuple(row[: max(own) + 1]), own) for row, own in pairs if own]
-        if not wanted:
-            return np.empty((0, self.size), np.float32)
-        distinct = list(dict.fromkeys(row for row, _ in wanted))
-        start = tuple(os.path.commonprefix(distinct))  # noqa: RUF071
+        askers = defaultdict(list)  # for each row, as far as it must be read, those that equal it
+        for index, (row, own) in enumerate(zip(rows, places, strict=True)):
+            if own:
+                askers[tuple(row[: max(own) + 1])].append(index)
+        found = [np.empty((0, self.size), np.float32)] * (1 + len(rows))
+        for read, states in self._all_states(list(askers)) if askers else ():
+            for index in askers[read]:
+                found[index] = states.take(places[index], axis=0)
+        return np.concatenate(found)
+
+    def _all_states(self, rows: list[Row]) -> Iterator[tuple[Row, Floats]]:
+        start = tuple(os.path.commonprefix(rows))  # noqa: RUF071
         of_start, memory = self.read_start(start)
-        longer = [row for row in distinct if row != start]
-        states = {start: of_start}
-        for batch in by_length([len(row) - len(start) for row in longer]):
-            rests = [longer[index][len(start) :] for index in batch]
-            of_rests, _ = self._read(rests, [part.repeat(len(batch), axis=1) for part in memory])
+        if start in rows:
+            yield start, of_start
+        rests = [row[len(start) :] for row in rows if row != start]
+        for batch in by_length(list(map(len, rests)), _TOKENS):
+            before = [part.repeat(len(batch), axis=1) for part in memory]
+            of_rests, _ = self._read([rests[index] for index in batch], before)
             for column, index in enumerate(batch):
-                states[longer[index]] = np.concatenate([of_start, of_rests[:, column]])
-        return np.concatenate([states[row].take(own, axis=0) for row, own in wanted])
+                yield start + rests[index], np.concatenate([of_start, of_rests[:, column]])
 
     def _read_start(self, start: Row) -> tuple[Floats, list[Floats]]:
         states, memory = self._read([start], self.first_memory)

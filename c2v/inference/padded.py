@@ -7,19 +7,19 @@ from torch import Tensor, nn
 from torch.nn.functional import pad
 
 from c2v.backend.arrays import Floats
-from c2v.checkpoint import Checkpoint
 from c2v.errors import C2VError
 from c2v.inference.codec import TextCodec
-from c2v.model import Side
+from c2v.model import Context2Vec, Side
 from c2v.vocab import END, FIRST_WORD, START
 
 
 class PaddedNetwork(nn.Module):
     prior: Tensor
 
-    def __init__(self, saved: Checkpoint, codec: TextCodec, prior: Floats) -> None:
+    def __init__(self, own: Context2Vec, codec: TextCodec, prior: Floats) -> None:
+        """It takes the network over."""
         super().__init__()
-        own = saved.network().requires_grad_(True)
+        own.requires_grad_(True)
         for table in own.tables():
             table.sparse = False
         self.left, self.right = own.left, own.right

@@ -54,7 +54,7 @@ class Signs(NamedTuple):
 
 class Reranker:
     def __init__(self, engine: Context2VecEngine, topics: Encoder, weights: Weights) -> None:
-        self.engine = engine
+        self.engine = engine.quick
         self.vocab = engine.vocab
         self.topics = topics
         self.weights = weights
@@ -73,7 +73,7 @@ class Reranker:
 
     def first_pass(self, query: Query, prior: float) -> Floats:
         """The slot's log-probabilities, with frequency weighed and repeats lowered."""
-        scores = self.engine.slot_scores([query], rough=True)[0]
+        scores = self.engine.slot_scores([query])[0]
         scores += (prior * self.weights.prior - 1) * self.engine.prior
         self.lower_repeats(scores, query)
         return log_softmax(scores)

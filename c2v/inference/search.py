@@ -33,9 +33,9 @@ class Scorer:
     reranker: Reranker | None = None
     barred: Sequence[int] = ()  # words that are never an answer
 
-    def words(self, queries: Sequence[Query], rough: bool = False) -> Floats:
+    def words(self, queries: Sequence[Query]) -> Floats:
         """A score for every word in each slot: (queries, words)."""
-        scores = self.engine.slot_scores(queries, rough)
+        scores = self.engine.slot_scores(queries)
         if self.prior != 1 and self.engine.prior.any():
             scores = log_softmax(scores + (self.prior - 1) * self.engine.prior)
         for row, query in zip(scores, queries, strict=True):
@@ -50,11 +50,13 @@ class Scorer:
         engine = self.engine
         (fits,) = engine.in_place([trial], engine.rough_reach, rough=True, on_progress=on_progress)
         if not engine.calibrated:
-            return fits.own / len(trial.blanks)
+            return np.divide(fits.own, len(trial.blanks), dtype=np.float32)
         ids = np.array(list(map(engine.vocab.encode, trial.candidates)))
         totals = fits.own + fits.neighbours
         totals += (self.prior - 1) * engine.prior[ids].sum(axis=1)
-        return totals + self.reranker.together(trial, self.prior) if self.reranker else totals
+        if self.reranker:
+            totals += self.reranker.together(trial, self.prior)
+        return totals
 
 
 def fillings(
@@ -95,9 +97,7 @@ class _Search:
         totals = np.zeros(1, np.float32)
         for blank in order:
             queries = [self.query(partial, blank, leave_out) for partial in partials[:BEAM]]
-            scores = totals[:BEAM, None] + self.scorer.words(
-                queries, rough=True
-            )  # (partials, words)
+            scores = totals[:BEAM, None] + self.scorer.words(queries)  # (partials, words)
             top = best(scores.ravel(), width)
             pairs = (divmod(index, scores.shape[1]) for index in top)
             partials = [partials[row] | {blank: self.answers[word]} for row, word in pairs]
@@ -109,8 +109,7 @@ class _Search:
         partials = [dict(zip(self.blanks, words, strict=True)) for words in leaders]
         found = []
         for index, blank in enumerate(self.blanks):
-            queries = [self.query(partial, blank) for partial in partials]
-            scores = self.scorer.words(queries, rough=True)
+            scores = self.scorer.words([self.query(partial, blank) for partial in partials])
             for words, row in zip(leaders, scores, strict=True):
                 for new in best(row, _RETRIED):
                     found.append((*words[:index], self.answers[new], *words[index + 1 :]))

@@ -7,7 +7,7 @@
   the sentence, and the others' scores are estimated.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from c2v.inference.engine import Engine, Phrase, Trial
@@ -29,12 +29,14 @@ class SentenceScores(NamedTuple):
 def score(
     engine: Engine,
     query: Query,
-    guesses: Mapping[Phrase, float],
+    phrases: Sequence[Phrase],
+    guess: Callable[[Phrase], float],
     on_progress: OnProgress | None = None,
 ) -> SentenceScores:
-    """The scores of some phrases. `guesses` has a rough log-probability for each."""
-    in_order = sorted(guesses, key=guesses.__getitem__, reverse=True)
+    """The scores of some phrases. `guess` gives a rough log-probability, if there are too many."""
     near = min(query.place, engine.reach) + min(len(query.words) - query.place - 1, engine.reach)
+    most = sum(_STAND_INS * (near + len(phrase)) for phrase in phrases)
+    in_order = phrases if most < engine.max_slots else sorted(phrases, key=guess, reverse=True)
     trials: list[Trial] = []
     slots = 0
     for phrase in in_order:
@@ -49,9 +51,11 @@ def score(
         phrase: float((fits.own + fits.neighbours).max()) - PHRASE_COST * len(phrase[1:])
         for phrase, fits in zip(in_order, all_fits, strict=False)
     }
+    if not (unread := in_order[len(read) :]):
+        return SentenceScores(read, {})
     # The others are taken to suit the rest of the sentence no better than the worst that was read.
-    rest = min((total - guesses[phrase] for phrase, total in read.items()), default=0)
-    return SentenceScores(read, {own: rest + guesses[own] for own in in_order[len(read) :]})
+    rest = min(total - guess(phrase) for phrase, total in read.items())
+    return SentenceScores(read, {phrase: rest + guess(phrase) for phrase in unread})
 
 
 def _known_versions(vocab: Vocab, phrase: Phrase) -> list[Phrase]:

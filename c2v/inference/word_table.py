@@ -26,17 +26,18 @@ class WordTable:
         """Some words' vectors, scaled to length 1."""
         return unit(self.vectors(ids))
 
-    def products(self, contexts: Floats) -> Floats:
+    def products(self, contexts: Floats, rounded: bool = False) -> Floats:
         """c·t for every word: (contexts, size) to (contexts, words)."""
-        return self._products(contexts)[0]
+        if rounded:
+            return self._products(contexts)[0]
+        # What the rounding loses is a second row, which makes a product right to five places.
+        kept = Quantised.of(contexts).floats()
+        (both,) = self._products(np.concatenate([kept, contexts - kept]))
+        return both[: len(contexts)] + both[len(contexts) :]
 
     def cosines(self, contexts: Floats) -> Floats:
         """The cosine of each context to every word, with −∞ for the special tokens."""
-        exact = unit(contexts)
-        rounded = Quantised.of(exact).floats()
-        # What the rounding lost is a second row, so that a cosine is right to five places.
-        both = self.products(np.concatenate([rounded, exact - rounded]))
-        cosines = (np.add(*np.split(both, 2)) / self._lengths).clip(-1, 1)
+        cosines = (self.products(unit(contexts)) / self._lengths).clip(-1, 1)
         cosines[:, :FIRST_WORD] = -np.inf
         return cosines
 

@@ -79,6 +79,7 @@ def examine(
     engine: Context2VecEngine, codec: TextCodec, text: str, on_progress: OnProgress | None = None
 ) -> tuple[Results[Fit], list[Evidence]]:
     """Every token's fit, and the evidence against each word that may be judged."""
+    engine = engine.quick
     slips_of: dict[str, dict[str, Slip]] = {}
 
     def examined(sentences: list[Sentence]) -> tuple[list[Fit], list[Evidence]]:

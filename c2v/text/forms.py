@@ -10,6 +10,8 @@ _TAGS = {  # Penn's, for each part of speech. The first is the lemma's own.
     "ADV": ("RB", "RBR", "RBS"),
 }
 TAGS = [tag for own in _TAGS.values() for tag in own]
+# Where two forms are spelt alike, the dictionary may list only one.
+_TWINS = {"VBD": "VBN", "VBN": "VBD", "JJR": "RBR", "RBR": "JJR", "JJS": "RBS", "RBS": "JJS"}
 _loading = threading.Lock()  # lemminflect reads its tables on first use
 
 
@@ -22,12 +24,10 @@ def inflections(lemma: str, part_of_speech: str | None = None) -> frozenset[str]
 @functools.lru_cache(maxsize=2**16)
 def inflected(lemma: str, tag: str) -> tuple[str, ...]:
     """A lemma in one form, such as VBD, the past. It may have several spellings, or none."""
-    import lemminflect
-
     if any(tag == tags[0] for tags in _TAGS.values()):
         return (lemma,)
-    with _loading:
-        spellings = lemminflect.getInflection(lemma, tag, inflect_oov=False)
+    table = _table(lemma, None)
+    spellings = table.get(tag) or table.get(_TWINS.get(tag, tag), ())
     return spellings[:1] if tag == "NNS" else spellings  # it lists "love" as a plural too
 
 
@@ -72,6 +72,7 @@ def _entries(word: str) -> dict[str, tuple[str, ...]]:
         return lemminflect.getAllLemmas(word)
 
 
+@functools.lru_cache(maxsize=2**14)
 def _table(lemma: str, part_of_speech: str | None) -> dict[str, tuple[str, ...]]:
     """The lemma's forms, by their tags."""
     import lemminflect

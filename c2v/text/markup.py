@@ -110,7 +110,7 @@ def escape(plain: str) -> str:
 
 
 def unescape(typed: str) -> str:
-    return re.sub(rf"\\({_ESCAPABLE})", r"\1", typed)
+    return re.sub(rf"\\({_ESCAPABLE})", r"\1", typed) if "\\" in typed else typed
 
 
 def _matches(syntax: re.Pattern[str], typed: str) -> list[Mark]:

@@ -109,9 +109,9 @@ def _beside(
 def _words_before(slot: Slot, answers: dict[Slot, str]) -> list[str]:
     """The words of a slot's sentence up to it, with the answers in their blanks."""
     words = [word.lower() for word in slot.sentence.words[: slot.first]]
-    for other in slot.sentence.typed_slots():
-        if other.first < slot.first:
-            words[other.first] = answers[other] if other in answers else other.words[-1]
+    for place in [place for place, word in enumerate(words) if not word]:
+        other = slot.sentence.slot(place, place + 1)
+        words[place] = answers[other] if other in answers else other.words[-1]
     return words
 
 

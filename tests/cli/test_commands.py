@@ -2,10 +2,13 @@ import contextlib
 import errno
 import io
 import json
+import re
+import sys
 
 import numpy as np
 import pytest
 from toys import SMALL, flags, start_python
+from tqdm import tqdm
 
 import c2v
 from c2v import cli
@@ -125,6 +128,45 @@ def test_projector_export_has_a_vector_for_each_word(run, tiny, tmp_path):
     header, *rows = (tmp_path / "out" / "metadata.tsv").read_text().splitlines()
     assert header == "word\tcount" and [row.split("\t")[0] for row in rows] == list(tiny.vocab.ids)
     assert np.loadtxt(tmp_path / "out" / "vectors.tsv", delimiter="\t").shape == (len(rows), 24)
+
+
+def test_export_of_the_network_has_its_words_beside_it_and_replaces_nothing(run, tiny, tmp_path):
+    code, facts, _ = run("export", tmp_path / "Net.ONNX")
+    words = tmp_path / "Net.words.txt"
+    assert code == 0 and (facts["format"], facts["words_path"]) == ("onnx", str(words))
+    assert words.read_text().splitlines() == tiny.vocab.words
+    (tmp_path / "Net.ONNX").unlink()
+    for arguments, cause in (
+        (["Net.onnx"], "exists already"),
+        (["a.txt", "--format=onnx"], "End the name in .onnx"),
+        (["a.onnx.gz"], "End the name in"),
+        (["a.onnx", "--format=word2vec-text"], "End the name in .txt"),
+    ):
+        code, _, errors = run("export", tmp_path / arguments[0], *arguments[1:])
+        assert code == 1 and cause in errors
+    assert [path for path in tmp_path.iterdir() if path.is_file()] == [words]
+
+
+@pytest.mark.parametrize(
+    ("command", "content"),
+    [
+        (["fill", "--file"], f"{CASE}\n" * 3),
+        (["embed", "--file"], CASE),
+        (["proofread", "--file"], "red green redcat cat."),
+        (["exercise"], "so, red green redcat cat. now, blue red bluefox fox."),
+        (["senses", "cat"], "red green redcat cat."),
+        (["quiz"], f"sentence,choices\n{CASE},redcat; bluecat\n"),
+    ],
+)
+def test_long_command_shows_a_bar_in_a_terminal_alone(run, tmp_path, monkeypatch, command, content):
+    path = tmp_path / ("quiz.csv" if command == ["quiz"] else "text.txt")
+    path.write_text(content)
+    at_once = {"delay": 0, "mininterval": 0}
+    monkeypatch.setattr("c2v.progress.tqdm", lambda **options: tqdm(**options | at_once))
+    assert "%|" not in run(*command, path)[2]
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    code, _, errors = run(*command, path)
+    assert code == 0 and re.search(r"[1-9]\d*%\|", errors)
 
 
 def test_help_and_the_engine_load_no_library_that_they_do_not_need():

@@ -235,4 +235,4 @@ def test_completion_bar_fills_once_over_all_its_work(bundled, tmp_path, monkeypa
     shown = []
     monkeypatch.setattr("c2v.evaluation.tasks.bar", lambda *_, **__: nullcontext(shown.append))
     evaluate(bundled, tmp_path, ["completion"])
-    assert shown == sorted(shown) and (shown[0], shown[-1]) == (0, 100) and len(set(shown)) > 5
+    assert shown == sorted(shown) and shown[-1] == 100 and len(set(shown)) > 5

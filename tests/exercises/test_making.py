@@ -150,6 +150,7 @@ def test_any_engine_with_probabilities_makes_a_sheet(bundled, tiny, bert):
     without_vectors.slot_scores = bundled.engine.slot_scores
     without_vectors.batch_fits = bundled.engine.batch_fits
     without_vectors.encoder = None
+    without_vectors.quick = without_vectors
     assert len(c2v.exercise(Model("bare", without_vectors), TEXT, count=3).gaps) == 3
     for model in (tiny, c2v.load(f"hf:{bert[0]}")):
         sheet = c2v.exercise(model, "red dog . blue cat .", words=["dog"])

@@ -5,6 +5,7 @@ import pytest
 from toys import grammar_text, train_small
 
 from c2v import C2VError, explore
+from c2v.backend.arrays import unit
 from c2v.explore import Index, Layout, Passages, everyday, export, index, points, project
 from c2v.explore.umap_process import UmapProcess
 from c2v.readers import samples
@@ -14,14 +15,23 @@ RNG = np.random.default_rng(0)
 BLOBS = (np.repeat(np.eye(3, 16), 30, axis=0) + RNG.normal(0, 0.08, (90, 16))).astype(np.float32)
 
 
-def test_index_finds_exactly_the_nearest_contexts(bundled, everyday_index):
+def test_index_finds_the_nearest_contexts_but_for_rounding(bundled, everyday_index):
     built = everyday_index
     query = bundled.embed("He rowed to the [] of the lake.")[0]
     uses = built.passages.uses(built.tokens)
-    cosines = index.units(bundled.embed(use.marked for use in uses)) @ index.units(query)
-    assert [use for use, _ in built.neighbours(query, 5)] == [
-        uses[i] for i in np.argsort(-cosines)[:5]
-    ]
+    cosines = unit(bundled.embed(use.marked for use in uses)) @ unit(query)
+    found, shown = zip(*built.neighbours(query, 5), strict=True)
+    true = [cosines[uses.index(use)] for use in found]
+    assert true == pytest.approx(shown, abs=0.02)
+    assert true == pytest.approx(np.sort(cosines)[::-1][:5], abs=0.02)
+
+
+def test_a_texts_own_tokens_are_read_as_its_sentences_would_be(bundled):
+    text = Passages([("notes", "I don't like New York. In New York, it's cold."), ("b", "York!")])
+    for phrase in ("york", "new york"):
+        uses = explore.uses_of(bundled, phrase, text)
+        expected = unit(bundled.embed(use.marked for use in uses.items))
+        np.testing.assert_allclose(uses.vectors, expected, atol=1e-5)
 
 
 def test_cached_vectors_follow_the_content_of_model_and_text(tiny, grammar, home, monkeypatch):

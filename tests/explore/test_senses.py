@@ -50,7 +50,7 @@ def test_cards_reuse_the_contexts_of_the_model_that_found_the_uses_and_of_no_oth
 ):
     baseline = bundled.baseline()
     uses = explore.uses_of(bundled, "spring", everyday.everyday())
-    unread = dataclasses.replace(uses, contexts={})
+    unread = dataclasses.replace(uses, readings={})
     assert explore.sense_cards(baseline, uses) == explore.sense_cards(baseline, unread)
     read_again = explore.sense_cards(bundled, unread)
     monkeypatch.setattr(bundled.encoder, "encode", None)

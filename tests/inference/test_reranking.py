@@ -85,7 +85,7 @@ def test_weights_that_change_nothing_give_the_plain_ranking(tiny, tmp_path):
     plain, ranked = (
         {f.words: f.probability for f in m.fill("red [] cat")} for m in (tiny, neutral)
     )
-    assert neutral.reranks and ranked == pytest.approx(plain, rel=1e-3)
+    assert neutral.reranks and ranked == pytest.approx(plain, abs=0.02)
 
 
 @pytest.mark.parametrize("ranking", [3, {"prior": 1}, dataclasses.asdict(Weights("a", 0, 0, 0))])

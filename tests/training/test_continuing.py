@@ -3,8 +3,8 @@
 import json
 import shutil
 
+import numpy as np
 import pytest
-import torch
 from toys import ROOT, grammar_text, train_small
 
 import c2v
@@ -34,8 +34,10 @@ def test_wider_model_starts_from_the_same_answers(grammar, shape):
 def test_old_units_come_to_read_the_new_ones(grammar):
     train_small(grammar)
     new = c2v.train(grammar, "wider", start_from="small", hidden_size=30, max_tokens=2000)
-    from_new_to_old = new.checkpoint.net.left.lstm.weight_hh_l0.view(4, 30, 30)[:, :24, 24:]
-    assert from_new_to_old.abs().sum(dim=(0, 1)).all()
+    from_new_to_old = new.checkpoint.weights["left.lstm.weight_hh_l0"].reshape(4, 30, 30)[
+        :, :24, 24:
+    ]
+    assert from_new_to_old.any(axis=(0, 1)).all()
 
 
 @pytest.mark.parametrize(
@@ -75,10 +77,10 @@ def test_words_that_stay_keep_their_vectors_in_the_model_and_the_baseline(tmp_pa
 
     def rows(model):
         baseline = checkpoint.load_baseline(model.folder, model.vocab)
-        tables = [table.weight for table in model.net.tables()] + [t.floats() for t in baseline]
-        return torch.cat(tables, dim=1)[model.vocab.encode(["red", "cat", "redcat"])]
+        tables = [table.floats() for table in (*model.tables.values(), *baseline)]
+        return np.hstack(tables)[model.vocab.encode(["red", "cat", "redcat"])]
 
-    torch.testing.assert_close(rows(new.checkpoint), rows(old), atol=0.02, rtol=0)
+    np.testing.assert_allclose(rows(new.checkpoint), rows(old), atol=0.02, rtol=0)
 
 
 def test_baseline_draws_no_noise_word_that_the_new_text_lacks(grammar, tmp_path):
@@ -90,8 +92,8 @@ def test_baseline_draws_no_noise_word_that_the_new_text_lacks(grammar, tmp_path)
         _, targets = checkpoint.load_baseline(model.folder, model.vocab)
         return targets.floats()[model.vocab.ids[word]]
 
-    assert torch.allclose(target(new, "hark"), target(old, "hark"), atol=1e-5)
-    assert not torch.allclose(target(new, "cat"), target(old, "cat"), atol=1e-5)
+    assert np.allclose(target(new, "hark"), target(old, "hark"), atol=1e-5)
+    assert not np.allclose(target(new, "cat"), target(old, "cat"), atol=1e-5)
 
 
 def test_text_with_no_word_to_learn_is_refused(grammar, tmp_path):
