@@ -133,7 +133,7 @@ def test_explanation_is_the_fall_when_a_word_is_left_out(tiny):
 
     effects = {influence.word: influence.effect for influence in tiny.explain(CASE, "redcat")}
     assert list(effects) == ["red", "green", "cat", "."]
-    assert effects["cat"] == pytest.approx(log(CASE) - log("red green [] ."), abs=0.03)
+    assert effects["cat"] == pytest.approx(log(CASE) - log("red green [] ."), abs=1e-3)
 
 
 def test_comparison_has_each_sentences_own_word_at_its_end(tiny):

@@ -146,7 +146,8 @@ def most_changed(
     def changed(word: str) -> WordChange | None:
         own = samples[word]
         uses = passages.uses(own)
-        reading = points.Reading(passages.queries(own), contexts[tokens.searchsorted(own)])
+        read = contexts[tokens.searchsorted(own)]
+        reading = points.Reading(passages.queries(own), read, rounded=True)
         rows = evidence.gather(model, word, uses, None, reading).rows
         figure, p_value = change(rows, [grouping.of(use.about) for use in uses])
         if figure is None or p_value is None:

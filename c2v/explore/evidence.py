@@ -73,10 +73,10 @@ def gather(
     own = like.own if like else _own_ids(model, word, uses)
     # A rare form, such as `banked`, has little weight in what the word is like.
     meaning = unit(np.sqrt(vocab.counts[own], dtype=np.float32) @ tables.inputs.of(own))
-    queries, contexts = reading or points.read(model, uses, on_progress)
-    substitutes, shares = tables.substitutes(contexts, own, meaning, on_progress)
+    reading = reading or points.read(model, uses, on_progress)
+    substitutes, shares = tables.substitutes(reading, own, meaning, on_progress)
 
-    bags = _bags(vocab, queries, tables.rarity, own)
+    bags = _bags(vocab, reading.queries, tables.rarity, own)
     known = np.unique(bags.col)
     weights = bags.tocsr()[:, known]
     inputs = tables.inputs.of(known)
@@ -125,23 +125,26 @@ class _Tables:
         self._meanings = self.inputs.of(self._ids)
         self._prior = _PRIOR_WEIGHT * model.engine.prior[self._ids]
         self._by_cosine = not model.engine.calibrated
-        targets = model.encoder.targets
+        rows, scales = model.encoder.targets.table.part(self._ids)
         if self._by_cosine:
-            self._table = WordTable(Quantised.of(_COSINE_SCALE * targets.units(self._ids)))
-        else:
-            self._table = WordTable(targets.table.part(self._ids))
+            scales = _COSINE_SCALE / np.linalg.norm(rows.astype(np.float32), axis=1).clip(min=1)
+        self._table = WordTable(Quantised(rows, scales))
 
     def substitutes(
-        self, contexts: Floats, own: list[int], meaning: Floats, on_progress: OnProgress | None
+        self,
+        reading: points.Reading,
+        own: list[int],
+        meaning: Floats,
+        on_progress: OnProgress | None,
     ) -> tuple[Ids, Floats]:
         """The best candidates for each context, and their probabilities among those."""
         cosines = np.vecdot(self._meanings, meaning)
         cosines[np.isin(self._ids, own)] = _NEVER
         bias = _COSINE_WEIGHT * cosines + self._prior
-        contexts = unit(contexts) if self._by_cosine else contexts
+        contexts = unit(reading.contexts) if self._by_cosine else reading.contexts
 
         def likeliest(batch: slice) -> tuple[Ids, Floats]:
-            return top(self._table.products(contexts[batch], rounded=True) + bias, _SUBSTITUTES)
+            return top(self._table.products(contexts[batch], reading.rounded) + bias, _SUBSTITUTES)
 
         found = on_all_cores(likeliest, batches(len(contexts), len(bias)), on_progress)
         places, scores = map(np.concatenate, zip(*found, strict=True))

@@ -40,6 +40,7 @@ class Reading(NamedTuple):
 
     queries: list[Query]
     contexts: Vectors  # at their full length
+    rounded: bool = False  # whether they come from a quick engine
 
 
 @dataclass(frozen=True)

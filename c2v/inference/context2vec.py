@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from c2v.backend.arrays import Floats, Quantised, log_softmax
+from c2v.backend.arrays import Floats, log_softmax
 from c2v.backend.graphs import Function, Graph, by_rows
 from c2v.checkpoint import Checkpoint
 from c2v.inference import network
@@ -94,8 +94,7 @@ class Context2VecEngine(Engine):
 
     def logits(self, contexts: Floats, ids: list[int]) -> Floats:
         """One word's log-probability in each context, up to that context's constant."""
-        rounded = Quantised.of(contexts).floats()  # as the denominator rounds them
-        return np.vecdot(rounded, self.targets.vectors(ids)) + self.prior[ids]
+        return np.vecdot(contexts, self.targets.vectors(ids)) + self.prior[ids]
 
     def batch_fits(
         self, sentences: Sequence[Words], places: Sequence[Places], rough: bool
@@ -116,7 +115,7 @@ class Context2VecEngine(Engine):
 
     @functools.cached_property
     def _all_words(self) -> Denominator:
-        words = slice(FIRST_WORD, None)
+        words = self.vocab.commonest
         return Denominator(self.targets.table.part(words), self.prior[words])
 
     @functools.cached_property

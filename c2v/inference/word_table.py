@@ -10,7 +10,7 @@ import numpy as np
 
 from c2v.backend.arrays import Floats, Quantised, unit
 from c2v.backend.batching import batches
-from c2v.backend.graphs import Function, Graph, by_rows
+from c2v.backend.graphs import Function, Graph, Value, by_rows
 from c2v.vocab import FIRST_WORD
 
 _BLOCK = 2048  # words whose logits stay in a CPU's cache between the product and its sum
@@ -54,21 +54,28 @@ class WordTable:
 
 
 class Denominator:
-    """The log of the softmax's denominator over some words, for each context."""
+    """The log of the softmax's denominator over some words, for each context.
+
+    The commonest must come first. They hold most of the sum, so their block is not rounded.
+    """
 
     def __init__(self, table: Quantised, prior: Floats) -> None:
         graph = Graph()
-        contexts = graph.to_bytes(graph.input("contexts"))
+        contexts = graph.input("contexts")
+        in_bytes = graph.to_bytes(contexts)
 
-        def log_total(logits: str) -> str:
+        def log_total(logits: Value) -> Value:
             """Any logit, less its log-softmax. ONNX Runtime's own reduction takes far longer."""
             logs = graph.op("LogSoftmax", logits)
             return graph.op("Sub", *(graph.op("Gather", x, [0], axis=1) for x in (logits, logs)))
 
-        totals = [
-            log_total(graph.op("Add", graph.product(contexts, table.part(block)), prior[block]))
-            for block in batches(len(prior), 1, limit=_BLOCK)
-        ]
+        totals = []
+        for block in batches(len(prior), 1, limit=_BLOCK):
+            if block.start == 0:
+                products = graph.linear(contexts, table.floats(block), rounded=False)
+            else:
+                products = graph.product(in_bytes, table.part(block))
+            totals.append(log_total(graph.op("Add", products, prior[block])))
         self._function = graph.function(log_total(graph.op("Concat", *totals, axis=1)))
 
     def of(self, contexts: Floats) -> Floats:
