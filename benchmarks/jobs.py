@@ -7,7 +7,6 @@ process has not seen, and an empty cache. This script runs on Linux and Windows.
 """
 
 import argparse
-import json
 import os
 import shutil
 import statistics
@@ -19,7 +18,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 import c2v
+from benchmarks import report
 from c2v import explore
+from c2v.backend import processes
 from c2v.evaluation import datasets
 from c2v.exercises import marking
 from c2v.readers import samples
@@ -94,16 +95,11 @@ print(seconds_here(*{asked!r}))
     with tempfile.TemporaryDirectory() as home:
         shutil.copy(__file__, Path(home) / "timed_jobs.py")
         env = os.environ | {"PYTHONPATH": str(code), "C2V_HOME": home}
-        return json.loads(
-            subprocess.check_output([sys.executable, "-c", script], cwd=home, env=env)
-        )
+        return float(subprocess.check_output([sys.executable, "-c", script], cwd=home, env=env))
 
 
 def compare(old: Path, job: str, folder: Path, scale: int) -> None:
-    from benchmarks import report
-    from c2v.backend.processes import cores
-
-    runs = ((old, 1), (ROOT, 1), (ROOT, cores()))
+    runs = ((old, 1), (ROOT, 1), (ROOT, processes.cores()))
     rounds = [
         [seconds_of(*run, job, str(folder), scale, turn) for run in runs] for turn in range(ROUNDS)
     ]
@@ -115,8 +111,6 @@ def compare(old: Path, job: str, folder: Path, scale: int) -> None:
 
 
 def main() -> None:
-    from benchmarks import report
-
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--against", default="0507f42")

@@ -78,6 +78,7 @@ def given(monkeypatch, bundled):
         monkeypatch.setattr(owner, name, stop)
 
     monkeypatch.setattr(c2v, "load", lambda name=None: bundled)
+    monkeypatch.setattr("c2v.backend.batching.cores", lambda: 1)  # so that lines come in order
     spy(TextCodec, "sentences", lambda codec, text: text)
     spy(TextCodec, "parse_known", lambda codec, text: text)
     spy(Model, "embed", lambda model, lines: " ".join(lines))
