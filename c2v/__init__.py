@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 __all__ = ["C2VError", "Model", "evaluate", "exercise", "history", "load", "train"]
 __version__ = "0.2.0"
 
-# Imported on first use, so that `c2v --help` need not wait for PyTorch.
+# Imported on first use, so that `c2v --help` loads no engine, and a fill no PyTorch.
 _HOMES = {
     "Model": "api",
     "load": "api",

@@ -191,9 +191,8 @@ class Model:
         slot = SlotScores(self.engine, query, (phrase for _, phrase in phrases))
         if chosen == Method.SENTENCE:
             return slot.ranked_in_sentence(phrases, on_progress, brief)
-        return slot.ranked(
-            phrases, slot.cosines if chosen == Method.COSINE else np.exp(slot.scores)
-        )
+        by = slot.cosines if chosen == Method.COSINE else np.exp(slot.scores)
+        return slot.ranked(phrases, by)
 
     def substitutes(
         self,

@@ -1,6 +1,7 @@
 """Cutting long work into batches, to bound its memory, use every core, and report its progress."""
 
 import contextlib
+import itertools
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -36,10 +37,11 @@ def on_all_cores(
     with contextlib.ExitStack() as stack:
         found: Iterator[Result] = map(work, listed)
         is_helper = threading.current_thread().name.startswith(_HELPER)
-        if len(listed) > 1 and not is_helper and cores() > 1:
+        if len(listed) > 2 and not is_helper and cores() > 1:
             pool = ThreadPoolExecutor(cores(), _HELPER)
             stack.callback(pool.shutdown, cancel_futures=True)
-            found = pool.map(work, listed)
+            first = work(listed[0])  # alone, so that what it prepares is prepared only once
+            found = itertools.chain([first], pool.map(work, listed[1:]))
         for result in found:
             results.append(result)
             if on_progress:

@@ -1,4 +1,4 @@
-"""What a teacher can ask for. The command line reads this without waiting for PyTorch."""
+"""What a teacher can ask for. The command line reads this without loading the engine."""
 
 from enum import StrEnum, auto
 from string import ascii_uppercase

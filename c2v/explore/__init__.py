@@ -33,7 +33,7 @@ __all__ = [
     "uses_of",
 ]
 
-# Imported on first use, so that UMAP's process need not load PyTorch.
+# Imported on first use, so that UMAP's process need not load the engine.
 _HOMES = {
     "Index": "index",
     "Layout": "projection",

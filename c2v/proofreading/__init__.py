@@ -7,6 +7,7 @@ flags that stand close together only the strongest is kept.
 """
 
 import dataclasses
+import functools
 import itertools
 import math
 from collections.abc import Mapping, Sequence
@@ -61,10 +62,9 @@ def fits(
     engine: Context2VecEngine, codec: TextCodec, text: str, on_progress: OnProgress | None
 ) -> Results[Fit]:
     """A record for each token of a plain text, in order."""
-    all_read = on_all_cores(
-        lambda some: _fits(_read(engine, some)), _batches(codec, text), on_progress
-    )
-    return Results(itertools.chain(*all_read))
+    read = functools.partial(_read, engine)
+    by_batch = on_all_cores(read, _batches(codec, text), on_progress)
+    return Results(itertools.chain(*map(_fits, by_batch)))
 
 
 def review(
@@ -163,9 +163,8 @@ def _read(engine: Context2VecEngine, sentences: list[Sentence]) -> dict[Sentence
         for row, (_, start, end) in enumerate(sentence.tokens, first):
             known = ids[row] != UNKNOWN
             figures = (math.exp(logs[row]), float(misfits[row])) if known else (None, None)
-            found.append(
-                Fit(hyphens.unbroken(sentence.text[start:end]), start, end, known, *figures)
-            )
+            written = hyphens.unbroken(sentence.text[start:end])
+            found.append(Fit(written, start, end, known, *figures))
         rows = slice(first, first + len(found))
         read[sentence] = Read(found, logs[rows], contexts[rows])
         first = rows.stop

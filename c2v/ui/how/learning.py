@@ -2,18 +2,20 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 
-from c2v.lessons import learning, order
-from c2v.lessons.learning import Scratch
+from c2v.lessons import order
 from c2v.sampler import AliasSampler
 from c2v.settings import Loss
 from c2v.ui import show
 from c2v.ui.how import picture
 from c2v.ui.how.scene import Scene
 from c2v.ui.memo import Memo
+
+if TYPE_CHECKING:
+    from c2v.lessons.learning import Scratch
 
 _STATE = "_how_learning"
 _LOSSES_LISTED = 8
@@ -28,7 +30,7 @@ class _Lesson:
 
     key: object
     seed: int
-    scratch: Scratch
+    scratch: "Scratch"
     first_scores: list[float]
     losses: list[float]  # at the start, and after each step
 
@@ -38,6 +40,8 @@ class _Lesson:
 
 
 def part(scene: Scene) -> None:
+    from c2v.lessons import learning  # not above, since it loads PyTorch
+
     true_word, note = _true_word(scene)
 
     def begin(seed: int) -> None:
