@@ -71,7 +71,8 @@ def test_batch_reports_a_bad_row_exports_no_formula_and_keeps_its_upload(page, s
     assert (first["sentence"], first["best"]) == ("'=I drink [].", "tea")
     assert "no blank" in second["problem"]
 
-    upload(page, "long.csv", b"sentence,choices\n" + b"I drink [] daily.,tea; of; milk\n" * 9000)
+    slow_row = b"so " * 30 + b"[]" + b" so" * 30 + b"," + b"; ".join(b"%d" % n for n in range(20))
+    upload(page, "long.csv", b"sentence,choices\n" + (slow_row + b"\n") * 9000)
     expect(page.get_by_text("Marking 9,000 rows")).to_be_visible()
     expect(page.get_by_text("Row 3:")).to_be_hidden()
     button(page, "Stop marking").click()
