@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from c2v.api import Model
 from c2v.backend.batching import on_all_cores
@@ -154,7 +155,8 @@ def most_changed(
             return None
         return WordChange(word, figure, p_value, len(uses))
 
-    found = filter(None, on_all_cores(changed, samples, part(on_progress, 0.4, 1)))
+    with threadpool_limits(1):  # each core has a word, so NumPy's own threads would be in the way
+        found = filter(None, on_all_cores(changed, samples, part(on_progress, 0.4, 1)))
     return Results(sorted(found, key=lambda one: (one.p_value > SIGNIFICANT, -one.change)))
 
 
