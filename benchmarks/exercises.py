@@ -10,8 +10,6 @@ from functools import partial
 from itertools import product
 from pathlib import Path
 
-import torch
-
 import c2v
 from benchmarks.report import figure, finish, median_seconds
 from c2v.evaluation import datasets
@@ -82,7 +80,6 @@ def main(folder: Path) -> None:
         marked, _ = marking.mark(model, questions)
         figure(f"Doubted, of {len(marked)} {name}", statistics.fmean(m.advice > "" for m in marked))
 
-    torch.set_num_threads(1)  # as in the app
     text = " ".join(" ".join(work).split()[:1000])
     for kind in Kind:
         (seconds,) = median_seconds(partial(c2v.exercise, model, text, kind), rounds=3)

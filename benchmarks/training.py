@@ -40,7 +40,7 @@ def main(path: Path) -> None:
     report.figure("textbook, held-out loss", loss)
 
     # The rates fall to 0 at a run's end, so each try is a whole run, longer than the last.
-    tokens = int(speed * SECONDS / 4)
+    tokens = int(speed * SECONDS / 8)
     while (run := train(path, tokens))["validation_loss"] > loss and run["seconds"] < SECONDS:
         tokens = int(tokens * GROWTH)
     report.figure("c2v, tokens", run["tokens"])
