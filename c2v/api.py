@@ -161,7 +161,7 @@ class Model:
             fillings.note = f"{self.name} has no {method}, so these are ranked by {chosen}."
         elif not is_cosine and prior != 1 and not self.engine.prior.any():
             fillings.note = f"{self.name} has no word counts, so it cannot favour telling words."
-        if len(parsed.sentences) > 1:
+        if len(parsed.sentences) > 1 and not self.vocab.reads_typed:
             fillings.note = f"{fillings.note} Only a blank's own sentence was read.".strip()
         return fillings
 

@@ -29,6 +29,8 @@ class Vocab:
     """The four special tokens, with count 0, then the words, as one tokeniser cut them."""
 
     is_cased = False  # if it is, words keep the capitals that they are typed with
+    reads_typed = False  # if it does, a model gets the whole text as it was typed
+    fragments: frozenset[str] = frozenset()  # rows that are a whole word only after no space
 
     def __init__(
         self,

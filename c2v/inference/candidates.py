@@ -59,7 +59,8 @@ class SlotScores:
         self.engine = engine
         self.query = query
         words = dict.fromkeys(phrase[0] for phrase in phrases if len(phrase) == 1)
-        self.longer = [word for word in words if word not in vocab.ids and vocab.knows(word)]
+        without_row = (word for word in words if word not in vocab.ids or word in vocab.fragments)
+        self.longer = list(filter(vocab.knows, without_row))
         if len(self.longer) > engine.max_slots:
             raise C2VError(
                 f"{len(self.longer):,} of the candidates are words of several pieces, and this "

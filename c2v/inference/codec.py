@@ -10,6 +10,7 @@ from c2v.text import blanks, english, hints, markup, scripts, writing
 from c2v.text.blanks import Edit, Text
 from c2v.text.sentence import Query, Sentence, Slot
 from c2v.text.tokeniser import Tokeniser
+from c2v.text.typed import remembered
 from c2v.vocab import Vocab
 
 _NAMES_FORGIVEN = 2  # unknown words that any text may have
@@ -45,9 +46,10 @@ class TextCodec:
         """The known words that this one could be a misspelling of."""
         return list(map(self.spelt, english.near_spellings(word, self.vocab.ids)))
 
-    def parse(self, typed: str, need_slot: bool = True) -> Text:
+    def parse(self, typed: str, need_slot: bool = True, one_paragraph: bool = False) -> Text:
         """The sentences and slots of a typed text."""
-        return blanks.parse(typed, need_slot, self.tokeniser)
+        text = blanks.parse(typed, need_slot, self.tokeniser, one_paragraph)
+        return remembered(text) if self.vocab.reads_typed else text
 
     def read(self, slots: Sequence[Slot]) -> tuple[list[str], list[int]]:
         """The sentence of some slots with a blank in each, and the places of those.
@@ -69,7 +71,7 @@ class TextCodec:
 
     def as_it_stands(self, typed: str) -> Query:
         """A text's one slot as `embed` reads it: no stop is added, and a line break is a space."""
-        return blanks.parse(typed, True, self.tokeniser, one_paragraph=True).only_slot().query
+        return self.parse(typed, one_paragraph=True).only_slot().query
 
     def hinted(self, slot: Slot) -> dict[str, tuple[str, ...]]:
         """The answers that a blank's hint allows, with their tokens. A foreign word is no hint."""

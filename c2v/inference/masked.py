@@ -1,5 +1,6 @@
 """The engine of a masked language model, such as BERT.
 
+- Its own tokeniser reads the whole text as it was typed, and words are found by their offsets.
 - It answers with the words that it spells in one piece, and can score any word that it can spell.
 - A word of several pieces is scored by the chain rule: each piece in turn, with the later ones
   still masked (Kauf and Ivanova, 2023).
@@ -19,41 +20,55 @@ from c2v.backend.arrays import Floats, Quantised
 from c2v.backend.batching import by_length
 from c2v.checkpoint import checksum_of
 from c2v.inference.encoder import Encoder
-from c2v.inference.engine import Engine
-from c2v.inference.pretrained import Pieces, Pretrained, as_matrix, is_spaced
+from c2v.inference.engine import VIEW, Engine
+from c2v.inference.pretrained import Pieces, Pretrained, Spelt, as_matrix
 from c2v.inference.word_table import WordTable
 from c2v.settings import Method
+from c2v.text import chinese, typed, writing
 from c2v.text.sentence import Places, Query, Words
+from c2v.text.tokens import is_word
 from c2v.vocab import FIRST_WORD, Vocab
-
-_FRAME = 4  # positions that a network keeps for itself
 
 
 class PieceVocab(Vocab):
     """The words that are one piece each. It knows every other word that its pieces can spell."""
 
+    reads_typed = True
+
     def __init__(self, model: Pretrained) -> None:
         tokeniser = model.tokeniser
-        ids = sorted(set(range(len(tokeniser))) - set(tokeniser.all_special_ids))
-        texts = dict(zip(tokeniser.batch_decode([[piece] for piece in ids]), ids, strict=True))
-        pairs = ((text.strip(), piece) for text, piece in texts.items() if text.strip())
-        whole = {word: piece for word, piece in pairs if model.pieces(word) == (piece,)}
-        super().__init__(dict.fromkeys(whole, 1))
+        ids = sorted(set(range(model.size)) - set(tokeniser.all_special_ids))
+        texts = [text.strip() for text in tokeniser.batch_decode([[piece] for piece in ids])]
+        spaced: dict[str, int] = {}
+        unspaced: dict[str, int] = {}  # RoBERTa has another piece for a word after no space
+        for word, piece, alone in zip(texts, ids, model.alone(texts), strict=True):
+            if word and alone == (piece,):
+                spaced[word] = piece
+            elif word and "\ufffd" not in word and (word.isalnum() or _needs_no_space(word)):
+                unspaced.setdefault(word, piece)
+        super().__init__(dict.fromkeys(spaced | unspaced, 1))
         self.model = model
-        self.pieces = torch.tensor([0] * FIRST_WORD + list(whole.values()))
-        # RoBERTa has another piece for a word that no space comes before.
-        self.unspaced = torch.tensor([texts.get(word, whole.get(word, 0)) for word in self.words])
+        self.pieces, self.unspaced = (
+            torch.tensor([table.get(word, tokeniser.pad_token_id) for word in self.words])
+            for table in (spaced, unspaced)
+        )
+        self.needs_no_space = torch.tensor(list(map(_needs_no_space, self.words)))
+        self.fragments = frozenset(itertools.filterfalse(_needs_no_space, unspaced.keys() - spaced))
         self.is_cased = model.pieces("The") != model.pieces("the")
 
     def knows(self, word: str) -> bool:
         return bool(word) and self.model.tokeniser.unk_token_id not in self.model.pieces(word)
 
 
-class _Gap(NamedTuple):
-    """A mask, between the pieces on its two sides."""
+def _needs_no_space(word: str) -> bool:
+    return not is_word(word) or writing.touches("", word) or chinese.is_in(word)
 
-    before: Pieces
-    after: Pieces
+
+class _Gap(NamedTuple):
+    """Some pieces, and the place of the mask that is asked about."""
+
+    pieces: Pieces
+    place: int
 
 
 class MaskEncoder(Encoder):
@@ -82,27 +97,37 @@ class MaskEncoder(Encoder):
             contexts[batch] = states
         return contexts.numpy()
 
+    def spelt(self, words: Words, reach: int) -> Spelt:
+        """A sentence, with up to `reach` tokens of the sentences on each side of it."""
+        earlier, later = typed.around(words, reach)
+        ((pieces, spans),) = self.model.spelt([[*earlier, *words, *later]])
+        return Spelt(pieces, spans[len(earlier) :])
+
     def gap(self, query: Query) -> _Gap:
-        words, place = query
-        return _around(self.model.spelt([*words[:place], "", *words[place + 1 :]]), place)
+        pieces, spans = self.spelt(_emptied(query), self.model.room)
+        return _Gap(pieces, pieces.index(self.model.mask, spans[query.place].start))
 
     def read(self, gaps: list[_Gap], logits: bool) -> Iterator[tuple[list[int], Tensor]]:
         """A batch at a time: the indices of some gaps, and the network's output at each."""
         mask = self.model.mask
-        side = (self.model.net.config.max_position_embeddings - _FRAME) // 2 - 1
-        gaps = [_Gap(before[-side:], after[:side]) for before, after in gaps]
-        rows = [(*before, mask, *after) for before, after in gaps]
+        gaps = list(map(self._fitted, gaps))
+        rows = [gap.pieces for gap in gaps]
         for batch in by_length(list(map(len, rows)), least=1):
             with self._turn:
                 outputs = self.model.at_masks(as_matrix([rows[index] for index in batch]), logits)
             by_row = outputs.split([rows[index].count(mask) for index in batch])
-            earlier = (gaps[index].before.count(mask) for index in batch)
+            earlier = (rows[index][: gaps[index].place].count(mask) for index in batch)
             yield batch, torch.stack([row[k] for row, k in zip(by_row, earlier, strict=True)])
 
+    def _fitted(self, gap: _Gap) -> _Gap:
+        """As much as the network has room for, around the mask."""
+        room = self.model.room
+        start = max(0, min(gap.place - room // 2, len(gap.pieces) - room))
+        return _Gap(gap.pieces[start : start + room], gap.place - start)
 
-def _around(spelt: list[Pieces], place: int) -> _Gap:
-    before, after = spelt[:place], spelt[place + 1 :]
-    return _Gap(tuple(itertools.chain(*before)), tuple(itertools.chain(*after)))
+
+def _emptied(query: Query) -> Words:
+    return [*query.words[: query.place], "", *query.words[query.place + 1 :]]
 
 
 class MaskedEngine(Engine):
@@ -123,24 +148,30 @@ class MaskedEngine(Engine):
         scores = torch.empty(len(queries), len(vocab))
         for batch, logits in self.encoder.read(list(map(self.encoder.gap, queries)), logits=True):
             for index, logs in zip(batch, logits.log_softmax(dim=1), strict=True):
-                scores[index] = logs[vocab.pieces if is_spaced(*queries[index]) else vocab.unspaced]
+                logs[vocab.model.tokeniser.pad_token_id] = -torch.inf  # for a piece that is lacking
+                query = queries[index]
+                is_spaced = bool(typed.written(_emptied(query))[query.place])
+                either = torch.maximum(logs[vocab.pieces], logs[vocab.unspaced])
+                scores[index] = either.where(
+                    vocab.needs_no_space | (not is_spaced), logs[vocab.pieces]
+                )
         scores[:, :FIRST_WORD] = -torch.inf
         return scores.numpy()
 
     def batch_fits(
         self, sentences: Sequence[Words], places: Sequence[Places], rough: bool
     ) -> Floats:
-        model = self.encoder.model
+        mask = self.encoder.model.mask
         gaps, pieces, owners = [], [], []
-        pairs = zip(map(model.spelt, sentences), places, strict=True)
-        slots = [(spelt, place) for spelt, wanted in pairs for place in wanted]
-        for slot, (spelt, place) in enumerate(slots):
-            before, after = _around(spelt, place)
-            word = spelt[place]
-            for done, piece in enumerate(word):
-                later = (model.mask,) * (len(word) - done - 1)
-                gaps.append(_Gap(before + word[:done], later + after))
-                pieces.append(piece)
+        spelt = (self.encoder.spelt(words, VIEW) for words in sentences)
+        pairs = zip(spelt, places, strict=True)
+        slots = [(row, spans[place]) for (row, spans), wanted in pairs for place in wanted]
+        for slot, (row, span) in enumerate(slots):
+            for place in span:
+                gaps.append(
+                    _Gap(row[:place] + (mask,) * (span.stop - place) + row[span.stop :], place)
+                )
+                pieces.append(row[place])
                 owners.append(slot)
         logs = torch.empty(len(gaps))
         for batch, logits in self.encoder.read(gaps, logits=True):

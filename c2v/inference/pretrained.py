@@ -1,12 +1,13 @@
-"""A Hugging Face model, as the engine, the teacher and a warm start all use it: word by word."""
+"""A Hugging Face model, as the engine, the teacher and a warm start all use it."""
 
+import bisect
 import contextlib
 import functools
 import itertools
 import os
 import threading
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 from unittest import mock
 
 import numpy as np
@@ -16,15 +17,17 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from c2v.errors import NEEDS_TRANSFORMERS, C2VError
-from c2v.text import writing
+from c2v.text import typed
 from c2v.text.sentence import Words
 from c2v.vocab import SPECIAL_TOKENS, UNKNOWN
 
 Pieces = tuple[int, ...]
 
-NEGATION = "n't"
 NO_PIECE = -1
-_MAX_PIECES = 6  # of one word, so that a sentence of 64 words fits the usual 512 positions
+_FRAME = 4  # positions that a network keeps for itself
+# No text has these two characters. With them for a mask and for an unknown word, a typed "</s>"
+# can stay text.
+_STAND_INS = {"": "\ufffe", SPECIAL_TOKENS[UNKNOWN]: "\uffff"}
 _EXAMPLE = "google-bert/bert-base-uncased"
 _loading = threading.Lock()
 
@@ -33,11 +36,6 @@ def located(name: str) -> str:
     """A name that means the same model from any working folder."""
     folder = os.path.expanduser(name)
     return os.path.abspath(folder) if os.path.isdir(folder) else name
-
-
-def is_spaced(words: Words, place: int) -> bool:
-    """Whether a space comes before a word, which changes its pieces in some tokenisers."""
-    return place > 0 and not writing.touches(words[place - 1], words[place])
 
 
 def as_matrix(rows: Sequence[Pieces]) -> NDArray[np.int64]:
@@ -54,6 +52,13 @@ def _matrix(pieces: NDArray[np.int64], lengths: NDArray[np.int64]) -> NDArray[np
     return matrix
 
 
+class Spelt(NamedTuple):
+    """A sentence in pieces. Two words can share one, as `,"` or two Chinese words may."""
+
+    pieces: Pieces
+    spans: list[range]  # the places of each word's pieces
+
+
 class Pretrained:
     """A tokeniser and a network, from a name on the Hub or from a folder."""
 
@@ -65,7 +70,8 @@ class Pretrained:
         if 2 * len(self.tokeniser) < len(self.table):  # transformers makes up an empty one
             raise C2VError(f"{name!r} has no tokeniser. Save the model's tokeniser in its folder.")
         self.mask: int = self.tokeniser.mask_token_id
-        self.pieces = functools.lru_cache(2**17)(self._pieces)
+        self.pieces = functools.lru_cache(2**17)(lambda word: self.alone([word])[0])
+        self.size = len(self.tokeniser)  # its number of pieces
         if not fills_masks:
             return
         needed = ("mask", "cls", "sep", "pad", "unk")
@@ -74,31 +80,43 @@ class Pretrained:
                 f"{name!r} was not trained to fill masks. "
                 f"Give a masked language model, such as {_EXAMPLE}."
             )
+        self.room: int = self.net.config.max_position_embeddings - _FRAME  # for pieces
+        self._meant = {}
+        specials = (self.mask, self.tokeniser.unk_token_id)
+        for character, piece in zip(_STAND_INS.values(), specials, strict=True):
+            like = self.tokeniser.added_tokens_decoder[piece]  # RoBERTa's mask takes in a space
+            self.tokeniser.add_tokens(type(like)(character, lstrip=like.lstrip, normalized=False))
+            self._meant[self.tokeniser.convert_tokens_to_ids(character)] = piece
         self.net.base_model.register_forward_hook(self._keep_masks, with_kwargs=True)
 
-    def _pieces(self, word: str, spaced: bool = True) -> Pieces:
-        if word == SPECIAL_TOKENS[UNKNOWN]:
-            return (self.tokeniser.unk_token_id,)
-        # The leading space makes a byte-level tokeniser spell a whole word, not the end of one.
-        text = f" {word}" if spaced and not writing.touches("", word) else word
-        pieces = self.tokeniser.encode(text, add_special_tokens=False, split_special_tokens=True)
-        return tuple(pieces[:_MAX_PIECES]) or (self.tokeniser.unk_token_id,)
+    def alone(self, words: Words) -> list[Pieces]:
+        """The pieces of each word, after a space. Without one, some would spell a word's end."""
+        found = self._encoded([f" {word}" for word in words])["input_ids"]
+        return [tuple(pieces) or (self.tokeniser.unk_token_id,) for pieces in found]
 
     def piece_of(self, word: str) -> int | None:
         """The one piece that spells a word, if there is one. Uncased BERT's "a" is not "à"."""
         first, *others = self.pieces(word)
         return first if not others and self.tokeniser.decode([first]).strip() == word else None
 
-    def spelt(self, words: Words) -> list[Pieces]:
-        """The pieces of each word of a sentence, with a mask for "". "do n't" is "don 't"."""
-        written = list(words)
-        for place in range(1, len(written)):
-            if written[place] == NEGATION and written[place - 1]:
-                written[place - 1 : place + 1] = written[place - 1] + "n", "'t"
-        return [
-            self.pieces(word, is_spaced(written, place)) if word else (self.mask,)
-            for place, word in enumerate(written)
-        ]
+    def spelt(self, sentences: Sequence[Words]) -> list[Spelt]:
+        """Sentences as the tokeniser reads them in running text, with a mask for each ""."""
+        texts = list(map(_written, sentences))
+        found = self._encoded(list(map("".join, texts)), return_offsets_mapping=True)
+        spelt = []
+        for words, ids, offsets in zip(texts, found.input_ids, found.offset_mapping, strict=True):
+            starts, ends = zip(*offsets, strict=True) if offsets else ((), ())
+            bounds = itertools.pairwise(itertools.accumulate(map(len, words), initial=0))
+            spans = [
+                range(bisect.bisect(ends, a), bisect.bisect_left(starts, b)) for a, b in bounds
+            ]
+            spelt.append(Spelt(tuple(map(self._meant.get, ids, ids)), spans))
+        return spelt
+
+    def _encoded(self, texts: list[str], **options: bool) -> Any:
+        return self.tokeniser(
+            texts, add_special_tokens=False, split_special_tokens=True, verbose=False, **options
+        )
 
     def word_vectors(self, words: Words) -> Tensor:
         """A row for each word: the mean of its pieces' input vectors."""
@@ -126,6 +144,14 @@ class Pretrained:
         """Give the network's head the states at the masks alone, since it is costly."""
         pieces = args[0] if args else keywords["input_ids"]
         output["last_hidden_state"] = output["last_hidden_state"][pieces == self.mask][None]
+
+
+def _written(words: Words) -> list[str]:
+    pairs = zip(words, typed.written(words), strict=True)
+    return [
+        text.removesuffix(word) + _STAND_INS[word] if word in _STAND_INS else text
+        for word, text in pairs
+    ]
 
 
 def _load(name: str, kind: str) -> tuple[Any, Any, Any]:

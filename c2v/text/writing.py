@@ -30,6 +30,11 @@ _TYPED_NOT = re.compile(r"n['’]t\b")
 
 def joined(words: Sequence[str], spellings: Spellings) -> str:
     """Consecutive tokens as running text."""
+    return "".join(spaced(words, spellings))
+
+
+def spaced(words: Sequence[str], spellings: Spellings) -> list[str]:
+    """Each of them as it stands there, after any space."""
     pieces = []
     last = ""  # the character that was written last
     takes_space = False
@@ -46,7 +51,7 @@ def joined(words: Sequence[str], spellings: Spellings) -> str:
         pieces.append(written)
         last = written[-1:]
         takes_space = not _opens(word, quoting)
-    return "".join(pieces)
+    return pieces
 
 
 def alone(word: str, following: str, spellings: Spellings) -> str:

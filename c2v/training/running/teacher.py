@@ -6,7 +6,6 @@
   be of any size, and a resumed run gets the same guesses. Each epoch pays for them again.
 """
 
-import itertools
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +16,7 @@ from torch import Tensor
 from c2v.backend import devices
 from c2v.backend.batching import by_length
 from c2v.errors import C2VError, quoted
-from c2v.inference.pretrained import NEGATION, NO_PIECE, Pretrained, as_matrix
+from c2v.inference.pretrained import NO_PIECE, Pretrained, as_matrix
 from c2v.losses import SoftTargets
 from c2v.settings import Settings
 from c2v.text.tokeniser import is_word
@@ -35,7 +34,7 @@ class _Readings(NamedTuple):
     """Sentences in the teacher's pieces, with some of their words masked."""
 
     pieces: NDArray[np.int64]  # (readings, places for a piece), with NO_PIECE in the spare places
-    slots: NDArray[np.int64]  # (readings, length): the slot that each word's mask hides
+    slots: NDArray[np.int64]  # the same shape: the slot that each mask hides
 
 
 class MaskedModel:
@@ -44,7 +43,6 @@ class MaskedModel:
     def __init__(self, name: str, vocab: Vocab, settings: Settings, device: torch.device) -> None:
         self.model = Pretrained(name)
         self.model.net.to(device, devices.reading_precision(device))
-        self.vocab = vocab
         self.device = device
         self.texts = np.array(vocab.words, dtype=object)
 
@@ -62,7 +60,7 @@ class MaskedModel:
                 "any that are very common. Choose a teacher of the text's language, or add text."
             )
         known = list(piece_of)
-        self.is_known = np.isin(np.arange(len(vocab)), known)
+        self.piece_of = np.array([piece_of.get(index, NO_PIECE) for index in range(len(vocab))])
         self.words = torch.tensor(known, device=device)
         self.word_pieces = torch.tensor(list(piece_of.values()), device=device)
         # Subsampling thins out the real targets, so it must thin out the guesses alike.
@@ -92,27 +90,22 @@ class MaskedModel:
 
     def _readings(self, ids: NDArray[np.int64], slots: NDArray[np.int64]) -> _Readings:
         """Readings of the sentences that, between them, hide each slot that is asked about once."""
-        slot_at = np.full(ids.shape, _NO_SLOT)
-        slot_at.flat[slots] = np.arange(len(slots))
-        # The "do" of "don't" is no whole piece.
-        is_negated = np.roll(ids, -1, axis=1) == self.vocab.ids.get(NEGATION)
-        asked = (slot_at != _NO_SLOT) & self.is_known[ids] & ~is_negated
+        spelt = self.model.spelt(self.texts[ids].tolist())
+        pieces = as_matrix([one.pieces[: self.model.room] for one in spelt])
+        slot_at = np.full(pieces.shape, _NO_SLOT)
+        for slot, (row, place) in enumerate(zip(*np.unravel_index(slots, ids.shape), strict=True)):
+            span = spelt[row].spans[place]
+            # In its sentence a word can have other pieces, as the "do" of "don't" has.
+            if pieces[row, span.start : span.stop].tolist() == [self.piece_of[ids[row, place]]]:
+                slot_at[row, span.start] = slot
+        asked = (slot_at != _NO_SLOT) & (pieces != NO_PIECE)
 
         # A sentence's slots take turns, and each turn that has a slot is one reading.
         turn_at = np.where(asked, (asked.cumsum(axis=1) - 1) % READINGS, -1)
         sentences, turns = np.nonzero(np.arange(READINGS) < asked.sum(axis=1, keepdims=True))
-        is_hidden = turn_at[sentences] == turns[:, None]  # (readings, length)
-
-        pieces = self._spelt(ids)[sentences]  # (readings, length, pieces of a word)
-        pieces[is_hidden] = NO_PIECE
-        pieces[is_hidden, 0] = self.model.mask
-        rows = pieces.reshape(len(pieces), ids.shape[1] * pieces.shape[2])
+        is_hidden = turn_at[sentences] == turns[:, None]  # (readings, pieces)
+        rows = np.where(is_hidden, self.model.mask, pieces[sentences])
         return _Readings(rows, np.where(is_hidden, slot_at[sentences], _NO_SLOT))
-
-    def _spelt(self, ids: NDArray[np.int64]) -> NDArray[np.int64]:
-        """The pieces of each word: (sentences, length, pieces of a word)."""
-        sentences = map(self.model.spelt, self.texts[ids].tolist())
-        return as_matrix(list(itertools.chain(*sentences))).reshape(*ids.shape, -1)
 
     def _probabilities(self, pieces: NDArray[np.int64]) -> Tensor:
         """The guesses: a row for each mask, in order, and a column for each of `words`."""
