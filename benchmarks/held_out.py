@@ -7,8 +7,9 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from c2v.evaluation import datasets, everyday
+from c2v.evaluation import datasets
 from c2v.text import blanks
+from c2v.text.english import everyday
 
 
 def sentences(folder: Path) -> Iterator[str]:

@@ -19,10 +19,10 @@ import psutil
 from playwright.async_api import Browser, Page, async_playwright
 
 from benchmarks import driver, report
-from c2v.evaluation import everyday
 from c2v.readers import samples
 from c2v.readers.document import Source
 from c2v.settings import preset
+from c2v.text.english import everyday
 from c2v.training.preparing.corpus import prepare
 from c2v.training.running import jobs, planning
 

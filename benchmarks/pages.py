@@ -12,7 +12,7 @@ import psutil
 from playwright.sync_api import Page
 
 from benchmarks import driver, report
-from c2v.evaluation import everyday
+from c2v.text.english import everyday
 
 SENTENCES_TYPED = 8
 KEY_MILLISECONDS = 60  # a fast typist

@@ -14,8 +14,8 @@ from torch import Tensor
 
 import c2v
 from c2v.backend.arrays import best
-from c2v.evaluation import everyday
 from c2v.inference.reranking import Reranker, Weights
+from c2v.text.english import everyday
 
 _FITTED_WORDS = 20  # more than a shortlist, so that the first pass's weights see their effect
 _FIRST_GUESS = Weights(prior=0.8, repeat=0, sentence=0, topic=0)

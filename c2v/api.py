@@ -40,7 +40,7 @@ from c2v.results import (
 )
 from c2v.settings import Method
 from c2v.store import names
-from c2v.text.english import Entry
+from c2v.text.english import Entry, everyday
 from c2v.text.sentence import Slot
 
 if TYPE_CHECKING:
@@ -164,6 +164,14 @@ class Model:
         if len(parsed.sentences) > 1 and not self.vocab.reads_typed:
             fillings.note = f"{fillings.note} Only a blank's own sentence was read.".strip()
         return fillings
+
+    def best_words(self, text: str, rerank: bool = True) -> list[str]:
+        """For a test: one slot's first answers, in lower case. A refused text has none."""
+        try:
+            fillings = self.fill(text, everyday.TOP, rerank=rerank, unfiltered=True)
+        except C2VError:
+            return []
+        return [filling.words[0].lower() for filling in fillings]
 
     def score(
         self,
@@ -300,7 +308,7 @@ class Model:
         )
 
     def baseline(self, window: int | None = None, weighted: bool = True) -> "Model":
-        """AWE: the mean word vector within `window` of the slot, or over the whole sentence.
+        """The mean word2vec vector within `window` of the slot, or in the sentence: AWE.
 
         `weighted` gives rare words more weight. It scores by cosine alone.
         """
@@ -313,7 +321,7 @@ class Model:
         encoder = AverageEncoder(self.vocab, tables, window, weighted)
         engine = BaselineEngine(self.vocab, f"{origin} {window} {weighted}", size, encoder)
         reach = f"window {window}" if window else "sentence"
-        name = f"AWE ({reach}, {'weighted' if weighted else 'plain'})"
+        name = f"word2vec average ({reach}, {'weighted' if weighted else 'plain'})"
         return Model(name, engine, self.checkpoint)
 
     def torch(self) -> "PaddedNetwork":

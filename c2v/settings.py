@@ -39,6 +39,11 @@ class Update(StrEnum):
     MUON = "muon"
 
 
+class Keep(StrEnum):
+    BEST = "best"
+    LAST = "last"
+
+
 class Method(StrEnum):
     """The ways to score a word in a slot."""
 
@@ -119,6 +124,12 @@ class Settings:
     )
     table_rate: float = _number(
         0.1, 0, 1e30, "How far a step moves the words' own vectors (Adagrad's peak rate)."
+    )
+    start_share: float = _number(
+        0.0, 0, 0.9, "How much of a continued model stays in its weights, against forgetting."
+    )
+    keep: str = _choice(
+        Keep, "The weights that become the model: those of the lowest held-out loss, or the last."
     )
     seed: int = _number(
         0, 0, 2**32 - 1, "Fixes all chance: the same seed and workers give the same model on a CPU."

@@ -4,8 +4,11 @@
   see only the slots that were kept, which saves time and gives rare words more weight.
 - All chance in a step is seeded by the step's place in the run, so a resumed run repeats it.
 - Validation is a full softmax with the prior. It is comparable whatever the loss or the noise.
+- A continued model is a mix of the trained weights and the starting ones, which forgets far less
+  (Wortsman and others, 2022). Steps move the trained weights alone.
 """
 
+import contextlib
 import math
 from collections.abc import Iterator
 from typing import Protocol
@@ -74,6 +77,7 @@ class Trainer:
         self.target_chance = vocab.target_chance(settings.subsample)
         self.prior = self._tensor(vocab.prior(settings.alpha, settings.subsample))
         self.log_noise = self._tensor(vocab.noise(settings.alpha).astype(np.float32)).log()
+        self.start = starting_state(net.state_dict(), settings)
         self.tokens = 0
         self.total_tokens = settings.tokens_to_train(corpus.epoch_tokens)
         self.step_tokens = step_tokens(self.total_tokens, settings.batch_tokens, group.size)
@@ -82,7 +86,20 @@ class Trainer:
     def state(self) -> dict[str, Tensor]:
         """The live tensors that, with `tokens`, decide the rest of the run."""
         optimiser = {f"optimiser.{name}": t for name, t in self.optimiser.state().items()}
-        return self.net.state_dict() | optimiser
+        return self.net.state_dict() | optimiser | self.start
+
+    @contextlib.contextmanager
+    def mixed(self) -> Iterator[None]:
+        """Inside the block, the network has the weights that the model would have."""
+        live = self.net.state_dict() if self.start else {}
+        trained = {name: weight.clone() for name, weight in live.items()}
+        for name, weight in live.items():
+            weight.lerp_(self.start[f"start.{name}"], self.settings.start_share)
+        try:
+            yield
+        finally:
+            for name, weight in live.items():
+                weight.copy_(trained[name])
 
     def batches(self) -> Iterator[Batch]:
         """This worker's share of each step that is left."""
@@ -141,7 +158,7 @@ class Trainer:
     def validate(self) -> float:
         """The mean loss of the held-out words. The workers share them out, so all must call it."""
         groups = list(self.corpus.held_out.values())[self.group.rank :: self.group.size]
-        with self._autocast():
+        with self.mixed(), self._autocast():
             sums = held_out_sums(self.net, self.prior, groups)
         loss, count = self.group.sum(sums).tolist()
         if not math.isfinite(loss):
@@ -153,6 +170,11 @@ class Trainer:
 
     def _tensor(self, array: np.ndarray) -> Tensor:
         return torch.from_numpy(array).to(self.device)
+
+
+def starting_state(weights: dict[str, Tensor], settings: Settings) -> dict[str, Tensor]:
+    """A copy of a run's first weights, if it is to mix them into its model."""
+    return {f"start.{name}": w.clone() for name, w in weights.items() if settings.start_share}
 
 
 @torch.no_grad()

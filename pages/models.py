@@ -5,7 +5,7 @@ import streamlit as st
 from c2v import catalogue
 from c2v.evaluation import card
 from c2v.ui import hosting, shell, show
-from c2v.ui.models import bert, cards, changes, results
+from c2v.ui.models import bert, cards, changes, own_test, results
 
 shell.begin("Models", "What each model on this server knows, and how good it is.", picker=False)
 entries = catalogue.entries()
@@ -21,6 +21,8 @@ with cards.heading(bundled):
         with st.container(width="content"):
             cards.actions(bundled)
     results.draw()
+
+own_test.card()
 
 with st.grid(3, min_column_width=320):
     for entry in others:

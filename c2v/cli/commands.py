@@ -189,7 +189,10 @@ def evaluate(options: Namespace) -> Output:
     model = c2v.load(options.model)
     if options.baseline or options.window is not None or options.plain:
         model = model.baseline(options.window, not options.plain)
-    figures = Output.of(c2v.evaluate(model, options.folder, options.tasks, options.part))
+    own = {"text": options.text, "column": options.column, "encoding": options.encoding}
+    figures = Output.of(c2v.evaluate(model, options.folder, options.tasks, options.part, **own))
+    if options.text:
+        return figures
     return Output(figures.value, figures.text, problems=figures.notes)  # tasks with faulty files
 
 

@@ -126,11 +126,14 @@ def parser() -> argparse.ArgumentParser:
         command("train", "Train a model on your own text.", "my.txt --name mine", False)
     )
 
-    add = command("evaluate", "Run the paper's benchmarks.", "data/ --tasks completion")
+    add = command("evaluate", "Measure a model on your text, or on benchmarks.", "--text my.txt")
     add("folder", nargs="?", metavar="FOLDER", help="holds the benchmarks' files, at any depth")
+    add("--text", nargs="+", metavar="FILE", help="hide words of these files or folders instead")
+    add("--column", help="the column that holds a table's text (default: the likeliest)")
+    add("--encoding", help=ENCODING_HELP)
     add("--tasks", nargs="+", choices=TASKS, help="default: all that the folder holds")
     add("--part", choices=("test", "tune"), default="test", help="default: test")
-    add("--baseline", action="store_true", help="evaluate the model's AWE baseline instead")
+    add("--baseline", action="store_true", help="evaluate the model's word2vec average instead")
     add("--window", type=int, metavar="N", help="the baseline's window (default: the sentence)")
     add("--plain", action="store_true", help="leave the baseline's words unweighted")
 

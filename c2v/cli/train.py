@@ -65,8 +65,16 @@ def train(options: Namespace) -> Output:
         "device": status.device,
     }
     lines = [f"{key:<19}{shown(value)}" for key, value in facts.items()]
-    if outcome := verdict.of(run):
+    outcome = verdict.of(run)
+    if outcome:
         lines += ["", outcome.text]
+    facts |= {
+        "kept_tokens": model.checkpoint.origin["tokens"],
+        "start_loss": verdict.validation_curve(run).get(0),
+        "start_general": run.plan().general,
+        "general": status.general,
+        "verdict": outcome and outcome.text,
+    }
     return Output(facts, "\n".join(lines))
 
 

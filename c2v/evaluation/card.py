@@ -8,18 +8,19 @@ FOLDER = storage.APP_FOLDER / "checkpoints" / names.BUNDLED
 RESULTS_NOTE = (
     "Out of 100; higher is better. The two columns marked 20M are the fair test of the paper's "
     "claim: its method (negative sampling, a cold start, every word a target) with 256 hidden "
-    "units, and AWE, both from the same 20 million tokens. The original's figures are quoted "
-    "second-hand, and the card says from where. AWE weighs the five words on each side, which did "
-    "best on the tuning parts. A dash means that the measure does not apply, or was not taken."
+    "units, and the word2vec average (the paper's AWE), both from the same 20 million tokens. The "
+    "original's figures are quoted second-hand, and the card says from where. The average weighs "
+    "the five words on each side, which did best on the tuning parts. A dash means that the "
+    "measure does not apply, or was not taken."
 )
 QUOTED = "The original (quoted)"
 
 # A column's heading, and the file in `results/` that holds what `c2v evaluate --json` printed.
 _SYSTEMS = {
     "This model": "model",
-    "Its AWE": "awe",
+    "Its word2vec average": "awe",
     "The paper's method, 20M": "paper-method",
-    "AWE, 20M": "paper-method-awe",
+    "word2vec average, 20M": "paper-method-awe",
     "DistilBERT": "distilbert",
 }
 

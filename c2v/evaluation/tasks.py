@@ -7,7 +7,6 @@ import os
 import random
 import re
 import statistics
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -21,7 +20,7 @@ from c2v.api import Model, load
 from c2v.backend.arrays import Floats, unit
 from c2v.backend.batching import batches
 from c2v.errors import C2VError, quoted
-from c2v.evaluation import datasets, everyday, measures
+from c2v.evaluation import datasets, measures, own_text
 from c2v.exercises import marking
 from c2v.exercises.quiz import Question
 from c2v.explore import comparing, evidence, points
@@ -29,9 +28,13 @@ from c2v.explore.passages import Use
 from c2v.inference import substitutes
 from c2v.progress import OnProgress, bar
 from c2v.progress import part as part_of
+from c2v.readers.document import Source
+from c2v.readers.files import SUFFIXES
 from c2v.results import Results
 from c2v.text import forms
-from c2v.text.english import Entry
+from c2v.text.english import Entry, everyday
+
+PathLike = str | os.PathLike[str]
 
 _TUNING_QUESTIONS = 520
 _TOEIC_TUNING_QUESTIONS = 1500
@@ -63,47 +66,77 @@ class Measurement(NamedTuple):
 
 
 class Task(NamedTuple):
-    run: Callable[[Model, Path, str, OnProgress], Iterator[Measurement]]
+    run: Callable[..., Iterator[Measurement]]  # takes a model, a path, a part and on_progress
     test_files: tuple[str, ...]  # the names that its file can have, the preferred one first
     tuning_files: tuple[str, ...]
 
 
 def evaluate(
     model: Model,
-    folder: str | os.PathLike[str] | None = None,
+    folder: PathLike | None = None,
     tasks: str | Sequence[str] | None = None,
     part: str = "test",
     progress: bool | None = None,
+    *,
+    text: PathLike | Sequence[PathLike] | None = None,
+    column: str | None = None,
+    encoding: str | None = None,
 ) -> Results[Figure]:
     """Run the named tasks, or all whose files are somewhere in the folder, and c2v's blanks.
 
+    Given a `text`, or its files, it hides words of that instead.
     Beside each figure stand its floor and the baseline's: the model's own, or else the bundled one.
     A task whose files are faulty spoils no other: its error goes into the result's `note`.
     """
     names = [tasks] if isinstance(tasks, str) else tasks
     if part not in ("test", "tune") or not set(names or ()) <= _TASKS.keys():
         raise C2VError(f"The parts are test and tune, and the tasks are {', '.join(_TASKS)}.")
+    if text is not None:
+        if folder or tasks:
+            raise C2VError("There is both a text and a benchmark. Evaluate on one at a time.")
+        test = own_text.test(own_text.sentences(_sources(text, column, encoding)), [model])
+        figures = Results(_figures("text", partial(_own_text, test), model, progress))
+        figures.note = test.note
+        return figures
+    figures, problems = Results(), []
     files = _files(None if folder is None else Path(folder).expanduser(), names, part)
-    baseline = (model if model.has_baseline else load()).baseline(_BASELINE_WINDOW)
-    figures: Results[Figure] = Results()
-    problems = []
     for task, path in files.items():
-        run = _TASKS[task].run
+        run = partial(_TASKS[task].run, path=path, part=part)
         try:
-            with bar(task, "%", progress, total=100) as show:
-                found = list(run(model, path, part, lambda done: show(int(90 * done))))
-                theirs = list(run(baseline, path, part, lambda done: show(90 + int(10 * done))))
+            figures += _figures(task, run, model, progress)
         except C2VError as error:
             problems.append(f"{task} was not run: {error}")
-            continue
-        baselines = {_quantity(one): _out_of_100(one.share) for one in theirs}
-        for one in found:
-            facts = (one.part, one.measure, _out_of_100(one.share), one.items, one.unknown)
-            figures.append(Figure(task, *facts, _out_of_100(one.floor), baselines[_quantity(one)]))
     figures.note = " ".join(problems)
     if not figures:
         raise C2VError(figures.note)
     return figures
+
+
+def baseline_of(model: Model) -> Model:
+    """A model's own baseline, or else the bundled one."""
+    return (model if model.has_baseline else load()).baseline(_BASELINE_WINDOW)
+
+
+def _figures(
+    task: str, run: Callable[..., Iterator[Measurement]], model: Model, progress: bool | None
+) -> Iterator[Figure]:
+    with bar(task, "%", progress, total=100) as show:
+        found = list(run(model, on_progress=lambda done: show(int(90 * done))))
+        theirs = run(baseline_of(model), on_progress=lambda done: show(90 + int(10 * done)))
+        baselines = {_quantity(one): _out_of_100(one.share) for one in theirs}
+    for one in found:
+        facts = (one.part, one.measure, _out_of_100(one.share), one.items, one.unknown)
+        yield Figure(task, *facts, _out_of_100(one.floor), baselines[_quantity(one)])
+
+
+def _sources(
+    text: PathLike | Sequence[PathLike], column: str | None, encoding: str | None
+) -> list[Source]:
+    endings = (*SUFFIXES, "/")  # of a path, even one that is mistyped
+    if isinstance(text, str) and not (os.path.exists(text) or text.lower().endswith(endings)):
+        return [Source(Path("text.txt"), encoding="utf-8", content=text.encode(errors="replace"))]
+    paths = [text] if isinstance(text, str | os.PathLike) else text
+    return [Source(Path(path), column=column, encoding=encoding) for path in paths]
 
 
 def _quantity(measurement: Measurement) -> tuple[str, str]:
@@ -144,24 +177,29 @@ def _files(folder: Path | None, tasks: Sequence[str] | None, part: str) -> dict[
 def _everyday(
     model: Model, path: Path, part: str, on_progress: OnProgress
 ) -> Iterator[Measurement]:
-    items = everyday.blanks(part, [path])
-    unknown = sum(not any(answer in model for answer in item.answers) for item in items)
-    commonest = Counter(answer for item in items for answer in item.answers).most_common()
-    floors = everyday.shares_right(items, lambda sentence: [word for word, _ in commonest])
+    return _blanks(model, everyday.blanks(part, [path]), part, on_progress)
+
+
+def _own_text(test: own_text.Test, model: Model, on_progress: OnProgress) -> Iterator[Measurement]:
+    for done, (part, items) in enumerate(test.parts.items()):
+        report = part_of(on_progress, done / len(test.parts), (done + 1) / len(test.parts))
+        yield from _blanks(model, items, part, report)
+        unknown = everyday.unknown(items, model.__contains__)
+        yield Measurement(part, "unknown words", unknown / len(items), len(items), unknown, 0)
+
+
+def _blanks(
+    model: Model, items: list[everyday.Blank], part: str, on_progress: OnProgress
+) -> Iterator[Measurement]:
+    facts = len(items), everyday.unknown(items, model.__contains__)
+    floors = everyday.floors(items)
     rankings = {"": True, ", plain": False} if model.reranks else {"": False}
-    for done, (label, rerank) in enumerate(rankings.items(), 1):
-
-        def best_words(sentence: str, rerank: bool = rerank) -> list[str]:
-            try:
-                fillings = model.fill(sentence, everyday.TOP, rerank=rerank, unfiltered=True)
-                return [filling.words[0].lower() for filling in fillings]
-            except C2VError:  # a model of another language cannot read it
-                return []
-
-        first, among_top = everyday.shares_right(items, best_words)
-        yield Measurement(part, f"first answer{label}", first, len(items), unknown, floors[0])
-        yield Measurement(part, f"top five{label}", among_top, len(items), unknown, floors[1])
-        on_progress(done / len(rankings))
+    for done, (label, rerank) in enumerate(rankings.items()):
+        report = part_of(on_progress, done / len(rankings), (done + 1) / len(rankings))
+        answers = everyday.answers(items, partial(model.best_words, rerank=rerank), report)
+        first, among_top = everyday.shares_right(items, answers.__getitem__)
+        yield Measurement(part, f"first answer{label}", first, *facts, floors[0])
+        yield Measurement(part, f"top five{label}", among_top, *facts, floors[1])
 
 
 def completion_parts(path: Path, part: str) -> dict[str, list[Question]]:

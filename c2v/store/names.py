@@ -10,7 +10,7 @@ import regex
 from filelock import FileLock
 
 from c2v.errors import C2VError, quoted
-from c2v.store import storage
+from c2v.store import rivals, storage
 
 BUNDLED = "c2v-base"
 _NAME = regex.compile(r"[\p{L}\p{N}](?:[\p{L}\p{M}\p{N} ._-]{0,58}[\p{L}\p{M}\p{N}])?")
@@ -69,7 +69,11 @@ def _folded(name: str) -> str:
 
 
 def is_taken(name: str) -> bool:
-    taken = [*runs_folder().glob("*"), *imports_folder().glob("*"), Path(BUNDLED)]
+    taken = [
+        *runs_folder().glob("*"),
+        *imports_folder().glob("*"),
+        *map(Path, [BUNDLED, *rivals.RIVALS]),
+    ]
     return any(same(name, path.name) for path in taken)
 
 

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Hashable
-from concurrent.futures import Future
+from concurrent.futures import CancelledError, Future
 from typing import Any, Generic, TypeVar
 
 import streamlit as st
@@ -21,6 +21,7 @@ class Job(Generic[T]):
         self.label = label
         self.share = 0.0
         self.outcome: Future[T] = Future()
+        self.cancelled = threading.Event()  # once it is set, the work ends at its next report
         self._work = work
         self._started = threading.Lock()
 
@@ -32,9 +33,14 @@ class Job(Generic[T]):
     def run(self) -> None:
         """Do the work in this thread."""
         try:
-            self.outcome.set_result(self._work(lambda share: setattr(self, "share", share)))
+            self.outcome.set_result(self._work(self._report))
         except Exception as error:
             self.outcome.set_exception(error)
+
+    def _report(self, share: float) -> None:
+        if self.cancelled.is_set():
+            raise CancelledError
+        self.share = share
 
 
 def result(

@@ -20,7 +20,7 @@ KEPT: dict[str, Any] = {"persist_state": "session"}
 BLANK = "___"  # in a proportional font, [] looks like a missing glyph
 BLANKS = f"[] or {BLANK}"
 
-_AVERAGE = "Average of word vectors (AWE)"
+_NO_OTHER = "(no third model)"
 _WINDOWS = {"5 words": 5, "2 words": 2, "Sentence": None}
 
 
@@ -129,41 +129,43 @@ def unfiltered() -> bool:
     return toggle("Unfiltered", "unfiltered", help="Offer slurs and obscenities too.")
 
 
-def rival(model: Model) -> Model | None:
-    """Draw a switch that brings in the baseline or another model, and return that if it is on."""
-    about = "The paper's baseline or another model answers too. You can add BERT on Models."
+def line_up(model: Model) -> dict[str, Model]:
+    """Draw the switch that brings in other models. Return all that answer, by a key."""
+    about = (
+        "The word2vec average answers too, which the paper calls AWE. So does BERT, once it is "
+        "added on Models, or another model."
+    )
     if not toggle("Side by side", "versus", help=about):
-        return None
+        return {"own": model}
     with st.container(horizontal=True, vertical_alignment="bottom"), show.errors():
-        others = [
-            _AVERAGE,
-            *(name for name in names.models() | rivals.added() if name != model.name),
-        ]
+        window = one_of("The average is over", _WINDOWS, "window", width=140)
+        weighted = toggle("Weight rare words", "weighted", True)
+        models = {"average": model.baseline(_WINDOWS[window], weighted), "own": model}
+        others = [*rivals.added(), _NO_OTHER, *(n for n in names.models() if n != model.name)]
         if gone := chosen.gone("rival", others):
             chosen.put(rival=None)
-        other = one_of("With", others, "rival", width=280)
+        other = one_of("With", others, "rival", width=200)
         if gone and gone != model.name:
-            st.warning(shell.gone_note(gone, "The baseline"), icon=":material/link_off:")
-        if other != _AVERAGE:
+            st.warning(shell.gone_note(gone, "The word2vec average"), icon=":material/link_off:")
+        if other != _NO_OTHER:
             with st.spinner("Opening the model"):
-                return shell.load(other)
-        window = one_of("Over", _WINDOWS, "window", width=140)
-        weighted = toggle("Weight rare words", "weighted", True)
-        return model.baseline(_WINDOWS[window], weighted)
+                models["other"] = shell.load(other)
+        elif not rivals.added():
+            st.page_link(shell.page("models"), label="Add BERT")
+        return models
 
 
-def side_by_side(
-    model: Model, other: Model | None, draw: Callable[[Model, str], float | None]
-) -> None:
-    """Draw one model's answer, or two in columns.
+def side_by_side(models: dict[str, Model], draw: Callable[[Model, str], float | None]) -> None:
+    """Draw one model's answer, or several in columns.
 
     `draw` also gets a key for its widgets, and returns the seconds that the answer took.
     """
-    if other is None:
-        draw(model, "own")
+    if len(models) == 1:
+        draw(models["own"], "own")
         return
-    for column, one, key in zip(st.columns(2), (model, other), ("own", "other"), strict=True):
-        with column, show.errors(stop=False):
+    grid = st.grid(len(models), min_column_width=220)
+    for key, one in models.items():
+        with grid.cell(), show.errors(stop=False):
             heading = st.empty()
             heading.markdown(show.heading(one))
             heading.markdown(show.heading(one, draw(one, key)))

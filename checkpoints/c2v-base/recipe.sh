@@ -21,6 +21,7 @@ python -m c2v train "$corpus"/*.txt.xz --preset base --workers 2 --json --exclud
     --weight '*government*=0.6' --weight 'sotu*=0.5' --weight 'simplewiki*=0.2' \
     --weight 'novels*=0.45' --weight 'wikipedia*=0.1' \
     --name longer --start-from "$work/grown" --max-vocab 50000 --min-count 1000 --max-tokens 48000000 \
-    --batch-tokens 4096 --shared-negatives 2048 --optimiser muon --learning-rate 0.0008 --table-rate 0.07 --seed 4
+    --batch-tokens 4096 --shared-negatives 2048 --optimiser muon --learning-rate 0.0008 --table-rate 0.07 \
+    --start-share 0 --seed 4
 
 python -m benchmarks.finish longer rebuilt

@@ -6,8 +6,9 @@ import pytest
 
 import c2v
 from c2v import C2VError
-from c2v.evaluation import datasets, everyday, measures
+from c2v.evaluation import datasets, measures
 from c2v.evaluation.tasks import evaluate, ranking
+from c2v.text.english import everyday
 
 
 def write_all(folder, files):

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 SHARE = 0.05
 MEASURED_TOKENS = 6_000  # about; more would only slow each validation
-_LIMIT = int((SHARE - 0.5) * 2**64)  # signatures spread evenly from −2⁶³ to 2⁶³
+LIMIT = int((SHARE - 0.5) * 2**64)  # signatures spread evenly from −2⁶³ to 2⁶³
 
 
 class HeldOut:
@@ -26,7 +26,7 @@ class HeldOut:
             return
         ends = np.cumsum(lengths)
         found = dict(self._lowest)
-        for row in np.flatnonzero(signatures <= max(_LIMIT, signatures.min())):
+        for row in np.flatnonzero(signatures <= max(LIMIT, signatures.min())):
             found.setdefault(int(signatures[row]), ids[ends[row] - lengths[row] : ends[row]].copy())
         self._lowest = {}
         tokens = 0
@@ -38,7 +38,7 @@ class HeldOut:
 
     def limit(self) -> int:
         """The highest signature that is held out. Even the shortest text gives up one sentence."""
-        return max(_LIMIT, min(self._lowest))
+        return max(LIMIT, min(self._lowest))
 
     def measured(self) -> list[NDArray[np.int32]]:
         """The sentences that validation reads, each once."""

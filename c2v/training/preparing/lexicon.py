@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from c2v.text import boundaries, tokens
+from c2v.text.sentence import Words
 from c2v.text.tokeniser import LATEST, Tokeniser
 from c2v.vocab import SPECIAL_TOKENS, UNKNOWN
 
@@ -85,7 +86,7 @@ class Lexicon(dict[str, bytes]):
         It must never change: it decides which sentences every model so far has been kept from.
         """
         new = map(tokens.lowered, self._spellings_from(len(self._hashes)))
-        self._hashes.extend([_hash(word) if tokens.is_word(word) else 0 for word in new])
+        self._hashes.extend([word_hash(word) if tokens.is_word(word) else 0 for word in new])
         sums = np.concatenate([[0], np.frombuffer(self._hashes, np.int64)[ids].cumsum()])
         return np.diff(sums[np.concatenate([[0], lengths.cumsum()])])
 
@@ -98,7 +99,13 @@ class Lexicon(dict[str, bytes]):
         return list(itertools.islice(reversed(self.ids), len(self.ids) - first_id))[::-1]
 
 
-def _hash(word: str) -> int:
+def signature(words: Words) -> int:
+    """What `Lexicon.signatures` gives for one sentence."""
+    total = sum(word_hash(word) for word in words if tokens.is_word(word))
+    return (total + 2**63) % 2**64 - 2**63
+
+
+def word_hash(word: str) -> int:
     """Python's own hash differs from one process to the next."""
     digest = hashlib.blake2b(word.encode(errors="replace"), digest_size=8).digest()
     return int.from_bytes(digest, "little", signed=True)

@@ -17,6 +17,7 @@ from c2v.trainer import Diverged
 from c2v.training.preparing import corpus
 from c2v.training.preparing.corpus import Corpus
 from c2v.training.running import cbow, memory, workers
+from c2v.training.running.continuing import general_share
 from c2v.training.running.recorder import OnStatus
 from c2v.training.running.runs import Run, State, all_runs
 
@@ -58,7 +59,8 @@ def execute(
             threads = 1 if group.device == devices.CPU else processes.cores()
             finished = _train_baseline(run, threads, on_progress)
         if finished:
-            run.report(state=State.FINISHED, baseline=None)
+            general = None if plan.general is None else general_share(checkpoint.load(run.model))
+            run.report(state=State.FINISHED, baseline=None, general=general)
         else:
             run.report(state=State.STOPPED)
     return finished
@@ -119,9 +121,11 @@ def _train_baseline(run: Run, threads: int, on_progress: OnStatus) -> bool:
     settings = run.plan().settings
     text = Corpus(run.corpus)
     vectors, targets = cbow.cold_start(text, settings)
+    start: list[torch.Tensor] = []
     try:
         tables = checkpoint.load_baseline(run.folder, text.vocab)
-        vectors, targets = (torch.from_numpy(table.floats()) for table in tables)
+        start = [torch.from_numpy(table.floats()) for table in tables]
+        vectors, targets = map(torch.clone, start)
     except C2VError:  # only a run that continues a model has a baseline to start from
         run.set_aside(checkpoint.BASELINE)
     with processes.interruption() as interrupted:
@@ -129,6 +133,8 @@ def _train_baseline(run: Run, threads: int, on_progress: OnStatus) -> bool:
             on_progress(run.report(baseline=share))
             if share < 1 and (interrupted.is_set() or run.asked_to_stop()):
                 return False
+        for table, first in zip((vectors, targets), start, strict=False):
+            table.lerp_(first, settings.start_share)
         checkpoint.save_baseline(run.model, vectors, targets, text.vocab)
     return True
 

@@ -18,6 +18,8 @@ def check(
     """The device holds the weights and a step. The host makes and saves the weights in any case."""
     with torch.device("meta"):
         weights = sum(p.numel() for p in Context2Vec(len(vocab), settings).parameters())
+    if settings.start_share:  # two more copies, for the mix
+        weights += weights // 2
     needs: dict[torch.device, float] = {devices.CPU: weights}
     needs[devices.choose(device)] = weights + _step_numbers(vocab, settings, taught)
     for place, numbers in needs.items():

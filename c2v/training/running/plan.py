@@ -9,7 +9,7 @@ from typing import Any
 from c2v.settings import Settings
 from c2v.store.records import typed
 
-FORMAT = 2
+FORMAT = 3
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,8 @@ class Plan:
     corpus_checksum: str | None = None
     text_fingerprint: str | None = None  # of the files that the corpus was prepared from
     bf16: bool | None = None  # whether a CPU trains in it; None if that is still to be decided
+    ranking: object = None  # the starting model's re-ranking weights
+    general: float | None = None  # its share of right first answers to general blanks, if English
 
     def facts(self) -> dict[str, Any]:
         """The content of `run.json`."""

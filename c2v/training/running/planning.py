@@ -18,14 +18,13 @@ from c2v.settings import INHERITED, MAX_WORDS, Combiner, Settings, Update, prese
 from c2v.store import names
 from c2v.training.preparing.corpus import Corpus
 from c2v.training.running import cbow, memory, resume_state
-from c2v.training.running.continuing import Carrier
+from c2v.training.running.continuing import Carrier, general_share
 from c2v.training.running.plan import Plan
 from c2v.training.running.runs import Run
 from c2v.training.running.warm_start import fill_tables, word_vectors
 from c2v.training.showing import probes
 from c2v.vocab import FIRST_WORD
 
-CONTINUED_RATE = 1e-3  # gentle enough to keep what the starting model knows
 _SECONDS_OF_WORK = 5e10  # multiply-adds: a couple of seconds, and enough to repay a worker's start
 _VALIDATION_SHARE = 0.01  # of the training's work
 _MAX_VALIDATIONS = 40
@@ -35,6 +34,8 @@ _TOKENS_A_VALIDATION = 2_000  # at least
 def settings_for(name: str, start: Checkpoint | None, changes: Mapping[str, Any]) -> Settings:
     """A preset with the user's changes. A starting model decides the settings that it must."""
     if start is None:
+        if changes.get("start_share"):
+            raise C2VError("start_share needs a model to start from. Name one, or leave it out.")
         return preset(name).changed(**changes)
     inherited = {key: getattr(start.settings, key) for key in INHERITED}
     for key, has in inherited.items():
@@ -47,11 +48,16 @@ def settings_for(name: str, start: Checkpoint | None, changes: Mapping[str, Any]
             )
     defaults = {
         "optimiser": Update.ADAM.value,  # on a trained model and a short text, Muon only costs time
-        "learning_rate": CONTINUED_RATE,
+        "learning_rate": 1e-3,
         "table_rate": start.settings.table_rate,
+        "start_share": 0.5,
+        # These win back what the mix costs on the new text.
+        "epochs": 2,
+        "max_tokens": preset(name).max_tokens,
+        "shared_negatives": max(start.settings.shared_negatives, preset(name).shared_negatives),
         "max_vocab": min(len(start.vocab.ids) + preset(name).max_vocab, MAX_WORDS),
     }
-    return preset(name).changed(**inherited | defaults | dict(changes))
+    return preset(name).changed(**inherited | defaults).changed(**changes)
 
 
 def create(
@@ -92,6 +98,8 @@ def create(
         corpus_checksum=corpus.checksum,
         text_fingerprint=corpus.fingerprint,
         bf16=devices.has_fast_bf16(),
+        ranking=start and start[1].ranking,
+        general=general_share(start[1]) if start and start[1].vocab.is_english else None,
     )
     with names.new_folder(names.runs_folder(), name) as folder:
         run = Run(folder)
@@ -119,8 +127,8 @@ def _save_first_weights(
     vectors = word_vectors(warm_start, corpus.vocab) if warm_start else None
     tensors = net.state_dict()
     if start:
-        carrier = Carrier(start, corpus.vocab, vectors)
-        tensors = carrier.state(tensors, settings.hidden_size)
+        carrier = Carrier(start, corpus, vectors)
+        tensors = carrier.state(tensors, settings)
         if (start.folder / checkpoint.BASELINE).exists():
             old = checkpoint.load_baseline(start.folder, start.vocab)
             inputs, outputs = cbow.cold_start(corpus, settings)

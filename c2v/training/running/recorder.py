@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 
 from c2v import checkpoint
+from c2v.settings import Keep
 from c2v.trainer import Diverged, Trainer
 from c2v.training.running import resume_state
 from c2v.training.running.runs import Run, Status
@@ -54,7 +55,8 @@ class Recorder:
         self._plot_training_loss()
         self._plot(validation_loss=loss)
         timeline.record(self.run, self.trainer)  # before the state, or a kill could lose a moment
-        if self.progress.best_loss is None or loss < self.progress.best_loss:
+        is_best = self.progress.best_loss is None or loss < self.progress.best_loss
+        if is_best or self.trainer.settings.keep == Keep.LAST:
             self.progress.best_loss = loss
             self.save_model(loss)
         self.save_state()
@@ -75,8 +77,11 @@ class Recorder:
 
     def save_model(self, loss: float | None) -> None:
         trainer = self.trainer
-        origin = self.run.plan().origin | {"tokens": trainer.tokens, "validation_loss": loss}
-        checkpoint.save(self.run.model, trainer.net, trainer.corpus.vocab, trainer.settings, origin)
+        plan = self.run.plan()
+        origin = plan.origin | {"tokens": trainer.tokens, "validation_loss": loss}
+        parts = (trainer.net, trainer.corpus.vocab, trainer.settings, origin)
+        with trainer.mixed():
+            checkpoint.save(self.run.model, *parts, ranking=plan.ranking)
 
     def _plot_training_loss(self) -> None:
         if self.slots:

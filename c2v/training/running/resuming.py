@@ -16,7 +16,7 @@ from c2v.training.running.runs import Run
 # A run need not have these from its preset. One that continues a model, or diverged, has lower
 # rates, and one that an earlier release began has that release's optimiser and length.
 _ITS_OWN = ("learning_rate", "table_rate", "optimiser", "max_tokens")
-_FROM_ITS_START = (*INHERITED, "max_vocab")
+_FROM_ITS_START = (*INHERITED, "max_vocab", "epochs", "shared_negatives", "start_share")
 
 
 def check_settings(run: Run, preset_name: str | None, changes: Mapping[str, Any]) -> None:

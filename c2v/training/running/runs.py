@@ -4,9 +4,9 @@
     status.json        how far it has come
     metrics.jsonl      a line for each point of the loss curves
     corpus/            the tokenised text, so that resuming needs none of the original files
-    state.safetensors  the weights and the optimiser, to resume from
+    state.safetensors  the weights, the optimiser and any starting weights, to resume from
     baseline.safetensors  what the baseline starts from, in a run that continues a model
-    model/             the checkpoint with the lowest validation loss
+    model/             the checkpoint that is kept
     errors.log         the traceback of each unexpected error, if there was one
     *.damaged          a damaged file as it was found, which the run has gone on without
 
@@ -65,6 +65,7 @@ class Status:
     diverged: bool = False
     device: str = ""  # the one in use, in words
     baseline: float | None = None  # the share that is done, while its training is unfinished
+    general: float | None = None  # the finished model's share, to set beside the plan's
 
     @property
     def tokens_per_second(self) -> float:

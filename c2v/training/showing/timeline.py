@@ -47,9 +47,8 @@ def of(run: Run) -> list[Moment]:
 def record(run: Run, trainer: Trainer) -> None:
     """Add the trainer's answers now, in place of any from this point on."""
     codec = TextCodec(trainer.corpus.vocab)
-    answers = {
-        probe.text: _answer(probe, _live_scores(probe, trainer), codec) for probe in probes.of(run)
-    }
+    with trainer.mixed():
+        answers = {p.text: _answer(p, _live_scores(p, trainer), codec) for p in probes.of(run)}
     earlier = [moment for moment in of(run) if moment.tokens < trainer.tokens]
     _write(run, [*earlier, Moment(trainer.tokens, answers)])
 

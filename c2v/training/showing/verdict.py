@@ -1,4 +1,4 @@
-"""How a run did, in plain words: against guessing by word frequency, and what to change.
+"""How a run did, in plain words: what it gained, what that cost, and what to change.
 
 A gain of g nats in held-out loss means that the true words got e^g times the probability, as a
 geometric mean. The sentences give that factor, which needs no unit.
@@ -12,6 +12,7 @@ from typing import Any
 from c2v import checkpoint
 from c2v.errors import C2VError, quoted
 from c2v.settings import PRESETS
+from c2v.text.english import everyday
 from c2v.training.preparing import held_out
 from c2v.training.running.plan import Plan
 from c2v.training.running.runs import Run
@@ -22,13 +23,14 @@ _UPTURN = 0.02  # nats above the lowest loss; less is noise
 _SHORT_TEXT = 20_000  # tokens
 _LOW_RATE_SHARE = 0.1  # of the base preset's rates
 _HIGH_RATE_MULTIPLE = 5  # of the tiny preset's
+_GENERAL_KEPT = 0.9  # of the starting model's right answers to general blanks; less is forgetting
 
 
 @dataclass(frozen=True)
 class Verdict:
     loss: float  # held-out, of the kept model
     gain: float  # in nats, over word frequency
-    beats_frequency: bool
+    is_good: bool
     text: str
 
 
@@ -38,10 +40,10 @@ def of(run: Run) -> Verdict | None:
     if not curve:
         return None
     plan = run.plan()
-    loss = curve[kept_tokens(run, curve)]
-    gain = plan.frequency_loss - loss
-    enough = least_gain(plan)
-    if gain >= enough:
+    tokens = kept_tokens(run, curve)
+    gain = plan.frequency_loss - curve[tokens]
+    is_good = gain >= least_gain(plan)
+    if is_good:
         sentences = [
             "It beats guessing by word frequency: in sentences that it never trained on, it "
             f"gives the true word {factor(gain)} the probability."
@@ -51,22 +53,34 @@ def of(run: Run) -> Verdict | None:
             "It did no better than guessing by word frequency, as far as the sentences that it "
             "never trained on can tell."
         ]
-    progress = math.inf
     if 0 in curve:  # the model that it continues
-        start = quoted(plan.origin["continues"])
-        progress = curve[0] - loss
-        if progress >= enough:
-            sentences.append(f"It gives {factor(progress)} as much as {start}, which it continues.")
-        else:
-            sentences.append(f"It did not improve on {start}, which it continues.")
-        if not _held_out_alike(plan.origin):
-            sentences.append(
-                f"If {start} learned from this text too, it has met those sentences, and the "
-                "figures flatter it."
-            )
-    if min(gain, progress) < enough:
-        sentences.append(_advice(plan, list(curve.values())))
-    return Verdict(loss, gain, gain >= enough, " ".join(sentences))
+        progress = curve[0] - curve[tokens]
+        is_good &= progress >= least_gain(plan)
+        sentences.append(_against_start(plan, progress, tokens))
+    if not is_good:
+        sentences.append(_advice(plan, curve))
+    if plan.general is not None and (general := run.status().general) is not None:
+        count = len(everyday.blanks("tune"))
+        sentences.append(
+            f"Of {count} general English blanks, it gets {general * count:.0f} right at the first "
+            f"answer, where {quoted(plan.origin['continues'])} gets {plan.general * count:.0f}."
+        )
+        if general < _GENERAL_KEPT * plan.general:
+            is_good = False
+            sentences.append("To forget less, raise the start share.")
+    return Verdict(curve[tokens], gain, is_good, " ".join(sentences))
+
+
+def _against_start(plan: Plan, progress: float, tokens: int) -> str:
+    start = quoted(plan.origin["continues"])
+    if tokens == 0:
+        return (
+            f"But it never improved on {start} there, so the run has kept that model's weights, "
+            'and none of its training. To have the trained weights anyway, set keep to "last".'
+        )
+    if progress < least_gain(plan):
+        return f"It did not improve on {start}, which it continues."
+    return f"It gives {factor(progress)} as much as {start}, which it continues."
 
 
 def least_gain(plan: Plan) -> float:
@@ -90,9 +104,10 @@ def validation_curve(run: Run) -> dict[int, float]:
     return {int(point["tokens"]): point["validation_loss"] for point in points}
 
 
-def has_turned_upward(losses: list[float]) -> bool:
-    """Whether the model has begun to learn its text by heart."""
-    return bool(losses) and losses[-1] > min(losses) + _UPTURN
+def has_turned_upward(curve: dict[int, float]) -> bool:
+    """Whether the model has begun to learn its text by heart, after it had learned from it."""
+    lowest = min(curve, key=curve.__getitem__, default=0)
+    return lowest > 0 and curve[max(curve)] > curve[lowest] + _UPTURN
 
 
 def factor(nats: float) -> str:
@@ -108,7 +123,7 @@ def _held_out_alike(origin: dict[str, Any]) -> bool:
     return "held_out_tokens" in origin and (not isinstance(before, dict) or _held_out_alike(before))
 
 
-def _advice(plan: Plan, losses: list[float]) -> str:
+def _advice(plan: Plan, curve: dict[int, float]) -> str:
     """The likeliest cause of a poor result, and what to change."""
     settings, gentle, brisk = plan.settings, PRESETS["base"], PRESETS["tiny"]
     text_tokens = plan.origin["text_tokens"]
@@ -122,12 +137,15 @@ def _advice(plan: Plan, losses: list[float]) -> str:
         or settings.table_rate > _HIGH_RATE_MULTIPLE * brisk.table_rate
     ):
         return "Its steps were too large: lower the learning rate and the table rate."
+    if 0 in curve and text_tokens >= _SHORT_TEXT and not has_turned_upward(curve):
+        met = "" if _held_out_alike(plan.origin) else ", perhaps with those very sentences"
+        return f"The likeliest cause is that the starting model has read such text already{met}."
     if text_tokens < _SHORT_TEXT:
         way_out = "" if plan.origin.get("continues") else ", or start from a trained model"
         return (
             f"The text has only {text_tokens:,} tokens: give it more, such as a whole "
             f"book{way_out}."
         )
-    if has_turned_upward(losses):
+    if has_turned_upward(curve):
         return "It learned its text by heart: give it more text, fewer epochs, or some dropout."
     return "Train it for longer, with more epochs or max tokens, on text in whole sentences."

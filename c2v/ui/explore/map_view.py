@@ -50,8 +50,8 @@ class View(NamedTuple):
 
 
 def baseline_switch() -> bool:
-    about = "Draw the same points by the average of their word vectors, the paper's baseline."
-    return inputs.toggle("AWE baseline", "awe", help=about)
+    about = "Draw the same points by the average of their word vectors: the paper's baseline, AWE."
+    return inputs.toggle("word2vec average", "awe", help=about)
 
 
 def in_space(point_set: PointSet, model: Model, by_baseline: bool) -> View:

@@ -24,7 +24,7 @@ class Options:
     def ranking(self, model: Model) -> str:
         """Say which ranking is shown."""
         if Method.PROBABILITY not in model.methods:
-            return "The baseline: by cosine to the average of the words' vectors, in any order."
+            return "By cosine to the average of the words' vectors, in any order."
         if self.by_cosine(model):
             return (
                 "By cosine: how closely a word's vector points the way of the context's, up to 1."
@@ -35,8 +35,8 @@ class Options:
         return f"By each word's probability in the blank, with no re-ranking.{tilt}"
 
 
-def controls(model: Model) -> tuple[Options, Model | None]:
-    """Draw the controls. Return what they choose, and the model to set beside this one, if any."""
+def controls(model: Model) -> tuple[Options, dict[str, Model]]:
+    """Draw the controls. Return what they choose, and the models that are to answer."""
     by_cosine = chosen.link("method", Method.PROBABILITY.value) == Method.COSINE
     baseline = st.container(width="stretch")
     plain = model.reranks and inputs.toggle(
@@ -68,5 +68,7 @@ def controls(model: Model) -> tuple[Options, Model | None]:
         )
         unfiltered = inputs.unfiltered()
     with baseline:
-        rival = inputs.rival(model)
-    return Options(top_k, method, prior=1 - telling, rerank=not plain, unfiltered=unfiltered), rival
+        line_up = inputs.line_up(model)
+    return Options(
+        top_k, method, prior=1 - telling, rerank=not plain, unfiltered=unfiltered
+    ), line_up

@@ -25,11 +25,12 @@ def one_sentence(model: Model, example: str) -> None:
         typed = box.sentence("Sentence", example, placeholder=_PLACEHOLDER)
         under_box = st.container()
     stage = st.container()
-    wanted, rival = _controls(model)
+    wanted, models = _controls(model)
     with under_box:
-        question = ask(model, wanted, chosen.SENTENCE, typed)
+        each = {key: ask(one, wanted, chosen.SENTENCE, typed) for key, one in models.items()}
+    question = each["own"]
 
-    if rival is None:
+    if len(models) == 1:
         left, right = stage.columns([7, 4])
         with right.card("Best answers", caption=answers.caption(question)):
             answers.draw(question, "own")
@@ -41,33 +42,29 @@ def one_sentence(model: Model, example: str) -> None:
                 how = shell.page("how")
                 st.page_link(how, query_params=chosen.address_of(how, question.marked()))
     else:
-        with under_box:
-            rivals = ask(rival, wanted, chosen.SENTENCE, typed)
-        for column, one, key in zip(
-            stage.columns(2), (question, rivals), ("own", "other"), strict=True
-        ):
+        for column, (key, one) in zip(stage.columns(len(each)), each.items(), strict=True):
             with column.card(show.heading(one.model, one.seconds), caption=answers.caption(one)):
                 reading.draw(one, key)
                 answers.draw(one, key)
     with under_box:
-        show.hint(question.hint() or (_TIP if rival is None else f"{_BLANK_TIP} {_SHADING}"))
+        show.hint(question.hint() or (_TIP if len(models) == 1 else f"{_BLANK_TIP} {_SHADING}"))
 
 
 def compare_two(model: Model, pair: tuple[str, str]) -> None:
     """Draw two boxes, the answers to each, and the words that tell the two apart."""
     lesson = st.container()
     columns = st.columns(2)
-    wanted, rival = _controls(model)
+    wanted, models = _controls(model)
     questions = []
     for column, key, example in zip(columns, ("first", "second"), pair, strict=True):
         with column.container(border=True, gap="xsmall", height="stretch"):
             typed = box.draw(f"{key.title()} sentence", key, example, large=True)
             with st.container():
-                question = ask(model, wanted, key, typed, one_slot=True)
-                rivals = ask(rival, wanted, key, typed, one_slot=True) if rival else None
+                each = {name: ask(one, wanted, key, typed, True) for name, one in models.items()}
+                question = each["own"]
                 show.hint(question.hint() or _BLANK_TIP)
             reading.draw(question, key)
-            _lists(question, rivals)
+            _lists(each)
         questions.append(question)
 
     first, second = questions
@@ -82,22 +79,19 @@ def compare_two(model: Model, pair: tuple[str, str]) -> None:
         _differences(model, first.asked, second.asked, wanted.unfiltered)
 
 
-def _controls(model: Model) -> tuple[options.Options, Model | None]:
+def _controls(model: Model) -> tuple[options.Options, dict[str, Model]]:
     with st.container(horizontal=True, vertical_alignment="top", gap="medium"):
         return options.controls(model)
 
 
-def _lists(question: Question, rivals: Question | None) -> None:
-    """Draw a sentence's answers, beside the other model's if there is one."""
-    if rivals is None:
-        answers.draw(question, question.key)
-        st.caption(answers.caption(question))
-        return
-    grid = st.grid(2, min_column_width=240)
-    for one, key in ((question, question.key), (rivals, f"{question.key}_other")):
+def _lists(each: dict[str, Question]) -> None:
+    """Draw a sentence's answers, by each model."""
+    grid = st.grid(len(each), min_column_width=170)
+    for name, one in each.items():
         with grid.cell():
-            st.markdown(show.heading(one.model, one.seconds))
-            answers.draw(one, key)
+            if len(each) > 1:
+                st.markdown(show.heading(one.model, one.seconds))
+            answers.draw(one, one.key if name == "own" else f"{one.key}_{name}")
             st.caption(answers.caption(one))
 
 

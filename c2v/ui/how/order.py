@@ -43,7 +43,7 @@ def part(scene: Scene) -> None:
             _contest(scene, scene.model, current)
             | {"kind": "own", "name": "context2vec", "about": "Each word's chance"},
             _contest(scene, baseline, current)
-            | {"kind": "baseline", "name": "Average of word vectors", "about": "Nearness, up to 1"},
+            | {"kind": "baseline", "name": "word2vec average", "about": "Nearness, up to 1"},
         ],
     }
     picture.draw("order", data, reorder)

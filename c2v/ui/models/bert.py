@@ -1,7 +1,9 @@
 """The card that adds BERT and its kin, to be set side by side with context2vec."""
 
+import contextlib
 import functools
 import importlib.util
+from concurrent.futures import CancelledError
 
 import streamlit as st
 
@@ -41,9 +43,12 @@ def _row(name: str) -> None:
         elif name not in _downloads or _downloads[name].outcome.done():
             add = functools.partial(_add, name)
             st.button(f"Add {name}", f"add_{name}", icon=":material/download:", on_click=add)
+        else:
+            st.button("Cancel", f"cancel_{name}", on_click=_downloads[name].cancelled.set)
     if job := _downloads.get(name):
         if job.outcome.done():
-            _downloads.pop(name, job).outcome.result()  # which raises what went wrong
+            with contextlib.suppress(CancelledError):
+                _downloads.pop(name, job).outcome.result()  # which raises what went wrong
         else:
             background.redraw_after(job.outcome, lambda: st.progress(job.share, job.label))
 

@@ -32,7 +32,7 @@ TESTS = {
 # A column of that table, and its name here.
 _SYSTEMS = {
     "This model": "This model",
-    "Its AWE": "Word average",
+    "Its word2vec average": "word2vec average",
     card.QUOTED: "The original",
     "DistilBERT": "DistilBERT",
 }
@@ -52,6 +52,6 @@ def draw() -> None:
             st.markdown(f"**{title}**  \n:gray[:small[{meaning}]]")
             ranking.draw(rows, f"result_{number}", full=100, small=True)
     st.caption(
-        "Out of 100; higher is better. The word average (AWE) is the paper's baseline, which "
+        "Out of 100; higher is better. The word2vec average is the paper's baseline, AWE, which "
         "ignores order. The original's figures are quoted. DistilBERT is a later, larger model."
     )

@@ -48,7 +48,7 @@ def view(model: Model) -> None:
         )
         st.download_button("Template", _EXAMPLE.content, _EXAMPLE.name, icon=":material/download:")
         method = methods.choose()
-        rival = inputs.rival(model)
+        models = inputs.line_up(model)
     with settings:
         is_text = upload and not upload.name.lower().endswith(".xlsx")
         encoding = uploads.encoding_box(f"quiz_{upload.id}") if upload and is_text else None
@@ -81,7 +81,7 @@ def view(model: Model) -> None:
                 _draw_marks(marked, sorted(paper.problems + unmarked), key)
             return seconds
 
-        inputs.side_by_side(model, rival, draw)
+        inputs.side_by_side(models, draw)
 
 
 def _read(upload: Upload, reading: dict[str, Any]) -> tuple[Quiz, list[str]]:

@@ -34,7 +34,7 @@ def view(model: Model) -> None:
         shown = st.container()
         with st.expander("Other ways to score"):
             method = methods.choose()
-        rival = inputs.rival(model)
+        models = inputs.line_up(model)
     if typed is None:
         return
 
@@ -50,7 +50,7 @@ def view(model: Model) -> None:
 
     with shown, show.errors():
         if choices:
-            inputs.side_by_side(model, rival, draw)
+            inputs.side_by_side(models, draw)
         else:
             st.info("Type some candidates, as in: wine, orange juice, sand.")
 

@@ -40,13 +40,11 @@ def view(model: Model) -> None:
             unfiltered = inputs.unfiltered()
     with answer:
         shown = st.container()
-        rival = inputs.rival(model)
+        models = inputs.line_up(model)
     if (text := settled.text) is None:
         return
     with shown, show.errors():
-        inputs.side_by_side(
-            model, rival, lambda one, key: _answer(one, text, not plain, unfiltered, key)
-        )
+        inputs.side_by_side(models, lambda one, key: _answer(one, text, not plain, unfiltered, key))
 
 
 def _replaced(model: Model, typed: str) -> tuple[str, ...]:

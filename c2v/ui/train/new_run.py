@@ -65,7 +65,7 @@ def _start_name() -> str:
     options = [_NOTHING, *names.models()]
     if gone := chosen.gone("start_from", options):
         chosen.put(start_from=None)
-    about = "A model that you continue keeps what it knows, and your text's new words join it."
+    about = "A model that you continue keeps most of what it knows, and gains your text's words."
     with st.container():
         name = inputs.one_of("Start from", options, "start_from", help=about)
         if gone:  # and a click on Start goes unheeded, rather than train from nothing

@@ -8,6 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from c2v import catalogue
 from c2v.errors import quoted
+from c2v.settings import Keep
 from c2v.store import names
 from c2v.training.running.runs import ACTIVE, Run, State
 from c2v.training.showing import verdict
@@ -77,7 +78,7 @@ def _notes(run: Run, state: State) -> None:
     if state == State.QUEUED or (state == State.RUNNING and not run.metrics()):
         st.info(show.plain(watching.waiting_note(run)), icon=":material/hourglass_top:")
     if state == State.FINISHED and (result := verdict.of(run)):
-        box = st.success if result.beats_frequency else st.warning
+        box = st.success if result.is_good else st.warning
         box(show.plain(result.text))
     saved_a_model = state == State.FINISHED or run.name in names.models()
     if state not in ACTIVE and saved_a_model and (problem := catalogue.problem(run.model)):
@@ -103,11 +104,12 @@ def _charts(run: Run) -> None:
         caption += (
             f" The first point is {show.plain(plan.origin['continues'])}, which it continues."
         )
-    if verdict.has_turned_upward(list(held_out.values())):
+    if verdict.has_turned_upward(held_out):
         caption += (
             " :orange[The held-out loss has turned upward: the model is learning its text by "
-            "heart. The checkpoint at the lowest point is the one kept.]"
+            "heart.]"
         )
+        caption += " The lowest point is the one kept." * (plan.settings.keep == Keep.BEST)
     st.caption(caption)
     probe_view.rank_chart(run, plan.total_tokens)
 

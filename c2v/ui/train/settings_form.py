@@ -18,7 +18,7 @@ GROUPS = {
     "Noise": ("loss", "noise", "negatives", "shared_negatives", "alpha", "subsample"),
     "Schedule": (
         *("epochs", "max_tokens", "batch_tokens", "optimiser", "learning_rate", "table_rate"),
-        "seed",
+        *("start_share", "keep", "seed"),
     ),
 }
 _ABOUT = {
@@ -45,6 +45,7 @@ def draw(preset: str, start_name: str, start: Checkpoint | None) -> Settings:
             for name in names:
                 value = getattr(usual, name)
                 fixed = start is not None and name in INHERITED and name != "hidden_size"
+                fixed |= start is None and name == "start_share"
                 with grid.cell(), st.container(gap="xxsmall"):
                     chosen = _input(name, value, f"{name}_{preset}_{start_name}", fixed)
                     st.caption(show.plain(_FIELDS[name].metadata["about"]))

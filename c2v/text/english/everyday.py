@@ -7,9 +7,12 @@ Re-ranking weights and recipes are chosen on the part "tune". Never tune on the 
 """
 
 import csv
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
+
+from c2v.progress import OnProgress
 
 FILES = {name: Path(__file__).with_name(f"{name}.tsv") for name in ("today", "everyday")}
 TOP = 5
@@ -40,3 +43,25 @@ def shares_right(
         first += any(right[:1])
         among_top += any(right)
     return first / len(items), among_top / len(items)
+
+
+def answers(
+    items: Sequence[Blank], best_words: Callable[[str], list[str]], on_progress: OnProgress
+) -> dict[str, list[str]]:
+    """The best words for each blank, by its sentence."""
+    found = {}
+    for done, (sentence, _) in enumerate(items, 1):
+        found[sentence] = best_words(sentence)
+        on_progress(done / len(items))
+    return found
+
+
+def floors(items: Sequence[Blank]) -> tuple[float, float]:
+    """The two shares of one who always gives the commonest answers."""
+    commonest = Counter(answer for item in items for answer in item.answers).most_common(TOP)
+    return shares_right(items, lambda sentence: [word for word, _ in commonest])
+
+
+def unknown(items: Sequence[Blank], knows: Callable[[str], bool]) -> int:
+    """How many blanks have no answer that is known."""
+    return sum(not any(map(knows, item.answers)) for item in items)
