@@ -47,14 +47,13 @@ def settings_for(name: str, start: Checkpoint | None, changes: Mapping[str, Any]
                 f"{asked}. Leave that setting out, {'raise it, ' * can_grow}or start from nothing."
             )
     defaults = {
-        "optimiser": Update.ADAM.value,  # on a trained model and a short text, Muon only costs time
-        "learning_rate": 1e-3,
-        "table_rate": start.settings.table_rate,
         "start_share": 0.5,
-        # These win back what the mix costs on the new text.
+        "optimiser": Update.ADAM.value,  # on a trained model and a short text, Muon only costs time
+        "learning_rate": 8e-4,
+        # These win back what the mix costs. The text's own words are seldom drawn as noise.
+        "shared_negatives": 4096,
         "epochs": 2,
         "max_tokens": preset(name).max_tokens,
-        "shared_negatives": max(start.settings.shared_negatives, preset(name).shared_negatives),
         "max_vocab": min(len(start.vocab.ids) + preset(name).max_vocab, MAX_WORDS),
     }
     return preset(name).changed(**inherited | defaults).changed(**changes)
