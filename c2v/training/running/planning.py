@@ -26,6 +26,7 @@ from c2v.training.showing import probes
 from c2v.vocab import FIRST_WORD
 
 _SECONDS_OF_WORK = 5e10  # multiply-adds: a couple of seconds, and enough to repay a worker's start
+_TOKENS_A_WORKER = 500_000  # with fewer, steps are so small that sharing them costs time
 _VALIDATION_SHARE = 0.01  # of the training's work
 _MAX_VALIDATIONS = 40
 _TOKENS_A_VALIDATION = 2_000  # at least
@@ -76,10 +77,11 @@ def create(
     memory.check(corpus.vocab, settings, device, taught=bool(teacher))
     total = settings.tokens_to_train(corpus.epoch_tokens)
     work = total * multiplications(settings)
+    useful_workers = int(min(work / _SECONDS_OF_WORK, total / _TOKENS_A_WORKER))
     plan = Plan(
         settings,
         total,
-        workers or max(1, min(processes.cores(), int(work / _SECONDS_OF_WORK))),
+        workers or max(1, min(processes.cores(), useful_workers)),
         validations(corpus, settings, min_validations),
         frequency_loss(corpus),
         origin={
