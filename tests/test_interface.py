@@ -118,7 +118,7 @@ def test_json_fields_of_the_other_commands_are_as_pinned(grammar, tmp_path, caps
 
     assert fields("train", grammar, "--name=m", *flags(SMALL | {"max_tokens": 500})) == (
         "name folder vocab_size tokens seconds tokens_per_second validation_loss frequency_loss"
-        " device"
+        " device kept_tokens start_loss start_general general verdict"
     )
     assert fields("export", tmp_path / "v.txt", "--model=m") == "path format words size"
     (tmp_path / "lines.txt").write_text("red []")

@@ -81,12 +81,15 @@ class Pretrained:
                 f"Give a masked language model, such as {_EXAMPLE}."
             )
         self.room: int = self.net.config.max_position_embeddings - _FRAME  # for pieces
-        self._meant = {}
-        specials = (self.mask, self.tokeniser.unk_token_id)
-        for character, piece in zip(_STAND_INS.values(), specials, strict=True):
-            like = self.tokeniser.added_tokens_decoder[piece]  # RoBERTa's mask takes in a space
-            self.tokeniser.add_tokens(type(like)(character, lstrip=like.lstrip, normalized=False))
-            self._meant[self.tokeniser.convert_tokens_to_ids(character)] = piece
+        from transformers import AddedToken
+
+        # Each takes in the space before it, as a word's first piece would.
+        characters = list(_STAND_INS.values())
+        self.tokeniser.add_tokens(
+            [AddedToken(c, lstrip=True, normalized=False) for c in characters]
+        )
+        mask, unknown = self.tokeniser.convert_tokens_to_ids(characters)
+        self._meant = {mask: self.mask, unknown: self.tokeniser.unk_token_id}
         self.net.base_model.register_forward_hook(self._keep_masks, with_kwargs=True)
 
     def alone(self, words: Words) -> list[Pieces]:

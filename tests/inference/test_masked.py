@@ -116,27 +116,80 @@ def test_conversion_on_the_hub_is_off_while_a_model_loads(bert, monkeypatch):
     assert seen == [("1", True)] and "DISABLE_SAFETENSORS_CONVERSION" not in os.environ
 
 
-def test_cased_model_reads_capitals_and_the_spaces_between_words(tmp_path):
+@pytest.fixture(scope="module")
+def byte_level(tmp_path_factory):
+    """A tiny RoBERTa, to which every space and capital matters, and its `fill-mask` pipeline."""
     import transformers
 
-    text = "Red cats (red dogs) don't run. The Red fox did."
-    tokeniser = transformers.RobertaTokenizer().train_new_from_iterator([text] * 9, 400)
+    folder = tmp_path_factory.mktemp("roberta")
+    text = 'She said, "Why run?" Why not run? L’eau is (red) cats. 我很累。 <b>'
+    mask = transformers.AddedToken("<mask>", lstrip=True, special=True)
+    tokeniser = transformers.RobertaTokenizer(mask_token=mask)
+    tokeniser = tokeniser.train_new_from_iterator([text] * 9, 400)
     shape = {"hidden_size": 8, "num_hidden_layers": 1, "num_attention_heads": 1}
     config = transformers.RobertaConfig(vocab_size=len(tokeniser), initializer_range=0.6, **shape)
+    torch.manual_seed(0)
     net = transformers.RobertaForMaskedLM(config).eval()
-    net.save_pretrained(tmp_path)
-    tokeniser.save_pretrained(tmp_path)
-    model = c2v.load(f"hf:{tmp_path}")
-    for before, word, after in [
-        ("", "Red", " cats (red dogs) don't run."),
-        ("The", " Red", " fox."),
-    ]:
-        ids = tokeniser(before + word + after, return_tensors="pt").input_ids
-        place = len(tokeniser(before).input_ids) - 1
-        piece, ids[0, place] = int(ids[0, place]), tokeniser.mask_token_id
-        expected = net(ids).logits[0, place].softmax(dim=0)[piece].item()
-        (found,) = model.score(f"{before} []{after}", ["Red"], "probability")
-        assert found.probability == pytest.approx(expected, rel=1e-3)
+    net.save_pretrained(folder)
+    tokeniser.save_pretrained(folder)
+    pipeline = transformers.pipeline("fill-mask", net, tokenizer=tokeniser, top_k=len(tokeniser))
+    return c2v.load(f"hf:{folder}"), pipeline
+
+
+@pytest.mark.parametrize(
+    ("typed", "piece"),
+    [
+        ('She said, "[] run?"', "She"),
+        ("L’[] is red.", "eau"),
+        ("She said “no” — and  it’s [] (2) cats…", " cats"),
+        ("Cats run.\n\nThey don't [] far! Why not?", " run"),
+        ("Cats run. Why []?", " not"),
+        ("red cats. " * 60 + "Why [] run?", " not"),
+    ],
+)
+def test_one_blank_gets_the_answers_of_the_fill_mask_pipeline(byte_level, typed, piece):
+    model, pipeline = byte_level
+    theirs = {row["token_str"]: row["score"] for row in pipeline(typed.replace("[]", "<mask>"))}
+    found = model.fill(typed, 500)
+    ours = {filling.words[0]: filling.probability for filling in found}
+    assert ours[piece.strip()] == pytest.approx(theirs[piece], rel=1e-3) and not found.note
+
+
+def test_word_after_no_space_takes_the_likelier_of_its_two_pieces(byte_level):
+    model, pipeline = byte_level
+    theirs = {row["token_str"]: row["score"] for row in pipeline('She said, "<mask> run?"')}
+    (found,) = model.score('She said, "[] run?"', ["Why"], "probability")
+    assert found.probability == pytest.approx(max(theirs["Why"], theirs[" Why"]), rel=1e-3)
+
+
+def test_hidden_word_hints_and_markup_are_not_read_and_other_brackets_are(byte_level):
+    model, _ = byte_level
+    plain = model.embed("Why [] run?")
+    for typed in ("Why [cats] run?", "Why (1) ____ run?", "Why ___ (go) run?", "Why [] run[3]?"):
+        torch.testing.assert_close(model.embed(typed), plain)
+    with_brackets, without = model.fill("[Why] [] run?"), model.fill("Why [] run?")
+    assert with_brackets == without
+
+
+def test_typed_special_token_stays_text(byte_level):
+    model, pipeline = byte_level
+    text = r"Why </s> \<mask> [] run?"
+    ids = pipeline.tokenizer("Why </s> <mask>", split_special_tokens=True).input_ids[:-1]
+    place = len(ids)
+    ids += pipeline.tokenizer("<mask> run?").input_ids[1:]
+    expected = pipeline.model.base_model(torch.tensor([ids]))[0][0, place].detach().numpy()
+    torch.testing.assert_close(model.embed(text)[0], expected, atol=1e-4, rtol=1e-3)
+
+
+def test_every_piece_of_a_long_word_counts(model):
+    one, other = model.score("blue [] fox.", ["red" + "cat" * 7 + end for end in ("dog", "fox")])
+    assert one.score > other.score and one.probability != other.probability
+
+
+def test_word_whose_piece_only_ends_words_is_spelt_after_a_space(byte_level):
+    model, _ = byte_level
+    assert model.score("Why [] run?", ["eau"], "probability")[0].probability > 0
+    assert ("eau",) not in [filling.words for filling in model.fill("Why [] run?", 500)]
 
 
 @pytest.mark.download

@@ -1,5 +1,6 @@
 """Continuing a model with wider LSTMs, with other words, and with another optimiser."""
 
+import itertools
 import json
 import shutil
 
@@ -8,11 +9,17 @@ import pytest
 from toys import ROOT, grammar_text, train_small
 
 import c2v
-from c2v import C2VError, checkpoint
+from c2v import C2VError, checkpoint, cli
+from c2v.backend.arrays import unit
 from c2v.settings import preset
 from c2v.store import names
-from c2v.training.running import planning
+from c2v.text.english import everyday
+from c2v.text.tokeniser import LATEST
+from c2v.training.preparing import held_out
+from c2v.training.preparing.lexicon import signature
+from c2v.training.running import planning, recorder
 from c2v.training.running.runs import Run
+from c2v.training.showing import verdict
 from c2v.vocab import Vocab
 
 CASE = "red green [] cat."
@@ -120,3 +127,119 @@ def test_run_of_an_earlier_release_resumes_with_adam_though_its_preset_has_muon(
         c2v.train(name="old", resume=True, optimiser="muon")
     model = c2v.train(name="old", preset="base", resume=True, **its_flags)
     assert model.checkpoint.settings.optimiser == "adam"
+
+
+def weights_of(model):
+    saved = model.checkpoint
+    baseline = checkpoint.load_baseline(saved.folder, saved.vocab)
+    tables = [table.floats() for table in (*saved.tables.values(), *baseline)]
+    others = [saved.weights[name] for name in sorted(saved.weights)]
+    return np.concatenate([array.ravel() for array in (*tables, *others)])
+
+
+def test_model_and_baseline_are_a_mix_of_the_starting_weights_and_the_trained(grammar):
+    start = weights_of(train_small(grammar))
+    options = {"start_from": "small", "keep": "last", "max_tokens": 6000, "learning_rate": 0.01}
+    trained = weights_of(c2v.train(grammar, "trained", start_share=0, **options))
+    mixed = weights_of(c2v.train(grammar, "mixed", start_share=0.75, **options))
+    moved = np.linalg.norm(trained - start)
+    assert np.linalg.norm(mixed - (0.75 * start + 0.25 * trained)) < 0.1 * moved
+
+
+def test_start_share_without_a_model_to_start_from_is_refused(grammar):
+    with pytest.raises(C2VError, match="start_share needs a model"):
+        train_small(grammar, start_share=0.5)
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_mixed_run_resumes_to_the_same_model_without_its_start(grammar, monkeypatch, workers):
+    train_small(grammar)
+    options = {"start_from": "small", "max_tokens": 6000, "workers": workers}
+    whole = c2v.train(grammar, "whole", **options)
+
+    def stop_midway(self, *_):
+        if self.trainer.tokens > 3000:
+            self.run.ask_to_stop()
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(recorder.Recorder, "after_step", stop_midway)
+        c2v.train(grammar, "broken", **options)
+    Run.named("small").delete()
+    resumed = c2v.train(name="broken", preset="base", resume=True)
+    assert whole.checkpoint.origin["tokens"] > 3000
+    np.testing.assert_array_equal(weights_of(resumed), weights_of(whole))
+
+
+@pytest.mark.parametrize(("fixture", "share"), [("format-2/continued", 0), ("format-3", 0.5)])
+def test_saved_continued_run_resumes_as_it_began(fixture, share):
+    folder = ROOT / "tests/fixtures" / fixture
+    shutil.copytree(folder / "run", names.runs_folder() / "old")
+    saved = c2v.train(name="old", resume=True).checkpoint
+    unbroken = json.loads((folder / "end.json").read_text())["validation_loss"]
+    assert saved.settings.start_share == share
+    assert saved.origin["validation_loss"] == pytest.approx(unbroken, abs=0.03)
+
+
+def test_run_that_never_beats_its_start_says_so_and_can_keep_its_last(tiny, tmp_path, capsys):
+    """It holds out what the start knows well, and trains on the same words in another order."""
+    lines = grammar_text(4000).splitlines()
+    backwards = {line: " ".join(line.rstrip(".").split()[::-1]) + "." for line in lines}
+    is_held = {line: signature(LATEST.words(line)) <= held_out.LIMIT for line in backwards}
+    text = tmp_path / "new.txt"
+    text.write_text("\n\n".join(line if is_held[line] else backwards[line] for line in lines))
+
+    brisk = ["--learning-rate=0.02", "--start-share=0"]
+
+    def train(name, *more):
+        start = f"--start-from={tiny.checkpoint.folder}"
+        assert cli.main(["train", str(text), f"--name={name}", start, "--json", *brisk, *more]) == 0
+        return json.loads(capsys.readouterr().out)
+
+    best, last = train("best"), train("last", "--keep=last")
+    assert best["kept_tokens"] == 0 and best["validation_loss"] == best["start_loss"]
+    assert "kept that model's weights" in best["verdict"] and "by heart" not in best["verdict"]
+    assert last["kept_tokens"] == last["tokens"] and last["validation_loss"] > last["start_loss"]
+    assert "did not improve" in last["verdict"] and best["general"] is None
+    assert not verdict.of(Run.named("best")).is_good
+
+
+def test_bundled_model_learns_a_field_and_keeps_its_english(bundled, tmp_path):
+    doers = ["The cooper", "Our apprentice", "Each journeyman", "The foreman", "A wheelwright"]
+    deeds = ["shaves", "steams", "bends", "hoops", "chars", "stacks"]
+    things = ["staves", "quarlets", "bungs", "firkins", "trennocks", "casks"]
+    times = ["at dawn", "by hand", "in the yard", "before winter"]
+    lines = itertools.product(doers, deeds, things, times)
+    text = "".join(f"{doer} {deed} the {thing} {time}.\n" for doer, deed, thing, time in lines)
+    (tmp_path / "field.txt").write_text(text)
+    model = c2v.train(tmp_path / "field.txt", "field", start_from="c2v-base", epochs=1)
+    blanks = everyday.blanks("tune")
+
+    def right(best_words):
+        return np.array(everyday.shares_right(blanks, best_words))
+
+    def by_cosine(one):
+        return lambda text: [fill.words[0] for fill in one.fill(text, 5, "cosine")]
+
+    assert model.reranks and "quarlets" in model and "quarlets" not in bundled
+    assert model.fill("The cooper chars the [] at dawn.")[0].words[0] in things
+    before, after = right(bundled.best_words)[0], right(model.best_words)[0]
+    assert after >= 0.9 * before
+    assert all(right(by_cosine(model)) >= 0.75 * right(by_cosine(bundled)))
+    assert all(right(model.baseline(5).best_words) >= 0.75 * right(bundled.baseline(5).best_words))
+
+    run = Run.named("field")
+    said = f'it gets {300 * after:.0f} right at the first answer, where "c2v-base" gets'
+    assert verdict.of(run).is_good and f"{said} {300 * before:.0f}." in verdict.of(run).text
+    run.report(general=0.8 * before)
+    assert not verdict.of(run).is_good and "raise the start share" in verdict.of(run).text
+
+
+def test_new_word_starts_near_the_words_that_suit_its_slots(bundled, tmp_path):
+    drinks = (
+        f"{who} poured a glass of zorbade at {n}." for who in ("He", "She") for n in range(99)
+    )
+    (tmp_path / "field.txt").write_text("\n".join(drinks))
+    model = c2v.train(tmp_path / "field.txt", "field", start_from="c2v-base", **UNMOVING)
+    for one in (model, model.baseline()):
+        new, drink, other = unit(one.word_vectors(["zorbade", "wine", "bicycle"]))
+        assert new @ other + 0.1 < new @ drink < 0.95

@@ -383,7 +383,7 @@ def test_continued_model_keeps_what_it_knew_and_gains_new_words(tiny, tmp_path):
     varied = "".join(f"{' '.join(words)}, an owl hoots.\n" for words in openings)
     (tmp_path / "new.txt").write_text(grammar_text(150) + varied * 3 + "an owl hoots.\n" * 69)
     options = {"start_from": tiny.checkpoint.folder, "max_tokens": 32_000, "shared_negatives": 16}
-    model = c2v.train(tmp_path / "new.txt", "more", **options)
+    model = c2v.train(tmp_path / "new.txt", "more", start_share=0, **options)
     assert model.fill(CASE)[0].words == ("redcat",)
     assert model.fill("an [] hoots.")[0].words == ("owl",)
     assert model.vocab.word_counts()["."] == 1500 + 300

@@ -177,14 +177,14 @@ def test_continued_run_starts_its_curve_once_at_its_model(grammar, tiny, monkeyp
         pytest.approx(tiny.checkpoint.origin["validation_loss"], abs=0.02)
     ]
     assert [moment.tokens for moment in timeline.of(run)] == list(verdict.validation_curve(run))
-    assert 'did not improve on "tiny"' in verdict.of(run).text
+    assert 'never improved on "tiny"' in verdict.of(run).text
     assert "flatter" not in verdict.of(run).text
 
 
 def test_verdict_gives_the_factor_by_which_a_model_beats_word_frequency(tiny, trained):
     factor = math.exp(trained.plan().frequency_loss - tiny.checkpoint.origin["validation_loss"])
     result = verdict.of(trained)
-    assert result.beats_frequency and factor > 2
+    assert result.is_good and factor > 2
     assert float(re.search(r"([\d.]+) times", result.text)[1]) == pytest.approx(factor, rel=0.05)
 
 
@@ -207,7 +207,7 @@ def test_poor_run_is_told_what_to_change(grammar, changes, text_tokens, excess, 
     for tokens, above in enumerate(excess, start=1):
         run.add_metric(tokens=tokens, validation_loss=plan.frequency_loss + above)
     result = verdict.of(run)
-    assert not result.beats_frequency and "no better" in result.text and advice in result.text
+    assert not result.is_good and "no better" in result.text and advice in result.text
 
 
 def make_pair(text, kind, settings):

@@ -51,6 +51,7 @@ def settings_for(name: str, start: Checkpoint | None, changes: Mapping[str, Any]
         "start_share": 0.5,
         "optimiser": Update.ADAM.value,  # on a trained model and a short text, Muon only costs time
         "learning_rate": 8e-4,
+        "table_rate": max(start.settings.table_rate, preset(name).table_rate),
         # These win back what the mix costs. The text's own words are seldom drawn as noise.
         "shared_negatives": 4096,
         "epochs": 2,

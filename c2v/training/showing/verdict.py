@@ -80,7 +80,9 @@ def _against_start(plan: Plan, progress: float, tokens: int) -> str:
         )
     if progress < least_gain(plan):
         return f"It did not improve on {start}, which it continues."
-    return f"It gives {factor(progress)} as much as {start}, which it continues."
+    doubt = f" If {start} learned from this text too, the first figure flatters it."
+    gain = f"It gives {factor(progress)} as much as {start}, which it continues."
+    return gain if _held_out_alike(plan.origin) else gain + doubt
 
 
 def least_gain(plan: Plan) -> float:
@@ -138,8 +140,7 @@ def _advice(plan: Plan, curve: dict[int, float]) -> str:
     ):
         return "Its steps were too large: lower the learning rate and the table rate."
     if 0 in curve and text_tokens >= _SHORT_TEXT and not has_turned_upward(curve):
-        met = "" if _held_out_alike(plan.origin) else ", perhaps with those very sentences"
-        return f"The likeliest cause is that the starting model has read such text already{met}."
+        return "The likeliest cause is that the starting model has read this text already."
     if text_tokens < _SHORT_TEXT:
         way_out = "" if plan.origin.get("continues") else ", or start from a trained model"
         return (

@@ -218,7 +218,7 @@ def test_compare_opens_on_two_senses_with_a_baseline_and_names_unknown_words(bun
     app = visit("fill", mode="Compare two", versus=True)
     assert "two senses" in captions(app)
     assert labels(app, "first") == expected(bundled, examples.SENSES[0])
-    assert labels(app, "second_other") == expected(bundled.baseline(5), examples.SENSES[1])
+    assert labels(app, "second_average") == expected(bundled.baseline(5), examples.SENSES[1])
     differences = bundled.compare(*examples.SENSES)
     for side, row in (("first", differences[0]), ("second", differences[-1])):
         assert drawn(app, f"{side}_differences")["rows"][0]["label"] == row.word

@@ -47,7 +47,7 @@ def test_candidates_lead_with_the_winner_in_its_sentence_and_shares_that_add_up(
     assert list(rows(app)) == [candidate.word for candidate in ranked]
     assert total([rows(app)["wine"]]) == pytest.approx(100 / sum(weights), abs=0.1)
     assert total(rows(app).values()) == pytest.approx(100)
-    assert "%" not in "".join(rows(app, "other").values())  # the baseline has only cosines
+    assert "%" not in "".join(rows(app, "average").values())  # the baseline has only cosines
 
     app = visit("score", by="probability", candidates="wine, milk, water")
     chances = [c.probability for c in bundled.score(sentence, rows(app), "probability")]
