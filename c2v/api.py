@@ -320,9 +320,7 @@ class Model:
         size = sum(one.table.rows.size for one in tables)
         encoder = AverageEncoder(self.vocab, tables, window, weighted)
         engine = BaselineEngine(self.vocab, f"{origin} {window} {weighted}", size, encoder)
-        reach = f"window {window}" if window else "sentence"
-        name = f"word2vec average ({reach}, {'weighted' if weighted else 'plain'})"
-        return Model(name, engine, self.checkpoint)
+        return Model(names.AVERAGE, engine, self.checkpoint)
 
     def torch(self) -> "PaddedNetwork":
         """A plain PyTorch module with its own copy of the weights, to study or to train."""

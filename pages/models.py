@@ -22,14 +22,14 @@ with cards.heading(bundled):
             cards.actions(bundled)
     results.draw()
 
-own_test.card()
-
 with st.grid(3, min_column_width=320):
     for entry in others:
         cards.draw(entry)
     bert.card()
     if not hosting.read_only():
         changes.addition()
+
+own_test.card()
 
 with st.expander(f"Every result of {bundled.name}, as a table"):
     with st.container(key="scrolling-table"):

@@ -33,9 +33,9 @@ def download(page, name):
     return event.value.path().read_bytes()
 
 
-def upload(page, name, content, box=0):
+def upload(page, name, content):
     file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
-    page.locator("input[type=file]").nth(box).set_input_files(file)
+    page.locator("input[type=file]").set_input_files(file)
 
 
 def visit(page, state=(), **choices):

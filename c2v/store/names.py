@@ -13,6 +13,7 @@ from c2v.errors import C2VError, quoted
 from c2v.store import rivals, storage
 
 BUNDLED = "c2v-base"
+AVERAGE = "word2vec average"  # any model's baseline
 _NAME = regex.compile(r"[\p{L}\p{N}](?:[\p{L}\p{M}\p{N} ._-]{0,58}[\p{L}\p{M}\p{N}])?")
 _WINDOWS_DEVICE = regex.compile(r"(?i)(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?")
 
@@ -72,7 +73,7 @@ def is_taken(name: str) -> bool:
     taken = [
         *runs_folder().glob("*"),
         *imports_folder().glob("*"),
-        *map(Path, [BUNDLED, *rivals.RIVALS]),
+        *map(Path, [BUNDLED, AVERAGE, *rivals.RIVALS]),
     ]
     return any(same(name, path.name) for path in taken)
 

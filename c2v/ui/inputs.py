@@ -163,7 +163,7 @@ def side_by_side(models: dict[str, Model], draw: Callable[[Model, str], float | 
     if len(models) == 1:
         draw(models["own"], "own")
         return
-    grid = st.grid(len(models), min_column_width=220)
+    grid = st.grid(len(models), min_column_width=195)
     for key, one in models.items():
         with grid.cell(), show.errors(stop=False):
             heading = st.empty()

@@ -162,7 +162,7 @@ def test_sentence_and_model_outlast_pages_reloads_and_back(page, server, twin):
     page.evaluate("history.go(-3)")
     expect(page.locator("h1")).to_contain_text("Fill")
     expect(page.get_by_label("Sentence", exact=True)).to_have_value(TYPED)
-    expect(page.get_by_text("word2vec average (window 5, weighted)")).to_be_visible()
+    expect(page.get_by_text("word2vec average", exact=True)).to_be_visible()
     expect_address(page, "/", model="twin", versus="true", q=TYPED)
 
 

@@ -86,7 +86,7 @@ def _controls(model: Model) -> tuple[options.Options, dict[str, Model]]:
 
 def _lists(each: dict[str, Question]) -> None:
     """Draw a sentence's answers, by each model."""
-    grid = st.grid(len(each), min_column_width=170)
+    grid = st.grid(len(each), min_column_width=160)
     for name, one in each.items():
         with grid.cell():
             if len(each) > 1:

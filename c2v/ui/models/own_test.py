@@ -1,6 +1,7 @@
 """The card that sets models side by side on a visitor's own text."""
 
 import functools
+import re
 
 import streamlit as st
 
@@ -16,8 +17,9 @@ from c2v.ui.memo import Memo
 
 Answers = dict[str, list[str]]  # a model's best words, by the sentence
 
-_FLOOR = "The commonest words"
-_SENTENCES_SHOWN = 12
+_FLOOR = "Commonest words"
+_SENTENCES_SHOWN = 10
+_FAR_WORDS = re.compile(r"(?s)^.+\s(?=.{40,}(?<!\\)\[)")  # before the hidden word
 _answers: Memo[Answers] = Memo(32)
 
 
@@ -30,7 +32,7 @@ def card() -> None:
             options = list(names.models() | rivals.added())
             usual = list(dict.fromkeys([shell.model_name(), names.BUNDLED]))
             chosen = st.multiselect("Models", options, usual, key="tested", **inputs.KEPT)
-            st.caption("The first one's word2vec average joins them. You can add BERT below.")
+            st.caption("The first one's word2vec average joins them. You can add BERT above.")
         with left:
             if inputs.tabs("Text", ("Upload", "Paste"), "test_way") == "Upload":
                 sources = uploads.sources("test_files")
@@ -79,7 +81,7 @@ def _results(models: list[Model], blanks: list[Blank]) -> None:
 
     st.markdown("**Where they differ most**, with each one's first answer for the word in brackets")
     show.table(
-        {"The sentence": unescape(blank.sentence)}
+        {"The sentence": unescape(_FAR_WORDS.sub("… ", blank.sentence))}
         | {name: "".join(own[blank.sentence][:1]) for name, own in answers.items()}
         for blank in sorted(blanks, key=difference, reverse=True)[:_SENTENCES_SHOWN]
     )

@@ -29,7 +29,7 @@ def test_models_stand_side_by_side_with_the_figures_of_evaluate(bundled, grammar
     assert unknown["c2v-base"] == 0 and unknown["small"] > 80
 
     table = app.dataframe[0].value
-    assert len(table) == 12
+    assert len(table) == 10
     for sentence, answer in zip(table["The sentence"], table["c2v-base"], strict=True):
         assert f"[{answer}]" in sentence.lower()
 
