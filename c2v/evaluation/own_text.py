@@ -25,7 +25,7 @@ from c2v.training.preparing.lexicon import signature, word_hash
 from c2v.training.preparing.preparation import MAX_LENGTH
 
 LEAST_WORDS, MOST_WORDS = 100, 1000  # in a part
-_MET_SHARE = 0.02  # of a text's sentences. Stock phrases recur in any two texts of a field
+_MET_SHARE = 0.1  # of a text's sentences. Stock phrases recur in any two texts of a field
 _SENTENCES_CHECKED = 200
 
 

@@ -70,6 +70,11 @@ class Pretrained:
         if 2 * len(self.tokeniser) < len(self.table):  # transformers makes up an empty one
             raise C2VError(f"{name!r} has no tokeniser. Save the model's tokeniser in its folder.")
         self.mask: int = self.tokeniser.mask_token_id
+        backend = self.tokeniser.backend_tokenizer  # far quicker than the class around it
+        backend.no_truncation()
+        backend.no_padding()
+        backend.encode_special_tokens = True  # as the text that they are
+        self._encode = functools.partial(backend.encode_batch, add_special_tokens=False)
         self.pieces = functools.lru_cache(2**17)(lambda word: self.alone([word])[0])
         self.size = len(self.tokeniser)  # its number of pieces
         if not fills_masks:
@@ -94,8 +99,8 @@ class Pretrained:
 
     def alone(self, words: Words) -> list[Pieces]:
         """The pieces of each word, after a space. Without one, some would spell a word's end."""
-        found = self._encoded([f" {word}" for word in words])["input_ids"]
-        return [tuple(pieces) or (self.tokeniser.unk_token_id,) for pieces in found]
+        found = self._encode([f" {word}" for word in words])
+        return [tuple(one.ids) or (self.tokeniser.unk_token_id,) for one in found]
 
     def piece_of(self, word: str) -> int | None:
         """The one piece that spells a word, if there is one. Uncased BERT's "a" is not "à"."""
@@ -105,21 +110,17 @@ class Pretrained:
     def spelt(self, sentences: Sequence[Words]) -> list[Spelt]:
         """Sentences as the tokeniser reads them in running text, with a mask for each ""."""
         texts = list(map(_written, sentences))
-        found = self._encoded(list(map("".join, texts)), return_offsets_mapping=True)
         spelt = []
-        for words, ids, offsets in zip(texts, found.input_ids, found.offset_mapping, strict=True):
-            starts, ends = zip(*offsets, strict=True) if offsets else ((), ())
-            bounds = itertools.pairwise(itertools.accumulate(map(len, words), initial=0))
-            spans = [
-                range(bisect.bisect(ends, a), bisect.bisect_left(starts, b)) for a, b in bounds
-            ]
-            spelt.append(Spelt(tuple(map(self._meant.get, ids, ids)), spans))
+        for words, found in zip(texts, self._encode(list(map("".join, texts))), strict=True):
+            ids, offsets = found.ids, found.offsets
+            starts, ends = [start for start, _ in offsets], [end for _, end in offsets]
+            bounds = list(itertools.accumulate(map(len, words), initial=0))
+            firsts = map(bisect.bisect, itertools.repeat(ends), bounds)
+            lasts = map(bisect.bisect_left, itertools.repeat(starts), bounds[1:])
+            spelt.append(
+                Spelt(tuple(map(self._meant.get, ids, ids)), list(map(range, firsts, lasts)))
+            )
         return spelt
-
-    def _encoded(self, texts: list[str], **options: bool) -> Any:
-        return self.tokeniser(
-            texts, add_special_tokens=False, split_special_tokens=True, verbose=False, **options
-        )
 
     def word_vectors(self, words: Words) -> Tensor:
         """A row for each word: the mean of its pieces' input vectors."""

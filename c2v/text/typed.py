@@ -59,6 +59,8 @@ def around(words: Words, reach: int) -> tuple[Words, Words]:
 def written(words: Words) -> list[str]:
     """Each word as it was typed, after its white space. A blank is its white space alone."""
     pieces = writing.spaced(words, {})
+    if Typed not in map(type, words):
+        return pieces
     for place, (before, word) in enumerate(pairwise(["", *words])):
         usual = pieces[place].lstrip()
         space = _typed_space(before, word) if place else ""

@@ -39,12 +39,12 @@ def spaced(words: Sequence[str], spellings: Spellings) -> list[str]:
     last = ""  # the character that was written last
     takes_space = False
     quoting = False
+    has_chinese = not "".join(words).isascii()  # or may have: a teacher spaces millions of words
     usual = ["", *(spellings.get(word, word) for word in words), ""]
     for word, before, following in zip(words, usual, usual[2:], strict=False):
         quoting ^= word == _QUOTE
-        written = spelling.between(before, word, following, spellings)
-        in_chinese = any(map(chinese.takes_no_space, (last, word)))
-        if in_chinese or (not is_word(word) and chinese.takes_no_space(following)):
+        written = spelling.between(before, word, following, spellings) if spellings else word
+        if has_chinese and _is_in_chinese(last, word, following):
             written = _in_chinese(written, quoting)
         elif takes_space and not _closes(word, quoting):
             written = f" {written}"
@@ -174,6 +174,11 @@ def _opens(word: str, quoting: bool) -> bool:
 
 def _closes(word: str, quoting: bool) -> bool:
     return word in _NO_SPACE_BEFORE or (word == _QUOTE and not quoting)
+
+
+def _is_in_chinese(last: str, word: str, following: str) -> bool:
+    beside = (last, word) if is_word(word) else (last, word, following)
+    return any(map(chinese.takes_no_space, beside))
 
 
 def _in_chinese(word: str, quoting: bool) -> str:

@@ -92,20 +92,29 @@ class MaskedModel:
         """Readings of the sentences that, between them, hide each slot that is asked about once."""
         spelt = self.model.spelt(self.texts[ids].tolist())
         pieces = as_matrix([one.pieces[: self.model.room] for one in spelt])
+        rows, places = np.unravel_index(slots, ids.shape)
+        spans = [
+            spelt[row].spans[place]
+            for row, place in zip(rows.tolist(), places.tolist(), strict=True)
+        ]
+        starts = np.array(
+            [span.start if len(span) == 1 else self.model.room for span in spans], int
+        )
+        single = np.flatnonzero(starts < pieces.shape[1])
+        # In its sentence a word can have another piece, as the "do" of "don't" has.
+        whole = single[
+            pieces[rows[single], starts[single]] == self.piece_of[ids.flat[slots[single]]]
+        ]
         slot_at = np.full(pieces.shape, _NO_SLOT)
-        for slot, (row, place) in enumerate(zip(*np.unravel_index(slots, ids.shape), strict=True)):
-            span = spelt[row].spans[place]
-            # In its sentence a word can have other pieces, as the "do" of "don't" has.
-            if pieces[row, span.start : span.stop].tolist() == [self.piece_of[ids[row, place]]]:
-                slot_at[row, span.start] = slot
-        asked = (slot_at != _NO_SLOT) & (pieces != NO_PIECE)
+        slot_at[rows[whole], starts[whole]] = whole
+        asked = slot_at != _NO_SLOT
 
         # A sentence's slots take turns, and each turn that has a slot is one reading.
         turn_at = np.where(asked, (asked.cumsum(axis=1) - 1) % READINGS, -1)
         sentences, turns = np.nonzero(np.arange(READINGS) < asked.sum(axis=1, keepdims=True))
         is_hidden = turn_at[sentences] == turns[:, None]  # (readings, pieces)
-        rows = np.where(is_hidden, self.model.mask, pieces[sentences])
-        return _Readings(rows, np.where(is_hidden, slot_at[sentences], _NO_SLOT))
+        masked = np.where(is_hidden, self.model.mask, pieces[sentences])
+        return _Readings(masked, np.where(is_hidden, slot_at[sentences], _NO_SLOT))
 
     def _probabilities(self, pieces: NDArray[np.int64]) -> Tensor:
         """The guesses: a row for each mask, in order, and a column for each of `words`."""

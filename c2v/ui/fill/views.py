@@ -53,8 +53,9 @@ def one_sentence(model: Model, example: str) -> None:
 def compare_two(model: Model, pair: tuple[str, str]) -> None:
     """Draw two boxes, the answers to each, and the words that tell the two apart."""
     lesson = st.container()
-    columns = st.columns(2)
+    stage = st.container()
     wanted, models = _controls(model)
+    columns = stage.columns(2) if len(models) < 3 else [stage, stage]  # three lists need a row
     questions = []
     for column, key, example in zip(columns, ("first", "second"), pair, strict=True):
         with column.container(border=True, gap="xsmall", height="stretch"):
@@ -86,7 +87,7 @@ def _controls(model: Model) -> tuple[options.Options, dict[str, Model]]:
 
 def _lists(each: dict[str, Question]) -> None:
     """Draw a sentence's answers, by each model."""
-    grid = st.grid(len(each), min_column_width=160)
+    grid = st.grid(len(each), min_column_width=240)
     for name, one in each.items():
         with grid.cell():
             if len(each) > 1:
