@@ -69,6 +69,8 @@ class Pretrained:
         self.table: Tensor = self.net.get_input_embeddings().weight
         if 2 * len(self.tokeniser) < len(self.table):  # transformers makes up an empty one
             raise C2VError(f"{name!r} has no tokeniser. Save the model's tokeniser in its folder.")
+        if not hasattr(self.tokeniser, "backend_tokenizer"):
+            raise C2VError(f"{name!r} has no fast tokeniser. Give a model such as {_EXAMPLE}.")
         self.mask: int = self.tokeniser.mask_token_id
         backend = self.tokeniser.backend_tokenizer  # far quicker than the class around it
         backend.no_truncation()
