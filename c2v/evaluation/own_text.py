@@ -23,6 +23,7 @@ from c2v.training.preparing import held_out
 from c2v.training.preparing.corpus import Corpus, is_intact
 from c2v.training.preparing.lexicon import signature, word_hash
 from c2v.training.preparing.preparation import MAX_LENGTH
+from c2v.training.running.runs import Run
 
 LEAST_WORDS, MOST_WORDS = 100, 1000  # in a part
 _MET_SHARE = 0.1  # of a text's sentences. Stock phrases recur in any two texts of a field
@@ -91,7 +92,7 @@ def _may_have_read(model: Model, text: Sequence[Sentence]) -> bool:
     """Whether a run trained on some sentences. Without the run's own text, it may have."""
     if not model.has_baseline or model.checkpoint.folder == names.models()[names.BUNDLED]:
         return False
-    folder = model.checkpoint.folder.parent / "corpus"
+    folder = Run(model.checkpoint.folder.parent).corpus
     is_whole_story = model.checkpoint.origin.get("continues") in (None, names.BUNDLED)
     if not (is_whole_story and is_intact(folder, None)):
         return True

@@ -24,7 +24,7 @@ from c2v.evaluation import datasets, measures, own_text
 from c2v.exercises import marking
 from c2v.exercises.quiz import Question
 from c2v.explore import comparing, evidence, points
-from c2v.explore.passages import Use
+from c2v.explore.passages import AnyPath, Use
 from c2v.inference import substitutes
 from c2v.progress import OnProgress, bar
 from c2v.progress import part as part_of
@@ -33,8 +33,6 @@ from c2v.readers.files import SUFFIXES
 from c2v.results import Results
 from c2v.text import forms
 from c2v.text.english import Entry, everyday
-
-PathLike = str | os.PathLike[str]
 
 _TUNING_QUESTIONS = 520
 _TOEIC_TUNING_QUESTIONS = 1500
@@ -66,19 +64,19 @@ class Measurement(NamedTuple):
 
 
 class Task(NamedTuple):
-    run: Callable[..., Iterator[Measurement]]  # takes a model, a path, a part and on_progress
+    run: Callable[[Model, Path, str, OnProgress], Iterator[Measurement]]
     test_files: tuple[str, ...]  # the names that its file can have, the preferred one first
     tuning_files: tuple[str, ...]
 
 
 def evaluate(
     model: Model,
-    folder: PathLike | None = None,
+    folder: AnyPath | None = None,
     tasks: str | Sequence[str] | None = None,
     part: str = "test",
     progress: bool | None = None,
     *,
-    text: PathLike | Sequence[PathLike] | None = None,
+    text: AnyPath | Sequence[AnyPath] | None = None,
     column: str | None = None,
     encoding: str | None = None,
 ) -> Results[Figure]:
@@ -95,15 +93,18 @@ def evaluate(
         if folder or tasks:
             raise C2VError("There is both a text and a benchmark. Evaluate on one at a time.")
         test = own_text.test(own_text.sentences(_sources(text, column, encoding)), [model])
-        figures = Results(_figures("text", partial(_own_text, test), model, progress))
+        figures = Results(
+            _figures("text", partial(_own_text, test), model, baseline_of(model), progress)
+        )
         figures.note = test.note
         return figures
     figures, problems = Results(), []
     files = _files(None if folder is None else Path(folder).expanduser(), names, part)
+    baseline = baseline_of(model)
     for task, path in files.items():
-        run = partial(_TASKS[task].run, path=path, part=part)
+        run = partial(_benchmark, task, path, part)
         try:
-            figures += _figures(task, run, model, progress)
+            figures += _figures(task, run, model, baseline, progress)
         except C2VError as error:
             problems.append(f"{task} was not run: {error}")
     figures.note = " ".join(problems)
@@ -117,12 +118,22 @@ def baseline_of(model: Model) -> Model:
     return (model if model.has_baseline else load()).baseline(_BASELINE_WINDOW)
 
 
+def _benchmark(
+    task: str, path: Path, part: str, model: Model, on_progress: OnProgress
+) -> Iterator[Measurement]:
+    return _TASKS[task].run(model, path, part, on_progress)
+
+
 def _figures(
-    task: str, run: Callable[..., Iterator[Measurement]], model: Model, progress: bool | None
+    task: str,
+    run: Callable[[Model, OnProgress], Iterator[Measurement]],
+    model: Model,
+    baseline: Model,
+    progress: bool | None,
 ) -> Iterator[Figure]:
     with bar(task, "%", progress, total=100) as show:
-        found = list(run(model, on_progress=lambda done: show(int(90 * done))))
-        theirs = run(baseline_of(model), on_progress=lambda done: show(90 + int(10 * done)))
+        found = list(run(model, lambda done: show(int(90 * done))))
+        theirs = run(baseline, lambda done: show(90 + int(10 * done)))
         baselines = {_quantity(one): _out_of_100(one.share) for one in theirs}
     for one in found:
         facts = (one.part, one.measure, _out_of_100(one.share), one.items, one.unknown)
@@ -130,7 +141,7 @@ def _figures(
 
 
 def _sources(
-    text: PathLike | Sequence[PathLike], column: str | None, encoding: str | None
+    text: AnyPath | Sequence[AnyPath], column: str | None, encoding: str | None
 ) -> list[Source]:
     endings = (*SUFFIXES, "/")  # of a path, even one that is mistyped
     if isinstance(text, str) and not (os.path.exists(text) or text.lower().endswith(endings)):

@@ -50,9 +50,9 @@ def around(words: Words, reach: int) -> tuple[Words, Words]:
     """The tokens that were typed before a sentence, and after it: at most `reach` of each."""
     for word in words:
         if isinstance(word, Typed):
-            return word.text[: word.sentence.start][-reach:], word.text[word.sentence.stop :][
-                :reach
-            ]
+            earlier = word.text[: word.sentence.start]
+            later = word.text[word.sentence.stop :]
+            return earlier[-reach:], later[:reach]
     return (), ()
 
 

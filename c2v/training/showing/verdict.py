@@ -139,8 +139,6 @@ def _advice(plan: Plan, curve: dict[int, float]) -> str:
         or settings.table_rate > _HIGH_RATE_MULTIPLE * brisk.table_rate
     ):
         return "Its steps were too large: lower the learning rate and the table rate."
-    if 0 in curve and text_tokens >= _SHORT_TEXT and not has_turned_upward(curve):
-        return "The likeliest cause is that the starting model has read this text already."
     if text_tokens < _SHORT_TEXT:
         way_out = "" if plan.origin.get("continues") else ", or start from a trained model"
         return (
@@ -149,4 +147,6 @@ def _advice(plan: Plan, curve: dict[int, float]) -> str:
         )
     if has_turned_upward(curve):
         return "It learned its text by heart: give it more text, fewer epochs, or some dropout."
+    if 0 in curve:
+        return "The likeliest cause is that the starting model has read this text already."
     return "Train it for longer, with more epochs or max tokens, on text in whole sentences."

@@ -69,6 +69,5 @@ def controls(model: Model) -> tuple[Options, dict[str, Model]]:
         unfiltered = inputs.unfiltered()
     with baseline:
         line_up = inputs.line_up(model)
-    return Options(
-        top_k, method, prior=1 - telling, rerank=not plain, unfiltered=unfiltered
-    ), line_up
+    options = Options(top_k, method, prior=1 - telling, rerank=not plain, unfiltered=unfiltered)
+    return options, line_up
