@@ -160,9 +160,9 @@ def _out_of_100(share: float) -> float:
 
 
 def _files(folder: Path | None, tasks: Sequence[str] | None, part: str) -> dict[str, Path]:
-    """The file that each task starts from. The two sets of blanks come with c2v."""
-    own = {task: file for task, file in everyday.FILES.items() if not tasks or task in tasks}
-    named = [task for task in tasks or _TASKS if task not in everyday.FILES]
+    """The file that each task starts from. The sets of blanks come with c2v, and need none."""
+    own = {task: Path(task) for task in everyday.SETS if not tasks or task in tasks}
+    named = [task for task in tasks or _TASKS if task not in everyday.SETS]
     if not named or (folder is None and not tasks):
         return own
     if folder is None:
@@ -188,7 +188,7 @@ def _files(folder: Path | None, tasks: Sequence[str] | None, part: str) -> dict[
 def _everyday(
     model: Model, path: Path, part: str, on_progress: OnProgress
 ) -> Iterator[Measurement]:
-    return _blanks(model, everyday.blanks(part, [path]), part, on_progress)
+    return _blanks(model, everyday.blanks(part, [path.name]), part, on_progress)
 
 
 def _own_text(test: own_text.Test, model: Model, on_progress: OnProgress) -> Iterator[Measurement]:
@@ -404,5 +404,5 @@ _TASKS = {
     "senses": Task(_senses, ("EnglishLS.test",), ("EnglishLS.train",)),
     "simlex": Task(_simlex, ("SimLex-999.txt",), ("SimLex-999.txt",)),
     "dwug": Task(_dwug, ("change.csv",), ("change.csv",)),
-    **dict.fromkeys(everyday.FILES, Task(_everyday, (), ())),
+    **dict.fromkeys(everyday.SETS, Task(_everyday, (), ())),
 }

@@ -19,7 +19,7 @@ def write_all(folder, files):
 def figures(model, folder, files, part="test"):
     write_all(folder, files)
     found = evaluate(model, folder, part=part)
-    found = [figure for figure in found if figure.task not in everyday.FILES]
+    found = [figure for figure in found if figure.task not in everyday.SETS]
     return {(f.part, f.measure): (f.value, f.items, f.unknown) for f in found}
 
 

@@ -1,7 +1,9 @@
-"""Two sets of blanks, each with every answer that fits. They are model-written and model-labelled.
+"""Five sets of blanks, each with every answer that fits. They are model-written and model-labelled.
 
-"everyday" is the English of a school textbook, and "today" is what people type now: e-mail,
-meetings, bookings, shopping, phones, health and study.
+- "everyday" is the English of a school textbook.
+- "today" is what people type now: e-mail, meetings, bookings, shopping, phones, health and study.
+- "sayings" has proverbs, idioms and rhymes, and "facts" is what a twelve-year-old knows.
+- "neighbours" has two or three sentences, and the clue lies outside the blank's own.
 
 Re-ranking weights and recipes are chosen on the part "tune". Never tune on the part "test".
 """
@@ -14,7 +16,8 @@ from typing import NamedTuple
 
 from c2v.progress import OnProgress
 
-FILES = {name: Path(__file__).with_name(f"{name}.tsv") for name in ("today", "everyday")}
+GENERAL = ("today", "everyday")
+SETS = (*GENERAL, "sayings", "facts", "neighbours")
 TOP = 5
 
 
@@ -23,8 +26,9 @@ class Blank(NamedTuple):
     answers: list[str]
 
 
-def blanks(part: str | None = None, files: Iterable[Path] = FILES.values()) -> list[Blank]:
+def blanks(part: str | None = None, sets: Iterable[str] = GENERAL) -> list[Blank]:
     """Those of one part, or all."""
+    files = (Path(__file__).with_name(f"{name}.tsv") for name in sets)
     return [
         Blank(row["sentence"], row["answers"].split())
         for file in files
