@@ -1,4 +1,6 @@
-"""Make a model ready to be bundled: drop misspellings, whiten, and fit the re-ranking.
+"""Make a model ready to be bundled: drop misspellings, whiten, and fit its numbers.
+
+Those are the re-ranking weights, and the thresholds of Proofread, Exercises and quiz advice.
 
 Usage: python -m benchmarks.finish MODEL NEW_FOLDER
 """
@@ -12,7 +14,7 @@ import torch
 from torch import Tensor
 
 import c2v
-from benchmarks import ranking
+from benchmarks import leads, proofreading, ranking
 from c2v import checkpoint
 from c2v.model import MLP, Context2Vec
 from c2v.vocab import FIRST_WORD, Vocab
@@ -57,7 +59,9 @@ def main(name: str, folder: Path) -> None:
     checkpoint.save_baseline(folder, vectors.floats()[rows], targets.floats()[rows], vocab)
     parts = (folder, net, vocab, saved.settings, saved.origin | {"whitening": WHITENING})
     checkpoint.save(*parts)
-    checkpoint.save(*parts, ranking=dataclasses.asdict(ranking.fit(c2v.load(folder))))
+    model = c2v.load(folder)
+    fitted = {"proofreading": proofreading.fit(model)} | leads.fit(model)
+    checkpoint.save(*parts, ranking=dataclasses.asdict(ranking.fit(model)), fitted=fitted)
 
 
 if __name__ == "__main__":

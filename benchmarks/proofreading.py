@@ -11,14 +11,14 @@ with each error marked as {right>wrong}.
 
 The last two are also read without their errors, for the false alarms.
 
-Usage: python -m benchmarks.proofreading [MODEL] [--tune]
+Usage: python -m benchmarks.proofreading [MODEL]
 """
 
-import argparse
 import itertools
 import random
 import re
 import string
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -138,10 +138,20 @@ def merit(parts: Sequence[Examined], thresholds: Thresholds) -> int:
     return gains - FALSE_ALARM_COST * alarms
 
 
-def tune(parts: Sequence[Examined]) -> Thresholds:
+def examined_parts(model: "c2v.Model", tuning: bool) -> dict[str, Examined]:
+    part = "tune" if tuning else "test"
+    return {
+        "learners": examine(model, marked(f"learners-{part}"), lines(f"clean-{part}")),
+        "everyday": examine(model, marked("everyday")[0 if tuning else 1 :: 2]),
+        "speeches": examine(model, speeches(model, tuning)),
+    }
+
+
+def fit(model: "c2v.Model") -> dict[str, float]:
     """The best thresholds in steps of half a nat, each sought in turn until none moves."""
+    parts = list(examined_parts(model, tuning=True).values())
     steps = [half / 2 for half in range(-30, 41)]
-    best = dict(proofreading.THRESHOLDS)
+    best = proofreading.thresholds_of(model.network)
     while True:
         start = best
         for name in start:
@@ -162,23 +172,10 @@ def show(name: str, examined: Examined, thresholds: Thresholds) -> None:
     report.figure(f"{name}: false alarms with a word offered", result.false_offers)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser()
-    parser.add_argument("model", nargs="?", help="a name or a folder")
-    parser.add_argument("--tune", action="store_true", help="fit thresholds on the tuning part")
-    options = parser.parse_args()
-    model = c2v.load(options.model)
-    part = "tune" if options.tune else "test"
-    parts = {
-        "learners": examine(model, marked(f"learners-{part}"), lines(f"clean-{part}")),
-        "everyday": examine(model, marked("everyday")[0 if options.tune else 1 :: 2]),
-        "speeches": examine(model, speeches(model, options.tune)),
-    }
-    thresholds = tune(list(parts.values())) if options.tune else proofreading.THRESHOLDS
-    print(thresholds, "on the tuning part" if options.tune else "on the reported part")
-    for name, examined in parts.items():
-        show(name, examined, thresholds)
+def main(model: "c2v.Model") -> None:
+    for name, examined in examined_parts(model, tuning=False).items():
+        show(name, examined, proofreading.thresholds_of(model.network))
 
 
 if __name__ == "__main__":
-    main()
+    main(c2v.load(*sys.argv[1:]))

@@ -40,6 +40,8 @@ from c2v.results import (
 )
 from c2v.settings import Method
 from c2v.store import names
+from c2v.text import neighbours
+from c2v.text.blanks import Text
 from c2v.text.english import Entry, everyday
 from c2v.text.sentence import Slot
 
@@ -141,7 +143,7 @@ class Model:
         Without `rerank`, words are ranked by the slot's own score alone.
         """
         parsed = self.codec.parse_known(text)
-        slots = parsed.blanks()
+        slots = self.with_neighbours(parsed, parsed.blanks())
         joint = len(slots) > 1 or method == Method.SENTENCE
         _check_top_k(top_k, _MAX_JOINT_FILLINGS if joint else None)
         chosen = self._method(self.nearest_method(method))
@@ -161,7 +163,7 @@ class Model:
             fillings.note = f"{self.name} has no {method}, so these are ranked by {chosen}."
         elif not is_cosine and prior != 1 and not self.engine.prior.any():
             fillings.note = f"{self.name} has no word counts, so it cannot favour telling words."
-        if len(parsed.sentences) > 1 and not self.vocab.reads_typed:
+        if len(parsed.sentences) > 1 and not self.engine.calibrated:
             fillings.note = f"{fillings.note} Only a blank's own sentence was read.".strip()
         return fillings
 
@@ -272,13 +274,16 @@ class Model:
         return Results(sorted(review.flags, key=lambda flag: flag.start))
 
     def explain(self, text: str, word: str, method: str = "probability") -> Results[Influence]:
-        """How much a word's score in the one slot owes to each other word of the sentence."""
+        """How much a word's score in the one slot owes to each other word that is read."""
         asked = self._slot(text)
         answer = self.codec.word(word)
         tokens = asked.sentence.tokens
         words, slot = self.codec.closed(asked)
         filled = [*words[:slot], answer, *words[slot + 1 :]]
-        others = [place for place in range(len(tokens)) if place != slot]
+        places = enumerate(tokens)
+        others = [
+            p for p, one in places if p != slot and not isinstance(one.word, neighbours.Joint)
+        ]
         sentences = [filled, *([*filled[:p], *filled[p + 1 :]] for p in others)]
         slots = [[slot], *([slot - (p < slot)] for p in others)]
         whole, *rest = np.concatenate(self.engine_for(method).fits(sentences, slots)).tolist()
@@ -328,6 +333,12 @@ class Model:
 
         return PaddedNetwork(self.network.saved.network(), self.codec, self.engine.prior)
 
+    def with_neighbours(self, text: Text, slots: list[Slot]) -> list[Slot]:
+        """The slots, each among the sentences around it. The baseline reads a sentence alone."""
+        if not self.engine.calibrated:
+            return slots
+        return neighbours.in_runs(slots, text.sentences, self.vocab.reads_typed)
+
     def word_average(self) -> AverageEncoder:
         """The baseline's encoder over whole sentences, which knows their topics."""
         return AverageEncoder(self.vocab, self._baseline_tables)
@@ -343,7 +354,8 @@ class Model:
         return Reranker(self.network, self.word_average(), Weights.parse(self.checkpoint.ranking))
 
     def _slot(self, text: str) -> Slot:
-        return self.codec.parse_known(text).only_slot()
+        parsed = self.codec.parse_known(text)
+        return self.with_neighbours(parsed, [parsed.only_slot()])[0]
 
     def _replacements(
         self, slot: Slot, entry: Entry, given: Iterable[str] | None, top_k: int, unfiltered: bool

@@ -45,6 +45,7 @@ _LARGEST_HALF = float(np.finfo(np.float16).max)
 TABLES = ("left.table.weight", "right.table.weight", "target.weight")
 
 Arrays = dict[str, NDArray[Any]]
+Fitted = dict[str, dict[str, float]]  # by the feature that uses them, and then by name
 Read = Callable[[Path], bytes]  # another than the default can check files that are not on disk
 
 
@@ -58,6 +59,7 @@ class Checkpoint:
     weights: dict[str, Floats]  # all the others
     checksum: str
     ranking: Any  # the re-ranking weights that were fitted for this model, if any were
+    fitted: Fitted  # its other fitted numbers, such as thresholds
 
     def network(self) -> "Context2Vec":
         """The network in PyTorch, with its own copy of the weights, which take no gradients."""
@@ -80,6 +82,7 @@ def save(
     origin: Mapping[str, Any],
     *,
     ranking: Any = None,
+    fitted: Fitted | None = None,
 ) -> None:
     """Write a model's files into a folder."""
     tensors: Arrays = {}
@@ -101,6 +104,8 @@ def save(
     }
     if ranking is not None:
         config["ranking"] = ranking
+    if fitted:
+        config["fitted"] = fitted
     storage.write_json(folder / CONFIG, config)
 
 
@@ -142,9 +147,17 @@ def load(folder: Path, read: Read = storage.read) -> Checkpoint:
         arrays = weights | {name: table.rows for name, table in tables.items()}
         if {name: array.shape for name, array in arrays.items()} != _shapes(len(vocab), settings):
             raise ValueError
-    return Checkpoint(
-        folder, settings, config["origin"], vocab, tables, weights, checksum, config.get("ranking")
-    )
+    with _naming(folder / CONFIG):
+        fitted = {name: _numbers(own) for name, own in dict(config.get("fitted", {})).items()}
+    parts = (folder, settings, config["origin"], vocab, tables, weights, checksum)
+    return Checkpoint(*parts, config.get("ranking"), fitted)
+
+
+def _numbers(saved: Any) -> dict[str, float]:
+    numbers = dict(saved)
+    if not all(abs(number) < 1000 for number in numbers.values()):
+        raise ValueError
+    return numbers
 
 
 def _shapes(rows: int, settings: Settings) -> dict[str, tuple[int, ...]]:

@@ -1,8 +1,10 @@
 """A toy grammar that a tiny model can learn, and quick ways to train on it."""
 
 import itertools
+import json
 import os
 import random
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -37,6 +39,20 @@ def grammar_text(sentences=1500):
 def train_small(files, name="small", **changes):
     quick = {"max_tokens": 6000, "subsample": 0, "learning_rate": 0.01, "table_rate": 1.0}
     return c2v.train(files, name, "tiny", **SMALL | quick | changes)
+
+
+def configured(model, folder, **entries):
+    """A copy of a model, with these entries in its config.json."""
+    shutil.copytree(model.checkpoint.folder, folder)
+    config = json.loads((folder / "config.json").read_text())
+    (folder / "config.json").write_text(json.dumps(config | entries))
+    return c2v.load(folder)
+
+
+def assert_most(cases, holds, floor=0.8):
+    """A floor on a model's quality. No one case must hold, so a better model passes too."""
+    missed = [case for case in cases if not holds(*case)]
+    assert len(missed) <= (1 - floor) * len(cases) + 1e-9, missed
 
 
 def flags(settings):

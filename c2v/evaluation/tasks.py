@@ -188,7 +188,13 @@ def _files(folder: Path | None, tasks: Sequence[str] | None, part: str) -> dict[
 def _everyday(
     model: Model, path: Path, part: str, on_progress: OnProgress
 ) -> Iterator[Measurement]:
-    return _blanks(model, everyday.blanks(part, [path.name]), part, on_progress)
+    items = everyday.blanks(part, [path.name])
+    parts = {part: items}
+    if path.name in everyday.GENERAL:
+        parts[f"{part}, after another sentence"] = everyday.after_unrelated(items)
+    for done, (name, own) in enumerate(parts.items()):
+        report = part_of(on_progress, done / len(parts), (done + 1) / len(parts))
+        yield from _blanks(model, own, name, report)
 
 
 def _own_text(test: own_text.Test, model: Model, on_progress: OnProgress) -> Iterator[Measurement]:
@@ -243,14 +249,17 @@ def _quiz(
     part: str,
     on_progress: OnProgress,
     other_methods: Sequence[str] = (),
+    alone: bool = False,
 ) -> Iterator[Measurement]:
     parts = {name: asked for name, asked in read(path, part).items() if asked}
     questions = max(parts.values(), key=len)  # the largest part holds the others
-    for question in questions:
+    for index, question in enumerate(questions):
         try:
-            model.codec.query(question.sentence)
+            own = model.codec.parse(question.sentence).only_slot().sentence.written
         except C2VError as error:
             raise C2VError(f"{quoted(path.name)}, item {question.row}: {error}") from error
+        if alone:  # as the paper reads it
+            questions[index] = question._replace(sentence=own)
     methods = list(dict.fromkeys([*other_methods, model.methods[0]]))
     methods = [method for method in methods if method in model.methods]
     for done, method in enumerate(methods):
@@ -390,13 +399,12 @@ def _some(items: list[datasets.Item], path: Path) -> list[datasets.Item]:
     return items
 
 
+_completion = partial(_quiz, completion_parts, other_methods=["cosine"], alone=True)
 _QUESTIONS = ("testing_data.csv", "Holmes.machine_format.questions.txt")
 _COINCO_DEV = "coinco_dev.no_problematic.preprocessed"
 _COINCO_TEST = "coinco_test.no_problematic.preprocessed"
 _TASKS = {
-    "completion": Task(
-        partial(_quiz, completion_parts, other_methods=["cosine"]), _QUESTIONS, _QUESTIONS
-    ),
+    "completion": Task(_completion, _QUESTIONS, _QUESTIONS),
     "toeic": Task(partial(_quiz, toeic_parts), ("dev.csv",), ("dev.csv",)),
     "cloth": Task(partial(_quiz, cloth_parts), ("valid.jsonl",), ("valid.jsonl",)),
     "ls07": Task(_substitution, ("lst_test.preprocessed",), ("lst_trial.preprocessed",)),

@@ -30,7 +30,7 @@ class Gapper:
         self.engine = model.engine.quick
         self.text = text
         self.kind = Kind(kind)
-        self.level = LEVELS[level]
+        self.level = Level(**self.engine.fitted(level, LEVELS[level]._asdict()))
         self.seed = seed
         self.slots = [slot for one in model.codec.sentences(text) for slot in one.written_words()]
         if not self.slots:

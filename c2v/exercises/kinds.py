@@ -43,7 +43,7 @@ class Level(NamedTuple):
     cosine: float  # the most that an option's meaning may share with the key's
 
 
-LEVELS = {
+LEVELS = {  # for a model that has none of its own
     "easy": Level(8.5, 15, 0.15),
     "medium": Level(7.5, 13, 0.35),
     "hard": Level(5.5, 10.5, 0.45),

@@ -15,10 +15,9 @@ from c2v.results import Candidate
 from c2v.settings import Method
 from c2v.text import english
 
-# Nats of sentence score by which a key must beat a choice, or that one may also fit. Chosen on
-# the tuning halves of the quizzes in benchmarks/exercises.py.
-_SAFE_LEAD = 4.0
-_SAFE_LEAD_OVER_SYNONYM = 8.0
+# Nats of sentence score by which a key must beat a choice, or that one may also fit. These are for
+# a model that has none of its own.
+_SAFE_LEADS = {"synonym": 8.0, "other": 4.0}
 
 
 @dataclass(frozen=True)
@@ -60,7 +59,7 @@ def mark(
         unknown = ", ".join(candidate.word for candidate in ranked if not candidate.known)
         correct = None if answer is None else best == answer
         ranking = " > ".join(scored)
-        advice = _advice(ranked, answer or scored[0], choices) if advises else ""
+        advice = _advice(model, ranked, answer or scored[0], choices) if advises else ""
         return Marked(row, sentence, choices, best, answer, correct, ranking, unknown, advice)
 
     outcomes = on_all_cores(answered, questions, on_progress)
@@ -72,7 +71,7 @@ def advise(
     model: Model, sentence: str, answer: str, others: Collection[str], lettered: Sequence[str]
 ) -> str:
     """Which of some other choices may also fit, in a sentence, or ""."""
-    return _advice(_ranked(model, sentence, [answer, *sorted(others)]), answer, lettered)
+    return _advice(model, _ranked(model, sentence, [answer, *sorted(others)]), answer, lettered)
 
 
 def _ranked(
@@ -84,12 +83,13 @@ def _ranked(
     return [replace(one, word=choice_of[one.word]) for one in ranked]
 
 
-def _advice(ranked: Sequence[Candidate], answer: str, lettered: Sequence[str]) -> str:
+def _advice(model: Model, ranked: Sequence[Candidate], answer: str, lettered: Sequence[str]) -> str:
+    safe_leads = model.engine.fitted("advice", _SAFE_LEADS)
     scores = {one.word: one.score for one in ranked if one.score is not None}
     synonyms = english.thesaurus(answer.lower()).near
     named = []
     for choice, score in scores.items():
-        needed = _SAFE_LEAD_OVER_SYNONYM if choice.lower() in synonyms else _SAFE_LEAD
+        needed = safe_leads["synonym" if choice.lower() in synonyms else "other"]
         if choice != answer and scores.get(answer, math.inf) - score < needed:
             letter = label(lettered.index(choice)) if choice in lettered else ""
             named.append(f"{letter} ({quoted(choice)})" if letter else quoted(choice))

@@ -2,7 +2,8 @@
 
 import copy
 import functools
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from itertools import chain
 from typing import Self
 
 import numpy as np
@@ -16,9 +17,11 @@ from c2v.inference.encoder import Encoder
 from c2v.inference.engine import Engine
 from c2v.inference.word_table import Denominator, WordTable
 from c2v.settings import Method
+from c2v.text import neighbours
 from c2v.text.sentence import Places, Query, Words
 from c2v.vocab import END, FIRST_WORD, START
 
+_SHARE = 0.5  # of a run's reading in a context, unless a model has its own
 _RIVALS = 1000  # the commonest words, which hold most of a slot's probability
 
 
@@ -31,9 +34,16 @@ class LstmEncoder(Encoder):
         self.targets = targets
         self.size = saved.settings.target_size
         self.rounded = rounded
+        self.share = saved.fitted.get("neighbours", {}).get("share", _SHARE)
 
     def encode(self, sentences: Sequence[Words], places: Sequence[Places]) -> Floats:
-        return by_rows(self._combine, *self.states(sentences, places))
+        """In a run of sentences, a context is a mix of two readings: the run's, and its own's."""
+        contexts = by_rows(self._combine, *self.states(sentences, places))
+        if not any(map(neighbours.is_run, sentences)):
+            return contexts
+        alone = chain.from_iterable(map(neighbours.apart, sentences, places))
+        own = by_rows(self._combine, *self.states(*zip(*alone, strict=True)))
+        return own + self.share * (contexts - own)
 
     def states(self, sentences: Sequence[Words], places: Sequence[Places]) -> list[Floats]:
         """The left and the right LSTM's state in front of each place: (slots, hidden)."""
@@ -70,10 +80,15 @@ class Context2VecEngine(Engine):
         self.saved = saved
         self.targets = WordTable(saved.tables["target.weight"])
         encoder = LstmEncoder(saved, self.targets)
-        super().__init__(saved.vocab, f"{saved.checksum} {saved.ranking}", size, encoder)
+        fingerprint = f"{saved.checksum} {saved.ranking} {saved.fitted}"
+        super().__init__(saved.vocab, fingerprint, size, encoder)
         prior = saved.vocab.prior(saved.settings.alpha, saved.settings.subsample)
         # The special tokens keep 0 and not −∞, since it gets scaled; they are masked afterwards.
         self.prior[FIRST_WORD:] = prior[FIRST_WORD:]
+
+    def fitted(self, feature: str, defaults: Mapping[str, float]) -> dict[str, float]:
+        own = self.saved.fitted.get(feature, {})
+        return {name: own.get(name, default) for name, default in defaults.items()}
 
     @functools.cached_property
     def quick(self) -> Self:

@@ -8,7 +8,7 @@ Nothing here changes a weight, so threads can share an engine.
 import itertools
 import operator
 from abc import ABC, abstractmethod
-from collections.abc import Container, Sequence
+from collections.abc import Container, Mapping, Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -58,6 +58,10 @@ class Engine(ABC):
         self.size = size  # its number of weights
         self.encoder = encoder  # if it has vectors
         self.prior = np.zeros(len(vocab), np.float32)  # what its frequency adds to a word's score
+
+    def fitted(self, feature: str, defaults: Mapping[str, float]) -> dict[str, float]:
+        """A feature's numbers as they were fitted for this model, or else their defaults."""
+        return dict(defaults)
 
     @property
     def calibrated(self) -> bool:

@@ -20,6 +20,7 @@ from c2v.errors import C2VError
 from c2v.inference.context2vec import Context2VecEngine
 from c2v.inference.encoder import Encoder
 from c2v.inference.engine import Trial
+from c2v.text import neighbours
 from c2v.text.sentence import Query
 
 SHORTLIST = 8  # answers that are read in the sentence
@@ -80,7 +81,8 @@ class Reranker:
 
     def repeats(self, query: Query) -> list[int]:
         """The ids of the words that would be a repeat in this slot."""
-        return self.vocab.encode(set(query.words) - self.function_words)
+        ((own, _),) = neighbours.apart(query.words, [query.place])
+        return self.vocab.encode(set(own) - self.function_words)
 
     def lower_repeats(self, scores: Floats, query: Query) -> None:
         scores[self.repeats(query)] -= self.weights.repeat

@@ -32,8 +32,8 @@ from c2v.vocab import FIRST_WORD, UNKNOWN
 _LEAST_KNOWN = 0.5  # the share of a text's words
 _SENTENCES = 16  # that are read together
 
-# In nats, chosen on the tuning parts of benchmarks/proofreading.py.
-THRESHOLDS: Mapping[str, float] = {
+# In nats, for a model that has none of its own.
+_THRESHOLDS: Mapping[str, float] = {
     # The lead over the word written that each kind of look-alike needs.
     Slip.APOSTROPHE: 0.5,
     Slip.LETTER: 7.0,
@@ -72,7 +72,7 @@ def review(
 ) -> Review:
     """Every token's fit, and the words that look wrong."""
     all_fits, against = examine(engine, codec, text, on_progress)
-    return Review(all_fits, flags(against))
+    return Review(all_fits, flags(against, thresholds_of(engine)))
 
 
 def examine(
@@ -84,16 +84,18 @@ def examine(
 
     def examined(sentences: list[Sentence]) -> tuple[list[Fit], list[Evidence]]:
         read = _read(engine, sentences)
-        return _fits(read), gather(engine, codec, read, THRESHOLDS, slips_of)
+        return _fits(read), gather(engine, codec, read, thresholds_of(engine), slips_of)
 
     found = on_all_cores(examined, _batches(codec, text), on_progress)
     all_fits, against = zip(*found, strict=True)
     return Results(itertools.chain(*all_fits)), list(itertools.chain(*against))
 
 
-def flags(
-    against: Sequence[Evidence], thresholds: Mapping[str, float] = THRESHOLDS
-) -> list[Correction]:
+def thresholds_of(engine: Context2VecEngine) -> dict[str, float]:
+    return engine.fitted("proofreading", _THRESHOLDS)
+
+
+def flags(against: Sequence[Evidence], thresholds: Mapping[str, float]) -> list[Correction]:
     """The words that look wrong: first those with an offer, and the strongest case first."""
     cases = [(*_judge(evidence, thresholds), evidence) for evidence in against]
     cases.sort(key=lambda case: (case[1] is None, -case[0]))

@@ -47,13 +47,12 @@ def remembered(text: Text) -> Text:
 
 
 def around(words: Words, reach: int) -> tuple[Words, Words]:
-    """The tokens that were typed before a sentence, and after it: at most `reach` of each."""
-    for word in words:
-        if isinstance(word, Typed):
-            earlier = word.text[: word.sentence.start]
-            later = word.text[word.sentence.stop :]
-            return earlier[-reach:], later[:reach]
-    return (), ()
+    """The tokens that were typed before some sentences, and after them: at most `reach` of each."""
+    own = [word for word in words if isinstance(word, Typed)]
+    if not own:
+        return (), ()
+    text = own[0].text
+    return text[: own[0].sentence.start][-reach:], text[own[-1].sentence.stop :][:reach]
 
 
 def written(words: Words) -> list[str]:

@@ -217,9 +217,9 @@ def test_faulty_task_is_named_and_spoils_no_other(tiny, tmp_path):
 
 
 def test_everyday_parts_are_apart_and_every_answer_is_one_token(bundled):
-    tune, test = everyday.blanks("tune"), everyday.blanks("test")
-    assert (len(tune), len(test)) == (300, 200)
-    assert len({blank.sentence for blank in tune + test}) == 500
+    tune, test = (everyday.blanks(part, everyday.SETS) for part in ("tune", "test"))
+    assert (len(tune), len(test)) == (480, 380)
+    assert len({blank.sentence for blank in tune + test}) == 860
     for sentence, answers in tune + test:
         bundled.codec.query(sentence)
         assert answers and all(len(bundled.codec.words(answer)) == 1 for answer in answers)

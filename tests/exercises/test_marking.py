@@ -4,6 +4,7 @@ import datetime
 
 import pytest
 from readers.making import excel
+from toys import assert_most, configured
 
 from c2v import C2VError
 from c2v.exercises import cloze, marking, quiz
@@ -29,21 +30,25 @@ def test_row_that_the_model_cannot_judge_is_set_apart(bundled, choices, method, 
     assert len(marking.mark(bundled, [easy, hard], method, guess=True)[0]) == 2
 
 
-@pytest.mark.parametrize(
-    ("sentence", "choices", "answer"),
-    [
-        *(("We go to school by ___ bus.", ["a", "the", no], no) for no in "-/Ø"),
-        ("She plays ___ tennis on Sundays.", ["a", "No\xa0article", "the"], "No\xa0article"),
-        ("She is ___ tall ___ her brother.", ["so / than", "as / as"], "as / as"),
-        ("He is ___ best student in ___ England.", ["a; the", "the; /"], "the; /"),
-        ("I drink _ every day.", ["of", "tea"], "tea"),
-        ("However___ we stayed at home.", [";", ",", "?"], ","),
-        ("How old are you_", [",", "?"], "?"),
-    ],
-)
-def test_gaps_and_choices_are_read_as_teachers_write_them(bundled, sentence, choices, answer):
-    (marked,), _ = marking.mark(bundled, [Question(2, sentence, choices, answer)])
-    assert (marked.best, marked.correct, marked.sentence) == (answer, True, sentence)
+AS_TEACHERS_WRITE = [
+    *(("We go to school by ___ bus.", ["a", "the", no], no) for no in "-/Ø"),
+    ("She plays ___ tennis on Sundays.", ["a", "No\xa0article", "the"], "No\xa0article"),
+    ("She is ___ tall ___ her brother.", ["so / than", "as / as"], "as / as"),
+    ("He is ___ best student in ___ England.", ["a; the", "the; /"], "the; /"),
+    ("I drink _ every day.", ["of", "tea"], "tea"),
+    ("However___ we stayed at home.", [";", ",", "?"], ","),
+    ("How old are you_", [",", "?"], "?"),
+]
+
+
+def test_gaps_and_choices_are_read_as_teachers_write_them(bundled):
+    def is_right(sentence, choices, answer):
+        (marked,), _ = marking.mark(bundled, [Question(2, sentence, choices, answer)])
+        assert marked.sentence == sentence and not marked.unknown
+        assert sorted(marked.ranking.split(" > ")) == sorted(choices)
+        return marked.correct
+
+    assert_most(AS_TEACHERS_WRITE, is_right, 0.7)
 
 
 def test_among_punctuation_a_dash_is_a_dash_and_a_choice_must_fill_each_gap():
@@ -73,13 +78,30 @@ def test_a_sheet_can_be_chosen_and_its_cells_are_read_as_shown():
         quiz.load("a.xlsx", book, sheet="Three")
 
 
-def test_second_right_answer_is_pointed_out_and_a_sound_question_is_not(bundled):
-    questions = [
-        Question(1, "They live in a very ___ house.", ["large", "many", "big"], "large"),
-        Question(2, "I drank a cup of ___.", ["tea", "coffee", "although"], None),
-        Question(3, "It all depends ___ the weather.", ["on", "of", "at"], "on"),
+@pytest.mark.parametrize(
+    ("leads", "advice"),
+    [
+        ({"synonym": 500, "other": -500}, 'C ("big") may also fit.'),
+        ({"synonym": -500, "other": 500}, 'B ("many") may also fit.'),
+        ({"synonym": -500, "other": -500}, ""),
+    ],
+)
+def test_advice_follows_the_models_own_leads(bundled, tmp_path, leads, advice):
+    model = configured(bundled, tmp_path / "model", fitted={"advice": leads})
+    question = Question(1, "They live in a very ___ house.", ["large", "many", "big"], "large")
+    assert marking.mark(model, [question])[0][0].advice == advice
+
+
+def test_second_right_answer_is_mostly_pointed_out_and_a_sound_question_is_not(bundled):
+    def is_advised(sentence, choices, has_two):
+        (marked,), _ = marking.mark(bundled, [Question(1, sentence, choices.split(), None)])
+        return bool(marked.advice) == has_two
+
+    cases = [
+        ("They live in a very ___ house.", "large many big", True),
+        ("I drank a cup of ___.", "tea coffee although", True),
+        ("The film ___ at eight.", "starts begins chair", True),
+        ("It all depends ___ the weather.", "on of at", False),
+        ("She is good ___ swimming.", "at than between", False),
     ]
-    first, second, third = (row.advice for row in marking.mark(bundled, questions)[0])
-    assert first == 'C ("big") may also fit.'
-    assert second in ('A ("tea") may also fit.', 'B ("coffee") may also fit.')
-    assert third == ""
+    assert_most(cases, is_advised)

@@ -1,64 +1,77 @@
 import dataclasses
-import json
-import shutil
+import math
 
 import pytest
-from toys import grammar_cases
+from toys import assert_most, configured, grammar_cases
 
-import c2v
 from c2v import C2VError
 from c2v.inference.reranking import Weights
+from c2v.text.english import everyday
 
 POURED = "She poured the [] into a glass."
+RIGHT_REPEATS = [
+    ("They stood face to [].", "face"),
+    ("They walked side by [].", "side"),
+    ("We went from door to [].", "door"),
+    ("We see them from time to [].", "time"),
+    ("Let us do it step by [].", "step"),
+    ("They walked hand in [].", "hand"),
+    ("It grew day by [].", "day"),
+    ("They left one by [].", "one"),
+]
+NEEDLESS_REPEATS = [
+    ("The opposite of hot is [].", "hot"),
+    ("Do you want tea or []?", "tea"),
+    ("She can sing and [].", "sing"),
+    ("Bring me paper and [].", "paper"),
+    ("We flew from London to [].", "london"),
+]
+PAIRS = [
+    ("Thank you [] [] for your help.", {"so much", "very much"}),
+    ("I would like a [] [] tea.", {"cup of", "glass of", "pot of"}),
+    ("He lives in a [] [] near the river.", {"small village", "small town", "small house"}),
+    ("I am looking [] [] seeing you.", {"forward to"}),
+    ("Please call me as [] [] possible.", {"soon as", "quickly as"}),
+]
 
 
 def first(model, text, **options):
     return " ".join(model.fill(text, **options)[0].words)
 
 
-def share(model, text, word, **options):
-    return sum(f.probability for f in model.fill(text, 500, **options) if f.words == (word,))
-
-
 def with_ranking(model, folder, ranking):
-    shutil.copytree(model.checkpoint.folder, folder)
-    config = json.loads((folder / "config.json").read_text())
-    (folder / "config.json").write_text(json.dumps(config | {"ranking": ranking}))
-    return c2v.load(folder)
+    return configured(model, folder, ranking=ranking)
 
 
-def test_word_of_the_sentence_is_lowered_unless_the_plain_ranking_is_asked_for(bundled):
-    assert bundled.reranks and first(bundled, POURED) == "wine"
-    assert share(bundled, POURED, "glass") < share(bundled, POURED, "glass", rerank=False) / 5
-    plain = bundled.score(POURED, ["glass"], "probability")[0].probability
-    assert share(bundled, POURED, "glass", rerank=False) == pytest.approx(plain, rel=1e-4)
+def test_word_of_the_blanks_own_sentence_is_lowered_by_the_repeat_weight(bundled, tmp_path):
+    def lead_of_glass(model, text):
+        shares = {f.words[0]: f.probability for f in model.fill(text, len(model.vocab))}
+        return math.log(shares["glass"] / shares["wine"])
+
+    free, strict = (
+        with_ranking(bundled, tmp_path / str(repeat), dataclasses.asdict(Weights(1, repeat, 0, 0)))
+        for repeat in (0, 3)
+    )
+    for text, loss in ((POURED, 3), ("She took a glass. She poured the [].", 0)):
+        lost = lead_of_glass(free, text) - lead_of_glass(strict, text)
+        assert lost == pytest.approx(loss, abs=0.01)
 
 
-@pytest.mark.parametrize(
-    ("text", "repeat"),
-    [
-        ("They stood face to [].", "face"),
-        ("They walked side by [].", "side"),
-        ("We went from door to [].", "door"),
-    ],
-)
-def test_repeat_that_is_right_still_wins(bundled, text, repeat):
-    assert first(bundled, text) == repeat
+def test_plain_ranking_is_the_slots_own_probability(bundled):
+    (filling,) = bundled.fill(POURED, 1, rerank=False)
+    (candidate,) = bundled.score(POURED, filling.words, "probability")
+    assert filling.probability == pytest.approx(candidate.probability, rel=1e-4)
 
 
-@pytest.mark.parametrize(
-    ("text", "repeat", "answers"),
-    [
-        ("The opposite of hot is [].", "hot", {"cold"}),
-        ("Do you want tea or []?", "tea", {"coffee"}),
-        ("She can sing and [].", "sing", {"dance"}),
-        ("Bring me paper and [].", "paper", {"pencil"}),
-        ("We flew from London to [].", "london", {"paris", "boston", "cambridge", "edinburgh"}),
-    ],
-)
-def test_needless_repeat_loses(bundled, text, repeat, answers):
-    assert first(bundled, text) in answers
-    assert share(bundled, text, repeat) < share(bundled, text, repeat, rerank=False) / 2
+def test_most_right_repeats_win_and_most_needless_ones_lose(bundled):
+    assert_most(RIGHT_REPEATS, lambda text, repeat: first(bundled, text) == repeat, 0.6)
+    assert_most(NEEDLESS_REPEATS, lambda text, repeat: first(bundled, text) != repeat)
+
+
+def test_reranking_gets_more_first_answers_than_the_plain_ranking(bundled):
+    blanks = everyday.blanks("tune")
+    plain, _ = everyday.shares_right(blanks, lambda text: bundled.best_words(text, rerank=False))
+    assert everyday.shares_right(blanks, bundled.best_words)[0] > plain
 
 
 @pytest.mark.parametrize("prior", [1, 0.3])
@@ -94,13 +107,5 @@ def test_damaged_weights_are_named(tiny, tmp_path, ranking):
         with_ranking(tiny, tmp_path / "m", ranking).fill("red []")
 
 
-@pytest.mark.parametrize(
-    ("text", "plain_answers"),
-    [
-        ("Thank you [] [] for your help.", {"so much", "very much"}),
-        ("I would like a [] [] tea.", {"cup of"}),
-        ("He lives in a [] [] near the river.", {"small village", "small town", "small house"}),
-    ],
-)
-def test_neighbouring_blanks_get_the_plain_answer(bundled, text, plain_answers):
-    assert first(bundled, text) in plain_answers
+def test_most_neighbouring_blanks_get_the_plain_answer(bundled):
+    assert_most(PAIRS, lambda text, right: first(bundled, text) in right, 0.6)

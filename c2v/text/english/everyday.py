@@ -37,6 +37,14 @@ def blanks(part: str | None = None, sets: Iterable[str] = GENERAL) -> list[Blank
     ]
 
 
+def after_unrelated(items: Sequence[Blank]) -> list[Blank]:
+    """Each blank after another of them, from far away in the list, with its answer in place."""
+    half = len(items) // 2
+    others = (one.replace("[]", answers[0]) for one, answers in [*items[half:], *items[:half]])
+    pairs = zip(others, items, strict=True)
+    return [Blank(f"{other} {sentence}", answers) for other, (sentence, answers) in pairs]
+
+
 def shares_right(
     items: Sequence[Blank], best_words: Callable[[str], Sequence[str]]
 ) -> tuple[float, float]:

@@ -26,6 +26,7 @@ class Plan:
     text_fingerprint: str | None = None  # of the files that the corpus was prepared from
     bf16: bool | None = None  # whether a CPU trains in it; None if that is still to be decided
     ranking: object = None  # the starting model's re-ranking weights
+    fitted: dict[str, Any] = dataclasses.field(default_factory=dict)  # its other numbers
     general: float | None = None  # its share of right first answers to general blanks, if English
 
     def facts(self) -> dict[str, Any]:

@@ -101,6 +101,7 @@ def create(
         text_fingerprint=corpus.fingerprint,
         bf16=devices.has_fast_bf16(),
         ranking=start and start[1].ranking,
+        fitted=start[1].fitted if start else {},
         general=general_share(start[1]) if start and start[1].vocab.is_english else None,
     )
     with names.new_folder(names.runs_folder(), name) as folder:

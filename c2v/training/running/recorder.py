@@ -81,7 +81,7 @@ class Recorder:
         origin = plan.origin | {"tokens": trainer.tokens, "validation_loss": loss}
         parts = (trainer.net, trainer.corpus.vocab, trainer.settings, origin)
         with trainer.mixed():
-            checkpoint.save(self.run.model, *parts, ranking=plan.ranking)
+            checkpoint.save(self.run.model, *parts, ranking=plan.ranking, fitted=plan.fitted)
 
     def _plot_training_loss(self) -> None:
         if self.slots:

@@ -136,9 +136,10 @@ def _pieces(question: Question, text: Text) -> Iterator[Piece]:
     insertions = model.codec.insertions(text, best) if best else []
     answers = {slot.start: edit for slot, edit in zip(text.blanks(), insertions, strict=False)}
     empty = {slot.start for slot in text.slots if not slot.words}
-    for tokens in (sentence.tokens for sentence in text.sentences):
-        filled = [token.start for token in tokens if token.start in answers]
-        for _, start, end in tokens:
+    slots = model.with_neighbours(text, text.blanks())
+    for sentence in text.sentences:
+        filled = [slot.start for slot in slots if sentence.starts[0] in slot.sentence.starts]
+        for _, start, end in sentence.tokens:
             if start in answers:
                 yield Piece(*answers[start], PieceKind.ANSWER, Lane.NEITHER)
             elif start in empty:

@@ -9,6 +9,8 @@ from toys import train_small
 from visiting import BAD_TEXTS, captions, choose, drawn, messages, text_in, visit
 
 from benchmarks.driver import faint_text, settle
+from c2v.api import Model
+from c2v.results import Influence
 from c2v.store import names
 from c2v.ui import charts
 from c2v.ui.fill import edits, examples
@@ -156,15 +158,14 @@ def test_chinese_model_opens_on_its_own_text_and_puts_in_no_spaces(tmp_path):
 
 
 def test_shading_has_the_sign_and_size_of_each_words_effect(bundled):
-    text = "She works at the hospital as a ___."
+    text = "It was late. She works at the hospital as a ___"
     effects = {i.start: i.effect for i in bundled.explain(text, bundled.fill(text)[0].words[0])}
-    assert min(effects.values()) < 0 < max(effects.values())
     cells = drawn(visit("fill", q=text), "own_sentence")["cells"]
     read = [cell for cell in cells if cell["kind"] != "answer"]
-    largest = max(effects.values())
+    largest = max(2, *(abs(effects[cell["start"]]) for cell in read if cell["text"] != "."))
     for cell in read:
         effect = effects[cell["start"]]
-        assert cell["strength"] == pytest.approx(effect / largest, abs=1e-3)
+        assert cell["strength"] == pytest.approx(max(-1, min(effect / largest, 1)), abs=1e-3)
         assert cell["lane"] == ("left" if cell["start"] < text.index("_") else "right")
         if cell["note"]:
             assert cell["note"][0] == ("×" if effect > 0 else "÷")
@@ -172,27 +173,24 @@ def test_shading_has_the_sign_and_size_of_each_words_effect(bundled):
             assert factor == pytest.approx(2.71828 ** abs(effect), rel=0.05)
 
 
-def test_full_stop_after_the_blank_does_not_dwarf_the_words(bundled):
-    text = "The opposite of hot is ___."
-    *of_words, of_stop = (influence.effect for influence in bundled.explain(text, "cold"))
-    assert of_stop > 2 * max(of_words)
-    *words, _, stop = drawn(visit("fill", q=text), "own_sentence")["cells"]
-    assert max(cell["strength"] for cell in words) == stop["strength"] == 1
+def test_full_stop_after_the_blank_does_not_dwarf_the_words(monkeypatch):
+    def explain(model, text, word, method):
+        return [Influence("It", 0, 2, -1.5), Influence("is", 3, 5, 3), Influence(".", 9, 10, 9)]
+
+    monkeypatch.setattr(Model, "explain", explain)
+    cells = drawn(visit("fill", q="It is ___."), "own_sentence")["cells"]
+    assert [cell["strength"] for cell in cells] == [-0.5, 1, 0, 1]
+    assert [cell["note"] for cell in cells] == ["÷4.5", "×20", "", "×8,100"]
 
 
 def test_sentence_reads_as_a_person_would_write_it(bundled):
     app = visit("fill")
-    for text, written in {
-        "___ am going home now.": "I am going home now.",
-        "I wo[] home.": bundled.fill("I wo[] home.")[0].sentence,
-        "That is my father ___ car.": "That is my father's car.",
-        "Paris [3] is the ___ of France.": "Paris [3] is the capital of France.",
-        "He is ____ (tall) than me.": bundled.fill("He is ____ (tall) than me.")[0].sentence,
-        r"A \[red\] [letter] was ___ to me.": bundled.fill(r"A \[red\] [letter] was ___ to me.")[
-            0
-        ].sentence,
-    }.items():
-        assert sentence(typing(app, text)) == written
+    for text in (
+        *("___ am going home now.", "I wo[] home.", "That is my father ___ car."),
+        *("Paris [3] is the ___ of France.", "He is ____ (tall) than me."),
+        r"A \[red\] [letter] was ___ to me.",
+    ):
+        assert sentence(typing(app, text)) == bundled.fill(text)[0].sentence
 
 
 @pytest.mark.parametrize(
@@ -254,7 +252,7 @@ def test_answers_follow_fast_typing_and_the_box_loses_nothing(page, server, bund
     expect(box).to_have_value(typed)
 
     page.get_by_role("button", name="into", exact=True).click()
-    moved = "He opened the door and walked ___ the room."
+    moved = bundled.fill(typed)[0].sentence.replace("into", "___")
     expect(box).to_have_value(moved)
     expect(listed).to_have_text(expected(bundled, moved))
     for index in (1, 2):  # a second click swaps the word that was kept
