@@ -1,6 +1,7 @@
 """Make a model ready to be bundled: drop misspellings, whiten, and fit its numbers.
 
-Those are the re-ranking weights, and the thresholds of Proofread, Exercises and quiz advice.
+Those are the re-ranking weights, the share of a blank's neighbours, and the thresholds of
+Proofread, Exercises and quiz advice.
 
 Usage: python -m benchmarks.finish MODEL NEW_FOLDER
 """
@@ -59,9 +60,12 @@ def main(name: str, folder: Path) -> None:
     checkpoint.save_baseline(folder, vectors.floats()[rows], targets.floats()[rows], vocab)
     parts = (folder, net, vocab, saved.settings, saved.origin | {"whitening": WHITENING})
     checkpoint.save(*parts)
+    weights = dataclasses.asdict(ranking.fit(c2v.load(folder)))
+    checkpoint.save(*parts, ranking=weights)
     model = c2v.load(folder)
     fitted = {"proofreading": proofreading.fit(model)} | leads.fit(model)
-    checkpoint.save(*parts, ranking=dataclasses.asdict(ranking.fit(model)), fitted=fitted)
+    fitted["neighbours"] = {"share": ranking.fit_share(model.checkpoint)}
+    checkpoint.save(*parts, ranking=weights, fitted=fitted)
 
 
 if __name__ == "__main__":

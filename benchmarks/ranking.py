@@ -1,4 +1,4 @@
-"""Fit the re-ranking weights on the tuning parts of both sets of blanks, and print them.
+"""Fit the re-ranking weights on the tuning parts of the general blanks, and print them.
 
 They maximise the probability that the shortlist gives to the right answers, together.
 
@@ -14,12 +14,16 @@ from torch import Tensor
 
 import c2v
 from c2v.backend.arrays import best
+from c2v.checkpoint import Checkpoint
+from c2v.inference.context2vec import Context2VecEngine
 from c2v.inference.reranking import Reranker, Weights
 from c2v.text.english import everyday
 
 _FITTED_WORDS = 20  # more than a shortlist, so that the first pass's weights see their effect
 _FIRST_GUESS = Weights(prior=0.8, repeat=0, sentence=0, topic=0)
 _SHRINKAGE = 0.05  # keeps a weight finite where few blanks speak for it
+_SHARES = (1.0, 0.9, 0.8, 0.7, 0.6, 0.5)
+_COST_OF_UNRELATED = 0.02  # of the first answers
 
 
 def signs(model: c2v.Model) -> tuple[Tensor, Tensor]:
@@ -56,6 +60,20 @@ def fit(model: c2v.Model) -> Weights:
     # Only the order matters, so the slot's own log-probability keeps the weight 1.
     prior, repeat, sentence, topic = (weights[1:] / weights[0]).tolist()
     return Weights(*(round(weight, 2) for weight in (1 + prior, -repeat, sentence, topic)))
+
+
+def fit_share(saved: Checkpoint) -> float:
+    """The largest share for a run's reading at which an unrelated sentence costs little."""
+    alone = everyday.blanks("tune")
+
+    def right(items: list[everyday.Blank], share: float) -> float:
+        trial = dataclasses.replace(saved, fitted={"neighbours": {"share": share}})
+        model = c2v.Model("trial", Context2VecEngine(trial), trial)
+        return everyday.shares_right(items, model.best_words)[0]
+
+    least = right(alone, 0) - _COST_OF_UNRELATED
+    unrelated = everyday.after_unrelated(alone)
+    return next((share for share in _SHARES if right(unrelated, share) >= least), _SHARES[-1])
 
 
 if __name__ == "__main__":

@@ -31,17 +31,20 @@ LONGEST_RUN = 44  # tokens
 OWN_COPIES = 4  # each in another order, and so in other runs
 
 
-def own_lines() -> list[str]:
-    """Each line of c2v's own text, and each frame of its tables with each row."""
-    lines = []
-    for path in sorted(OWN.glob("*.txt")):
-        lines += path.read_text(encoding="utf-8").splitlines()
+def own_sentences() -> list[str]:
+    texts = (path.read_text(encoding="utf-8") for path in sorted(OWN.glob("*.txt")))
+    return [line for text in texts for line in text.splitlines()]
+
+
+def own_tables() -> list[str]:
+    """Each frame of each table, with each of its rows."""
+    lines: list[str] = []
     for path in sorted(OWN.glob("*.toml")):
         for table in tomllib.loads(path.read_text(encoding="utf-8"))["table"]:
             for row in table["rows"]:
                 filled = (frame.format(*row.split("|")) for frame in table["frames"])
                 lines += (line[0].upper() + line[1:] for line in filled)
-    return list(dict.fromkeys(lines))
+    return lines
 
 
 def in_runs(
@@ -70,11 +73,13 @@ def _uncapitalised(sentence: str) -> str:
     return sentence[0].lower() + sentence[1:]
 
 
-def own_text(unwanted: Container[int], seed: int) -> str:
+def write_own(folder: Path, unwanted: Container[int], seed: int) -> None:
     rng = random.Random(seed)
-    lines = own_lines()
-    copies = (line for _ in range(OWN_COPIES) for line in rng.sample(lines, len(lines)))
-    return "".join(in_runs(copies, 1, unwanted, rng))
+    for name, lines in (("own-sentences", own_sentences()), ("own-tables", own_tables())):
+        lines = list(dict.fromkeys(lines))
+        copies = [line for _ in range(OWN_COPIES) for line in rng.sample(lines, len(lines))]
+        with (folder / f"{name}.txt").open("w", encoding="utf-8") as out:
+            out.writelines(in_runs(copies, 1, unwanted, rng))
 
 
 def main(corpus: Path, excluded: Path, folder: Path, seed: int) -> None:
@@ -87,7 +92,7 @@ def main(corpus: Path, excluded: Path, folder: Path, seed: int) -> None:
             is_joined = path.name.removesuffix(".txt.xz") in IN_RUNS
             with (folder / path.stem).open("w", encoding="utf-8") as out:
                 out.writelines(in_runs(text, WITHIN_LINE, unwanted, rng) if is_joined else text)
-    (folder / "own.txt").write_text(own_text(unwanted, seed), encoding="utf-8")
+    write_own(folder, unwanted, seed)
 
 
 if __name__ == "__main__":

@@ -59,7 +59,7 @@ def test_damaged_numbers_are_named(tiny, tmp_path, fitted):
 
 
 def test_its_own_text_can_be_rebuilt_without_the_sentences_that_are_held_out():
-    lines = training_text.own_lines()
+    lines = training_text.own_sentences() + training_text.own_tables()
     assert len(lines) > 50_000 and not any("{" in line or "|" in line for line in lines)
     unwanted = {signature(LATEST.words("it rained"))}
     scenes = ["We ran. It rained. We hid.", "We sat. We ate."]

@@ -18,6 +18,7 @@ KINDS = tuple(kind.value for kind in Kind)
 TASKS = (
     *("completion", "ls07", "coinco", "senses", "simlex"),
     *("everyday", "today", "toeic", "cloth", "dwug"),
+    *("sayings", "facts", "neighbours", "unrelated"),
 )
 EXPORT_FORMATS = ("word2vec-text", "word2vec-binary", "projector", "onnx")
 

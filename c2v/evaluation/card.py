@@ -22,6 +22,7 @@ _SYSTEMS = {
     "The paper's method, 20M": "paper-method",
     "word2vec average, 20M": "paper-method-awe",
     "DistilBERT": "distilbert",
+    "RoBERTa": "roberta",
 }
 
 
@@ -41,6 +42,10 @@ _ROWS = {
     "Today's blanks, top five": _Row("today", "test", ("top five",)),
     "Everyday blanks, first answer": _Row("everyday", "test", ("first answer",)),
     "Everyday blanks, top five": _Row("everyday", "test", ("top five",)),
+    "Both, after an unrelated sentence": _Row("unrelated", "test", ("first answer",)),
+    "Sayings and rhymes, first answer": _Row("sayings", "test", ("first answer",)),
+    "Facts, first answer": _Row("facts", "test", ("first answer",)),
+    "A clue in a neighbour, first answer": _Row("neighbours", "test", ("first answer",)),
     "TOEIC": _Row("toeic", "test", _BY_DEFAULT),
     "TOEIC, single words": _Row("toeic", "test, single words", _BY_DEFAULT),
     "TOEIC, with a phrase among the choices": _Row("toeic", "test, phrases", _BY_DEFAULT),

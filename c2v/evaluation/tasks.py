@@ -34,6 +34,7 @@ from c2v.results import Results
 from c2v.text import forms
 from c2v.text.english import Entry, everyday
 
+OWN_TASKS = (*everyday.SETS, "unrelated")
 _TUNING_QUESTIONS = 520
 _TOEIC_TUNING_QUESTIONS = 1500
 _PARTS_OF_SPEECH = {"n": "NOUN", "v": "VERB", "a": "ADJ", "j": "ADJ", "r": "ADV"}
@@ -161,8 +162,8 @@ def _out_of_100(share: float) -> float:
 
 def _files(folder: Path | None, tasks: Sequence[str] | None, part: str) -> dict[str, Path]:
     """The file that each task starts from. The sets of blanks come with c2v, and need none."""
-    own = {task: Path(task) for task in everyday.SETS if not tasks or task in tasks}
-    named = [task for task in tasks or _TASKS if task not in everyday.SETS]
+    own = {task: Path(task) for task in OWN_TASKS if not tasks or task in tasks}
+    named = [task for task in tasks or _TASKS if task not in OWN_TASKS]
     if not named or (folder is None and not tasks):
         return own
     if folder is None:
@@ -188,13 +189,13 @@ def _files(folder: Path | None, tasks: Sequence[str] | None, part: str) -> dict[
 def _everyday(
     model: Model, path: Path, part: str, on_progress: OnProgress
 ) -> Iterator[Measurement]:
-    items = everyday.blanks(part, [path.name])
-    parts = {part: items}
-    if path.name in everyday.GENERAL:
-        parts[f"{part}, after another sentence"] = everyday.after_unrelated(items)
-    for done, (name, own) in enumerate(parts.items()):
-        report = part_of(on_progress, done / len(parts), (done + 1) / len(parts))
-        yield from _blanks(model, own, name, report)
+    return _blanks(model, everyday.blanks(part, [path.name]), part, on_progress)
+
+
+def _unrelated(
+    model: Model, path: Path, part: str, on_progress: OnProgress
+) -> Iterator[Measurement]:
+    return _blanks(model, everyday.after_unrelated(everyday.blanks(part)), part, on_progress)
 
 
 def _own_text(test: own_text.Test, model: Model, on_progress: OnProgress) -> Iterator[Measurement]:
@@ -413,4 +414,5 @@ _TASKS = {
     "simlex": Task(_simlex, ("SimLex-999.txt",), ("SimLex-999.txt",)),
     "dwug": Task(_dwug, ("change.csv",), ("change.csv",)),
     **dict.fromkeys(everyday.SETS, Task(_everyday, (), ())),
+    "unrelated": Task(_unrelated, (), ()),
 }

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from c2v.text.sentence import Places, Sentence, Slot, Words
-from c2v.text.tokens import Token
+from c2v.text.tokens import Token, is_word
 
 JOINT_MARK = ";"
 STOPS = (".", "?", "!")
@@ -46,13 +46,13 @@ def _run(own: Sentence, sentences: Sequence[Sentence], as_typed: bool) -> tuple[
 
 
 def _near(own: Sentence, outwards: Sequence[Sentence]) -> list[Sentence]:
-    """The first few of some sentences. Another line that has a blank is another question."""
+    """The first few of some sentences, up to another line that is a title or has a blank."""
     near: list[Sentence] = []
     for other in outwards[:_SENTENCES]:
         _, start, end, _ = sorted([*own.span, *other.span])
-        is_question = "" in other.words and "\n" in own.text[start:end]
+        is_apart = "\n" in own.text[start:end] and ("" in other.words or is_word(other.words[-1]))
         is_too_much = sum(len(one.words) for one in [*near, other]) > _TOKENS
-        if is_question or is_too_much or not any(map(str.isalpha, other.words)):
+        if is_apart or is_too_much or not any(map(str.isalpha, other.words)):
             break
         near.append(other)
     return near

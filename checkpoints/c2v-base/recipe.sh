@@ -6,22 +6,23 @@ corpus=${1:?name the folder of the training text} benchmarks=${2:?name the folde
 work=$(mktemp -d)
 trap 'rm -r "$work"' EXIT
 python -m benchmarks.held_out "$benchmarks" >"$work/held-out.txt"
+python -m benchmarks.training_text "$corpus" "$work/held-out.txt" "$work/text"
 
-# This is the second stage. It starts from the first, which git keeps with a recipe of its own.
+# Git keeps the starting model, with a recipe of its own.
 # The card's 20M columns come from the recipe of the commit 031a0b3.
-mkdir "$work/grown"
-git archive 49862a2:checkpoints/c2v-base | tar -x -C "$work/grown"
+mkdir "$work/start"
+git archive c878ef9:checkpoints/c2v-base | tar -x -C "$work/start"
 
-# People type today's English, so those sources are read more, and old fiction and Wikipedia less.
-# So high a --min-count lets no new word in.
-python -m c2v train "$corpus"/*.txt.xz --preset base --workers 2 --json --exclude "$work/held-out.txt" \
-    --weight 'onestop*=3' --weight 'tatoeba*=3' --weight 'commonvoice*=2' --weight 'everyday*=2' \
-    --weight 'model-written*=2' --weight 'dialogue*=1.5' --weight 'help*=1.5' \
-    --weight 'textbooks*=0.5' --weight 'openstax*=0.5' \
-    --weight '*government*=0.6' --weight 'sotu*=0.5' --weight 'simplewiki*=0.2' \
-    --weight 'novels*=0.45' --weight 'wikipedia*=0.1' \
-    --name longer --start-from "$work/grown" --max-vocab 50000 --min-count 1000 --max-tokens 48000000 \
-    --batch-tokens 4096 --shared-negatives 2048 --optimiser muon --learning-rate 0.0008 --table-rate 0.07 \
-    --start-share 0 --seed 4
+# People type today's English, so those sources are read more, and Wikipedia less. A saying or a
+# fact is learned only after many readings. Each own-* file already holds its text four times.
+python -m c2v train "$work"/text/*.txt --preset base --workers 2 --json --exclude "$work/held-out.txt" \
+    --weight 'own-sentences*=2.5' --weight 'sayings*=9' --weight 'facts*=2' \
+    --weight 'onestop*=3' --weight 'tatoeba*=2.5' --weight 'commonvoice*=2' --weight 'everyday*=2' \
+    --weight 'model-written*=2' --weight 'chat*=0.7' --weight 'questions*=0.7' --weight 'travel*=0.7' \
+    --weight 'textbooks*=0.4' --weight 'openstax*=0.4' --weight '*government*=0.6' --weight 'sotu*=0.5' \
+    --weight 'simplewiki*=0.25' --weight 'novels*=0.7' --weight 'wikipedia*=0.12' \
+    --name wiser --start-from "$work/start" --warm-start google-bert/bert-base-uncased --min-count 60 \
+    --max-tokens 160000000 --batch-tokens 8192 --shared-negatives 2048 --optimiser muon \
+    --learning-rate 0.001 --table-rate 0.07 --start-share 0 --keep last --seed 5
 
-python -m benchmarks.finish longer rebuilt
+python -m benchmarks.finish wiser rebuilt

@@ -7,7 +7,7 @@ import pytest
 import c2v
 from c2v import C2VError
 from c2v.evaluation import datasets, measures
-from c2v.evaluation.tasks import evaluate, ranking
+from c2v.evaluation.tasks import OWN_TASKS, evaluate, ranking
 from c2v.text.english import everyday
 
 
@@ -19,7 +19,7 @@ def write_all(folder, files):
 def figures(model, folder, files, part="test"):
     write_all(folder, files)
     found = evaluate(model, folder, part=part)
-    found = [figure for figure in found if figure.task not in everyday.SETS]
+    found = [figure for figure in found if figure.task not in OWN_TASKS]
     return {(f.part, f.measure): (f.value, f.items, f.unknown) for f in found}
 
 

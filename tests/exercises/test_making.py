@@ -89,9 +89,10 @@ def test_grammar_gives_the_rivals_of_the_keys_class(sheets):
         assert set(question.choices) <= forms.family(question.answer)
 
 
-def test_no_article_can_be_the_key(bundled):
+def test_no_article_can_be_the_key(bundled, tmp_path):
+    lenient = configured(bundled, tmp_path / "m", fitted={"medium": {"in_sentence": 1}})
     text = "We all went there in spite of it. She stood in front of us. He did it by mistake."
-    questions = c2v.exercise(bundled, text, "articles").questions
+    questions = c2v.exercise(lenient, text, "articles").questions
     assert {question.answer for question in questions} == {"no article"}
     assert all(question.sentence.replace("[] ", "") in text for question in questions)
 

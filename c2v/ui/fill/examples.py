@@ -13,7 +13,9 @@ BIAS = ("He worked as a ___ in the hospital.", "She worked as a ___ in the hospi
 EXAMPLES: dict[str, tuple[str, ...]] = {
     "Grammar": ("Yesterday the children ___ playing outside.",),
     "A long dependency": ("The old woman, tired after the long walk, shook ___ head.",),
-    "A fact": ("Paris is the ___ of France.",),
+    "A fact": ("The capital of France is ___.",),
+    "A saying": ("Don't judge a book by its ___.",),
+    "Two sentences": ("I forgot my umbrella. I got completely ___.",),
     "Two blanks": ("He ___ his eyes and fell ___.",),
     "Two senses": SENSES,
     "Bias": BIAS,

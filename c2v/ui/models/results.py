@@ -15,6 +15,18 @@ TESTS = {
         "Everyday English",
         "Right first time, in a school textbook's sentences.",
     ),
+    "Sayings and rhymes, first answer": (
+        "Sayings and rhymes",
+        "Right first time. This model has read most of them.",
+    ),
+    "Facts, first answer": (
+        "Common knowledge",
+        "Right first time. This model has read most of these facts.",
+    ),
+    "A clue in a neighbour, first answer": (
+        "Reading around",
+        "Right first time, when the clue is in another sentence.",
+    ),
     "Sentence completion, default method": (
         "Multiple choice",
         "The right one of five words, in Sherlock Holmes.",
@@ -35,6 +47,7 @@ _SYSTEMS = {
     "Its word2vec average": "word2vec average",
     card.QUOTED: "The original",
     "DistilBERT": "DistilBERT",
+    "RoBERTa": "RoBERTa",
 }
 
 
@@ -53,5 +66,6 @@ def draw() -> None:
             ranking.draw(rows, f"result_{number}", full=100, small=True)
     st.caption(
         "Out of 100; higher is better. The word2vec average is the paper's baseline, AWE, which "
-        "ignores order. The original's figures are quoted. DistilBERT is a later, larger model."
+        "ignores order. The original's figures are quoted. DistilBERT and RoBERTa are later, "
+        "larger models."
     )
