@@ -6,7 +6,6 @@ Proofread, Exercises and quiz advice.
 Usage: python -m benchmarks.finish MODEL NEW_FOLDER
 """
 
-import dataclasses
 import sys
 from importlib import resources
 from pathlib import Path
@@ -60,12 +59,10 @@ def main(name: str, folder: Path) -> None:
     checkpoint.save_baseline(folder, vectors.floats()[rows], targets.floats()[rows], vocab)
     parts = (folder, net, vocab, saved.settings, saved.origin | {"whitening": WHITENING})
     checkpoint.save(*parts)
-    weights = dataclasses.asdict(ranking.fit(c2v.load(folder)))
-    checkpoint.save(*parts, ranking=weights)
     model = c2v.load(folder)
-    fitted = {"proofreading": proofreading.fit(model)} | leads.fit(model)
-    fitted["neighbours"] = {"share": ranking.fit_share(model.checkpoint)}
-    checkpoint.save(*parts, ranking=weights, fitted=fitted)
+    weights, share = ranking.fit(model)
+    fitted = {"neighbours": {"share": share}, "proofreading": proofreading.fit(model)}
+    checkpoint.save(*parts, ranking=weights, fitted=fitted | leads.fit(model))
 
 
 if __name__ == "__main__":

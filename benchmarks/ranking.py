@@ -1,6 +1,6 @@
-"""Fit the re-ranking weights on the tuning parts of the general blanks, and print them.
+"""Fit how a model ranks its answers, on the tuning parts of c2v's own blanks, and print it.
 
-They maximise the probability that the shortlist gives to the right answers, together.
+The weights maximise the probability that the shortlist gives to the right answers, together.
 
 Usage: python -m benchmarks.ranking [MODEL]
 """
@@ -22,59 +22,91 @@ from c2v.text.english import everyday
 _FITTED_WORDS = 20  # more than a shortlist, so that the first pass's weights see their effect
 _FIRST_GUESS = Weights(prior=0.8, repeat=0, sentence=0, topic=0)
 _SHRINKAGE = 0.05  # keeps a weight finite where few blanks speak for it
+_TIES = range(30)
 _SHARES = (1.0, 0.9, 0.8, 0.7, 0.6, 0.5)
-_COST_OF_UNRELATED = 0.02  # of the first answers
+_COST_OF_UNRELATED = 0.025  # of the first answers
 
 
-def signs(model: c2v.Model) -> tuple[Tensor, Tensor]:
-    """The signs of each blank's best words, (blanks, words, signs), and which words are right."""
+def signs(model: c2v.Model, blanks: list[everyday.Blank]) -> tuple[Tensor, Tensor]:
+    """The signs of each blank's best words, (blanks, words, signs), and which words are right.
+
+    A blank with no right word among them is left out.
+    """
     engine = model.network
     reranker = Reranker(engine, model.word_average(), _FIRST_GUESS)
     all_signs, all_right = [], []
-    for sentence, answers in everyday.blanks("tune"):
-        query = model.codec.query(sentence)
+    for sentence, answers in blanks:
+        text = model.codec.parse(sentence)
+        query = model.codec.closed(model.with_neighbours(text, text.slots)[0])
         plain = engine.slot_scores([query])[0]
         words = best(reranker.first_pass(query, prior=1), _FITTED_WORDS)
         repeated = np.isin(words, reranker.repeats(query))
         others = reranker.signs(query, [model.vocab.words[word] for word in words])
         all_signs.append(np.stack([plain[words], engine.prior[words], repeated, *others], 1))
         all_right.append([engine.vocab.words[word] in answers for word in words])
-    return torch.from_numpy(np.stack(all_signs)).double(), torch.tensor(all_right)
+    values, right = torch.from_numpy(np.stack(all_signs)).double(), torch.tensor(all_right)
+    return values[right.any(dim=1)], right[right.any(dim=1)]
 
 
-def fit(model: c2v.Model) -> Weights:
-    values, right = signs(model)
-    answerable = right.any(dim=1)
-    values, right = values[answerable], right[answerable]
+def losses(values: Tensor, right: Tensor, weights: Tensor) -> Tensor:
+    return -(values @ weights).log_softmax(dim=1).masked_fill(~right, -torch.inf).logsumexp(dim=1)
+
+
+def fit_weights(model: c2v.Model) -> Tensor:
+    """A weight for each sign, from single sentences. These have no ties, so that one stays 0."""
+    values, right = signs(model, everyday.blanks("tune"))
     weights = torch.eye(values.shape[2], dtype=torch.float64)[0].clone().requires_grad_()
     optimiser = torch.optim.LBFGS([weights], max_iter=200, line_search_fn="strong_wolfe")
 
     def loss() -> Tensor:
         optimiser.zero_grad()
-        logs = (values @ weights).log_softmax(dim=1).masked_fill(~right, -torch.inf)
-        total = -logs.logsumexp(dim=1).sum() + _SHRINKAGE * weights.square().sum()
+        total = losses(values, right, weights).sum() + _SHRINKAGE * weights.square().sum()
         total.backward()
         return total
 
     optimiser.step(loss)
-    # Only the order matters, so the slot's own log-probability keeps the weight 1.
-    prior, repeat, sentence, topic = (weights[1:] / weights[0]).tolist()
-    return Weights(*(round(weight, 2) for weight in (1 + prior, -repeat, sentence, topic)))
+    return weights.detach()
 
 
-def fit_share(saved: Checkpoint) -> float:
+def fit_tie(model: c2v.Model, weights: Tensor) -> Tensor:
+    """The same weights with the best for a tie, if half of all neighbours hold a clue."""
+    unrelated = everyday.after_unrelated(everyday.blanks("tune"))
+    parts = [signs(model, some) for some in (everyday.blanks("tune", ["neighbours"]), unrelated)]
+    tried = (torch.cat([weights[:-1], tie * weights[:1]]) for tie in _TIES)
+    return min(tried, key=lambda own: sum(losses(*part, own).mean().item() for part in parts))
+
+
+def named(weights: Tensor) -> dict[str, float]:
+    """Only the order matters, so the slot's own log-probability keeps the weight 1."""
+    prior, repeat, *others = (weights[1:] / weights[0]).tolist()
+    return dataclasses.asdict(Weights(*(round(one, 2) for one in (1 + prior, -repeat, *others))))
+
+
+def with_share(saved: Checkpoint, weights: Tensor, share: float) -> c2v.Model:
+    fitted = {"neighbours": {"share": share}}
+    trial = dataclasses.replace(saved, ranking=named(weights), fitted=fitted)
+    return c2v.Model("trial", Context2VecEngine(trial), trial)
+
+
+def fit_share(saved: Checkpoint, weights: Tensor) -> float:
     """The largest share for a run's reading at which an unrelated sentence costs little."""
+
+    def right(blanks: list[everyday.Blank], share: float) -> float:
+        return everyday.shares_right(blanks, with_share(saved, weights, share).best_words)[0]
+
     alone = everyday.blanks("tune")
-
-    def right(items: list[everyday.Blank], share: float) -> float:
-        trial = dataclasses.replace(saved, fitted={"neighbours": {"share": share}})
-        model = c2v.Model("trial", Context2VecEngine(trial), trial)
-        return everyday.shares_right(items, model.best_words)[0]
-
     least = right(alone, 0) - _COST_OF_UNRELATED
     unrelated = everyday.after_unrelated(alone)
     return next((share for share in _SHARES if right(unrelated, share) >= least), _SHARES[-1])
 
 
+def fit(model: c2v.Model) -> tuple[dict[str, float], float]:
+    """The re-ranking weights, and the share of a run's reading."""
+    saved = model.checkpoint
+    weights = fit_weights(model)
+    weights = fit_tie(with_share(saved, weights, _SHARES[0]), weights)
+    return named(weights), fit_share(saved, weights)
+
+
 if __name__ == "__main__":
-    print(dataclasses.asdict(fit(c2v.load(*sys.argv[1:]))))
+    print(*fit(c2v.load(*sys.argv[1:])))

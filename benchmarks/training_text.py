@@ -4,7 +4,7 @@
 neighbours are when it is filled. Some runs cross from one line of a file to the next, which is
 often about something else, so the model also learns when to ignore a neighbour.
 
-Usage: python -m benchmarks.training_text CORPUS_FOLDER HELD_OUT_FILE NEW_FOLDER [SEED]
+Usage: python -m benchmarks.training_text CORPUS_FOLDER HELD_OUT_FILE NEW_FOLDER SEED
 """
 
 import lzma
@@ -96,4 +96,4 @@ def main(corpus: Path, excluded: Path, folder: Path, seed: int) -> None:
 
 
 if __name__ == "__main__":
-    main(*map(Path, sys.argv[1:4]), seed=int(sys.argv[4]) if sys.argv[4:] else 0)
+    main(Path(sys.argv[1]), Path(sys.argv[2]), Path(sys.argv[3]), int(sys.argv[4]))

@@ -39,7 +39,7 @@ class LstmEncoder(Encoder):
     def encode(self, sentences: Sequence[Words], places: Sequence[Places]) -> Floats:
         """In a run of sentences, a context is a mix of two readings: the run's, and its own's."""
         contexts = by_rows(self._combine, *self.states(sentences, places))
-        if not any(map(neighbours.is_run, sentences)):
+        if self.share == 1 or not any(map(neighbours.is_run, sentences)):
             return contexts
         alone = chain.from_iterable(map(neighbours.apart, sentences, places))
         own = by_rows(self._combine, *self.states(*zip(*alone, strict=True)))

@@ -6,7 +6,7 @@ corpus=${1:?name the folder of the training text} benchmarks=${2:?name the folde
 work=$(mktemp -d)
 trap 'rm -r "$work"' EXIT
 python -m benchmarks.held_out "$benchmarks" >"$work/held-out.txt"
-python -m benchmarks.training_text "$corpus" "$work/held-out.txt" "$work/text"
+python -m benchmarks.training_text "$corpus" "$work/held-out.txt" "$work/text" 0
 
 # Git keeps the starting model, with a recipe of its own.
 # The card's 20M columns come from the recipe of the commit 031a0b3.

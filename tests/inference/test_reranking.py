@@ -5,7 +5,7 @@ import pytest
 from toys import assert_most, configured, grammar_cases
 
 from c2v import C2VError
-from c2v.inference.reranking import Weights
+from c2v.inference.reranking import SHORTLIST, Weights
 from c2v.text.english import everyday
 
 POURED = "She poured the [] into a glass."
@@ -55,6 +55,21 @@ def test_word_of_the_blanks_own_sentence_is_lowered_by_the_repeat_weight(bundled
     for text, loss in ((POURED, 3), ("She took a glass. She poured the [].", 0)):
         lost = lead_of_glass(free, text) - lead_of_glass(strict, text)
         assert lost == pytest.approx(loss, abs=0.01)
+
+
+def test_a_tie_raises_the_word_that_goes_with_a_neighbours_and_changes_no_single_sentence(
+    bundled, tmp_path
+):
+    def shares(model, text):
+        return {f.words[0]: f.probability for f in model.fill(text, SHORTLIST)}
+
+    loose, tied = (
+        with_ranking(bundled, tmp_path / str(tie), dataclasses.asdict(Weights(1, 0, 0, 0, tie)))
+        for tie in (0, 20)
+    )
+    assert shares(tied, POURED) == shares(loose, POURED)
+    text = "She picked grapes in the vineyard. " + POURED
+    assert shares(tied, text)["wine"] > shares(loose, text)["wine"]
 
 
 def test_plain_ranking_is_the_slots_own_probability(bundled):
