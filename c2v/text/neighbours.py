@@ -4,6 +4,7 @@ context2vec learns from one sentence at a time, and takes a full stop for the en
 matters. So the sentences become one *run*, with a semicolon in place of each stop between them.
 """
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
@@ -11,15 +12,15 @@ from c2v.text.sentence import Places, Sentence, Slot, Words
 from c2v.text.tokens import Token, is_word
 
 JOINT_MARK = ";"
-STOPS = (".", "?", "!")
+STOPS = (".", "?", "!", "。")
 _SENTENCES = 2  # the most that are read on each side,
 _TOKENS = 50  # and the most tokens in those
 
 
 class Joint(str):
-    """The semicolon after a sentence of a run. It remembers the stop that it replaces, if any."""
+    """The semicolon after a sentence of a run. It remembers the stop that it stands for."""
 
-    replaces: Words
+    stop = "."
 
 
 def in_runs(slots: Sequence[Slot], sentences: Sequence[Sentence], as_typed: bool) -> list[Slot]:
@@ -62,9 +63,8 @@ def _with_joint(sentence: Sentence) -> list[Token]:
     *tokens, last = sentence.tokens
     joint = Joint(JOINT_MARK)
     if last.word in STOPS:
-        joint.replaces = [last.word]
+        joint.stop = last.word
         return [*tokens, Token(joint, last.start, last.end)]
-    joint.replaces = [] if last.word else STOPS[:1]  # a blank at the end would ask for a stop
     return [*tokens, last, Token(joint, last.end, last.end)]
 
 
@@ -75,9 +75,8 @@ def is_run(words: Words) -> bool:
 def apart(words: Words, places: Places) -> Iterator[tuple[Words, Places]]:
     """Some places of a run, in the same order, but each in its own sentence alone."""
     joints = [place for place, word in enumerate(words) if isinstance(word, Joint)]
-    starts = [0, *(joint + 1 for joint in joints)]
-    ends = [*joints, len(words)]
-    for index, own in groupby(places, lambda place: sum(joint < place for joint in joints)):
-        start, end = starts[index], ends[index]
-        stop = getattr(words[end], "replaces") if end < len(words) else []  # noqa: B009
-        yield [*words[start:end], *stop], [place - start for place in own]
+    with_stops = [word.stop if isinstance(word, Joint) else word for word in words]
+    bounds = [0, *(joint + 1 for joint in joints), len(words)]
+    for index, own in groupby(places, lambda place: bisect_left(joints, place)):
+        start, end = bounds[index : index + 2]
+        yield with_stops[start:end], [place - start for place in own]

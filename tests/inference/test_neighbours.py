@@ -1,10 +1,13 @@
 """A blank is read with the sentences around it."""
 
+import contextlib
 import math
 import random
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from toys import ANIMALS, COLOURS, configured, train_small
 
 import c2v
@@ -96,6 +99,18 @@ def test_embed_and_the_baseline_read_one_sentence_and_the_baseline_says_so(reade
     among, alone = reader.baseline().fill(text), reader.baseline().fill(OWN)
     assert [one.score for one in among] == [one.score for one in alone]
     assert "own sentence" in among.note and not alone.note
+
+
+PIECES = ["It is red", " ", ". ", "? ", '."', "\n", " (so) ", "[cat]", "; ", "。", "the " * 31, "1"]
+
+
+@given(*[st.lists(st.sampled_from(PIECES), max_size=7).map("".join)] * 2)
+def test_fuzz_any_neighbours_give_answers_or_a_clear_error(reader, before, after):
+    text = f"{before} [] {after}"
+    with contextlib.suppress(c2v.C2VError):
+        assert reader.fill(text) and reader.fill(f"{text} []", 2)
+        assert all(one.score < 0 for one in reader.score(text, ["cat", "red fox"]))
+        assert all(text[one.start : one.end].strip() for one in reader.explain(text, "cat"))
 
 
 def test_berts_explanation_covers_the_neighbours_too(bert):
