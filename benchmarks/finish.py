@@ -3,7 +3,11 @@
 Those are the re-ranking weights, the share of a blank's neighbours, and the thresholds of
 Proofread, Exercises and quiz advice.
 
-Usage: python -m benchmarks.finish MODEL NEW_FOLDER
+Usage: python -m benchmarks.finish MODEL NEW_FOLDER [WHITENING]
+
+A whitening of 1 would give every direction of the target table the same spread. Word similarity
+gains up to there, but ranking by cosine and word senses lose past about 0.3. The default, 0, only
+centres the table, which suits a model that continues a whitened one.
 """
 
 import sys
@@ -19,10 +23,6 @@ from c2v import checkpoint
 from c2v.model import MLP, Context2Vec
 from c2v.vocab import FIRST_WORD, Vocab
 
-# 1 would give every direction the same spread. Word similarity gains up to there, but ranking by
-# cosine and word senses lose past about 0.3. The recipe's starting model has had that much already.
-WHITENING = 0.15
-
 
 def well_spelt(vocab: Vocab) -> Vocab:
     """Without the misspellings that codespell lists: Proofread trusts a word that a model knows."""
@@ -32,7 +32,7 @@ def well_spelt(vocab: Vocab) -> Vocab:
     return Vocab(counts, vocab.tokeniser, vocab.spellings)
 
 
-def whiten(net: Context2Vec, counts: Tensor, power: float = WHITENING) -> None:
+def whiten(net: Context2Vec, counts: Tensor, power: float) -> None:
     """Even out the target table's directions, and undo that in the MLP: no probability changes."""
     assert isinstance(net.combine, MLP)
     targets = net.target.weight[FIRST_WORD:]
@@ -47,17 +47,17 @@ def whiten(net: Context2Vec, counts: Tensor, power: float = WHITENING) -> None:
         last.copy_(axes / stretch @ axes.T @ last.double())
 
 
-def main(name: str, folder: Path) -> None:
+def main(name: str, folder: Path, whitening: float = 0) -> None:
     saved = c2v.load(name).checkpoint
     vocab = well_spelt(saved.vocab)
     rows = [*range(FIRST_WORD), *saved.vocab.encode(vocab.ids)]
     net = saved.network()
     for table in net.tables():
         table.weight.data = table.weight[rows]
-    whiten(net, torch.from_numpy(vocab.counts))
+    whiten(net, torch.from_numpy(vocab.counts), whitening)
     vectors, targets = checkpoint.load_baseline(saved.folder, saved.vocab)
     checkpoint.save_baseline(folder, vectors.floats()[rows], targets.floats()[rows], vocab)
-    parts = (folder, net, vocab, saved.settings, saved.origin | {"whitening": WHITENING})
+    parts = (folder, net, vocab, saved.settings, saved.origin | {"whitening": whitening})
     checkpoint.save(*parts)
     model = c2v.load(folder)
     weights, share = ranking.fit(model)
@@ -66,4 +66,4 @@ def main(name: str, folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], Path(sys.argv[2]))
+    main(sys.argv[1], Path(sys.argv[2]), *map(float, sys.argv[3:]))
