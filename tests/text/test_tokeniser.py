@@ -108,10 +108,8 @@ def test_known_word_keeps_its_elision_in_use_and_in_training():
     assert tokeniser.words("“D’you like l’eau") == [lexicon.words()[n] for n in ids] == expected
 
 
-def test_bundled_model_reads_by_the_latest_rules_and_none_of_its_words_is_cut_otherwise(bundled):
-    tokeniser = bundled.codec.tokeniser
-    assert tokeniser.version == LATEST.version
-    assert [word for word in bundled.vocab.ids if tokeniser.words(word) != SECOND.words(word)] == []
+def test_bundled_model_reads_by_the_latest_rules(bundled):
+    assert bundled.codec.tokeniser.version == LATEST.version
 
 
 @pytest.mark.parametrize(

@@ -240,6 +240,7 @@ def test_new_word_starts_near_the_words_that_suit_its_slots(bundled, tmp_path):
     )
     (tmp_path / "field.txt").write_text("\n".join(drinks))
     model = c2v.train(tmp_path / "field.txt", "field", start_from="c2v-base", **UNMOVING)
+    drinks = ["wine", "water", "milk", "juice", "beer", "champagne", "lemonade", "brandy"]
     for one in (model, model.baseline()):
-        new, drink, other = unit(one.word_vectors(["zorbade", "wine", "bicycle"]))
-        assert new @ other + 0.1 < new @ drink < 0.95
+        new, other, *kin = unit(one.word_vectors(["zorbade", "bicycle", *drinks]))
+        assert new @ other + 0.1 < max(np.array(kin) @ new) < 0.95

@@ -74,7 +74,7 @@ def test_late_answer_to_a_text_or_a_click_leaves_later_typing_alone(page, server
         box.fill("I drink [] ever")
         line.wait_for(b"I drink [] ever")
         page.get_by_text("A fact", exact=True).click()
-        line.wait_for(b"Paris is the")
+        line.wait_for(b"The capital of France")
         box.press("End")
         page.keyboard.type("y mor")
     page.keyboard.type("ning.")
@@ -89,7 +89,7 @@ def test_click_on_an_example_counts_once_however_late_its_answer(page, server):
     box = open_fill(page, server)
     with line.stalled():
         page.get_by_text("A fact", exact=True).click()
-        line.wait_for(b"Paris is the")
+        line.wait_for(b"The capital of France")
         box.fill(TYPED)
         line.wait_for(b'"heard": 1')  # the text has arrived, and the click is still unanswered
     expect(page.locator("figure p")).to_contain_text("every morning.")

@@ -136,7 +136,7 @@ def _pieces(question: Question, text: Text) -> Iterator[Piece]:
     insertions = model.codec.insertions(text, best) if best else []
     answers = {slot.start: edit for slot, edit in zip(text.blanks(), insertions, strict=False)}
     empty = {slot.start for slot in text.slots if not slot.words}
-    slots = model.with_neighbours(text, text.blanks())
+    slots = model.with_neighbours(text, text.blanks() if answers else [])
     for sentence in text.sentences:
         filled = [slot.start for slot in slots if sentence.starts[0] in slot.sentence.starts]
         for _, start, end in sentence.tokens:

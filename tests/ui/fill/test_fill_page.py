@@ -163,8 +163,8 @@ def test_shading_has_the_sign_and_size_of_each_words_effect(bundled):
     text = "It was late. She works at the hospital as a ___"
     effects = {i.start: i.effect for i in bundled.explain(text, bundled.fill(text)[0].words[0])}
     cells = drawn(visit("fill", q=text), "own_sentence")["cells"]
-    read = [cell for cell in cells if cell["kind"] != "answer"]
-    largest = max(2, *(abs(effects[cell["start"]]) for cell in read if cell["text"] != "."))
+    read = [cell for cell in cells if cell["kind"] != "answer" and cell["text"] != "."]
+    largest = max(2, *map(abs, effects.values()))
     for cell in read:
         effect = effects[cell["start"]]
         assert cell["strength"] == pytest.approx(max(-1, min(effect / largest, 1)), abs=1e-3)

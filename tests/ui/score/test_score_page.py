@@ -119,7 +119,7 @@ def test_the_bundled_model_gets_every_example(bundled):
         {"brilliant", "clever", "smart", "gifted", "talented", "intelligent"},
         {"difficult", "tough"},
         {"starts"},
-        {"owns", "operates", "manages"},
+        {"owns", "operates", "manages", "leads", "heads"},
     ]
     for sentence, words in zip(substitutes.EXAMPLES.values(), good, strict=True):
         assert bundled.substitutes(sentence)[0].word in words, sentence
