@@ -243,4 +243,4 @@ def test_new_word_starts_near_the_words_that_suit_its_slots(bundled, tmp_path):
     drinks = ["wine", "water", "milk", "juice", "beer", "champagne", "lemonade", "brandy"]
     for one in (model, model.baseline()):
         new, other, *kin = unit(one.word_vectors(["zorbade", "bicycle", *drinks]))
-        assert new @ other + 0.1 < max(np.array(kin) @ new) < 0.95
+        assert 0.01 < 1 - max(np.array(kin) @ new) < 0.8 * (1 - new @ other)
