@@ -105,6 +105,8 @@ class Reranker:
 
     def _ties(self, query: Query, shortlist: list[str], answers: Floats) -> Floats:
         """An average drowns a clue, which is often one word. A word is no clue to itself."""
+        if not neighbours.is_run(query.words):
+            return np.zeros(len(shortlist), np.float32)
         telling = self.vocab.encode(set(filter(str.isalpha, query.words)) - self.function_words)
         clues = sorted(set(telling) - {UNKNOWN, *self.repeats(query)})
         cosines = answers @ self.topics.inputs.units(clues).T

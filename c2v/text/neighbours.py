@@ -40,6 +40,8 @@ def _run(own: Sentence, sentences: Sequence[Sentence], as_typed: bool) -> tuple[
     place = sentences.index(own)
     before = _near(own, sentences[:place][::-1])[::-1]
     run = [*before, own, *_near(own, sentences[place + 1 :])]
+    if len(run) == 1:
+        return own, 0
     parts = [one.tokens if as_typed or one is run[-1] else _with_joint(one) for one in run]
     words, starts, ends = zip(*(token for part in parts for token in part), strict=True)
     bracketed = {start: inside for one in run for start, inside in one.bracketed.items()}
