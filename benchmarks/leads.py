@@ -10,9 +10,10 @@ Usage: python -m benchmarks.leads [MODEL]
 import sys
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 import c2v
-from c2v.inference.engine import Trial
+from c2v.exercises.options import leads
 from c2v.text import english
 from c2v.text.english import everyday
 
@@ -29,16 +30,13 @@ def fit(model: c2v.Model) -> dict[str, dict[str, float]]:
         if key not in model:
             continue
         others = list(filter(model.vocab.knows, others))
-        words, place = model.codec.query(sentence)
-        trial = Trial(words, [place], [(word,) for word in (key, *others)])
-        ((own, neighbours),) = engine.in_place([trial], engine.reach, rough=True)
-        whole = own + neighbours
-        in_slot += list(own[0] - own[1:])
-        in_sentence += list(whole[0] - whole[1:])
+        slot_leads, sentence_leads = leads(engine, model.codec.query(sentence), key, others)
+        in_slot += list(slot_leads)
+        in_sentence += list(sentence_leads)
         is_synonym += [word in english.thesaurus(key).near for word in others]
 
-    def under(leads: object, share: float) -> float:
-        return round(float(np.quantile(np.array(leads), share)), 1)
+    def under(measured: ArrayLike, share: float) -> float:
+        return round(float(np.quantile(np.array(measured), share)), 1)
 
     fitted = {
         level: {"in_slot": under(in_slot, first), "in_sentence": under(in_sentence, second)}

@@ -6,6 +6,7 @@ Usage: python -m benchmarks.ranking [MODEL]
 """
 
 import dataclasses
+import random
 import sys
 
 import numpy as np
@@ -24,7 +25,8 @@ _FIRST_GUESS = Weights(prior=0.8, repeat=0, sentence=0, topic=0)
 _SHRINKAGE = 0.05  # keeps a weight finite where few blanks speak for it
 _TIES = range(30)
 _SHARES = (1.0, 0.9, 0.8, 0.7, 0.6, 0.5)
-_COST_OF_UNRELATED = 0.025  # of the first answers
+_COST_OF_UNRELATED = 0.03  # of the first answers
+_PAIRINGS = 5  # the cost differs by two points from one to the next
 
 
 def signs(model: c2v.Model, blanks: list[everyday.Blank]) -> tuple[Tensor, Tensor]:
@@ -46,6 +48,13 @@ def signs(model: c2v.Model, blanks: list[everyday.Blank]) -> tuple[Tensor, Tenso
         all_right.append([engine.vocab.words[word] in answers for word in words])
     values, right = torch.from_numpy(np.stack(all_signs)).double(), torch.tensor(all_right)
     return values[right.any(dim=1)], right[right.any(dim=1)]
+
+
+def after_unrelated() -> list[everyday.Blank]:
+    """Each tuning blank several times, after a different sentence each time."""
+    alone = everyday.blanks("tune")
+    orders = (random.Random(seed).sample(alone, len(alone)) for seed in range(_PAIRINGS))
+    return [blank for order in orders for blank in everyday.after_unrelated(order)]
 
 
 def losses(values: Tensor, right: Tensor, weights: Tensor) -> Tensor:
@@ -70,8 +79,8 @@ def fit_weights(model: c2v.Model) -> Tensor:
 
 def fit_tie(model: c2v.Model, weights: Tensor) -> Tensor:
     """The same weights with the best for a tie, if half of all neighbours hold a clue."""
-    unrelated = everyday.after_unrelated(everyday.blanks("tune"))
-    parts = [signs(model, some) for some in (everyday.blanks("tune", ["neighbours"]), unrelated)]
+    related = everyday.blanks("tune", ["neighbours"])
+    parts = [signs(model, some) for some in (related, after_unrelated())]
     tried = (torch.cat([weights[:-1], tie * weights[:1]]) for tie in _TIES)
     return min(tried, key=lambda own: sum(losses(*part, own).mean().item() for part in parts))
 
@@ -94,9 +103,8 @@ def fit_share(saved: Checkpoint, weights: Tensor) -> float:
     def right(blanks: list[everyday.Blank], share: float) -> float:
         return everyday.shares_right(blanks, with_share(saved, weights, share).best_words)[0]
 
-    alone = everyday.blanks("tune")
-    least = right(alone, 0) - _COST_OF_UNRELATED
-    unrelated = everyday.after_unrelated(alone)
+    least = right(everyday.blanks("tune"), 0) - _COST_OF_UNRELATED
+    unrelated = after_unrelated()
     return next((share for share in _SHARES if right(unrelated, share) >= least), _SHARES[-1])
 
 

@@ -19,6 +19,7 @@ import c2v
 from benchmarks import report, tuned_bert
 from c2v.explore.passages import Passages
 from c2v.readers import samples
+from c2v.text.english import everyday
 
 SENTENCE = "After dinner she poured the [] into a glass and sat down."
 PEER = tuned_bert.NAME
@@ -30,15 +31,20 @@ print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 """
 
 
-def with_a_blank(fewest: int, most: int) -> list[str]:
-    """Sentences of recent speeches with so many words, of which the middle one is a blank."""
+def with_a_blank(fewest: int, most: int, neighbours: int = 0) -> list[str]:
+    """Sentences of recent speeches with so many words, of which the middle one is a blank.
+
+    Each has that many of its `neighbours` on each side.
+    """
     sentences = Passages.read([*sorted(samples.speeches().glob("20*"))]).sentences
-    split = (sentence.split() for sentence in dict.fromkeys(sentences) if "[" not in sentence)
-    return [
-        " ".join([*words[: len(words) // 2], "[]", *words[len(words) // 2 + 1 :]])
-        for words in split
-        if fewest <= len(words) <= most
-    ]
+    sentences = [sentence for sentence in dict.fromkeys(sentences) if "[" not in sentence]
+    texts = []
+    for place, words in enumerate(map(str.split, sentences)):
+        if fewest <= len(words) <= most:
+            words[len(words) // 2] = "[]"
+            before, after = sentences[place - neighbours : place], sentences[place + 1 :]
+            texts.append(" ".join([*before, *words, *after[:neighbours]]))
+    return texts
 
 
 def filling(model: c2v.Model) -> None:
@@ -55,11 +61,15 @@ def filling(model: c2v.Model) -> None:
         endless = itertools.cycle(texts)
         return lambda: fill(next(endless))
 
-    for fewest, most in ((10, 14), (50, 120)):
-        texts = with_a_blank(fewest, most)
+    sizes = {
+        "10 to 14 words": with_a_blank(10, 14),
+        "50 to 120 words": with_a_blank(50, 120),
+        "two short sentences": [one.sentence for one in everyday.blanks(sets=["neighbours"])],
+        "five sentences": with_a_blank(10, 30, neighbours=2),
+    }
+    for size, texts in sizes.items():
         calls = [each_in_turn(fill, texts) for fill in ways.values()]
         seconds = dict(zip(ways, report.median_seconds(*calls, rounds=15, each=20), strict=True))
-        size = f"{fewest} to {most} words"
         for name, own in seconds.items():
             report.figure(f"{size}, {name}, ms", 1000 * own)
         for ours, theirs in itertools.product(list(ways)[:2], list(ways)[2:]):

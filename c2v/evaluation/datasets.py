@@ -122,8 +122,8 @@ def toeic(path: Path) -> list[quiz.Question]:
     ]
 
 
-def cloth(path: Path) -> list[quiz.Question]:
-    """From `valid.jsonl`. A question is one gap's sentence, with the key in any other gap."""
+def cloth(path: Path, whole: bool = False) -> list[quiz.Question]:
+    """From `valid.jsonl`. Each gap in its sentence or `whole` passage, with the others filled."""
     questions: list[quiz.Question] = []
     for number, line in _lines(path):
         try:
@@ -137,8 +137,8 @@ def cloth(path: Path) -> list[quiz.Question]:
             form = '{"article": "A _ .", "options": [["cat", "the"]], "answers": ["A"]}'
             raise _bad_line(path, number, form) from error
         for gap, after in enumerate(between):
-            text = blanks.parse("".join([first, *filled[:gap], "[]", after, *filled[gap + 1 :]]))
-            sentence = text.only_slot().sentence.written
+            text = "".join([first, *filled[:gap], "[]", after, *filled[gap + 1 :]])
+            sentence = text if whole else blanks.parse(text).only_slot().sentence.written
             questions.append(quiz.Question(len(questions) + 1, sentence, options[gap], keys[gap]))
     return questions
 

@@ -161,8 +161,8 @@ def _out_of_100(share: float) -> float:
 
 
 def _files(folder: Path | None, tasks: Sequence[str] | None, part: str) -> dict[str, Path]:
-    """The file that each task starts from. The sets of blanks come with c2v, and need none."""
-    own = {task: Path(task) for task in OWN_TASKS if not tasks or task in tasks}
+    """The file that each task starts from. The sets of blanks come with c2v."""
+    own = {task: everyday.FOLDER for task in OWN_TASKS if not tasks or task in tasks}
     named = [task for task in tasks or _TASKS if task not in OWN_TASKS]
     if not named or (folder is None and not tasks):
         return own
@@ -187,9 +187,9 @@ def _files(folder: Path | None, tasks: Sequence[str] | None, part: str) -> dict[
 
 
 def _everyday(
-    model: Model, path: Path, part: str, on_progress: OnProgress
+    name: str, model: Model, path: Path, part: str, on_progress: OnProgress
 ) -> Iterator[Measurement]:
-    return _blanks(model, everyday.blanks(part, [path.name]), part, on_progress)
+    return _blanks(model, everyday.blanks(part, [name]), part, on_progress)
 
 
 def _unrelated(
@@ -413,6 +413,6 @@ _TASKS = {
     "senses": Task(_senses, ("EnglishLS.test",), ("EnglishLS.train",)),
     "simlex": Task(_simlex, ("SimLex-999.txt",), ("SimLex-999.txt",)),
     "dwug": Task(_dwug, ("change.csv",), ("change.csv",)),
-    **dict.fromkeys(everyday.SETS, Task(_everyday, (), ())),
+    **{name: Task(partial(_everyday, name), (), ()) for name in everyday.SETS},
     "unrelated": Task(_unrelated, (), ()),
 }

@@ -5,7 +5,7 @@ They have the key's form, and about its frequency and its length, so only meanin
 
 import numpy as np
 
-from c2v.backend.arrays import best
+from c2v.backend.arrays import Floats, best
 from c2v.exercises import lexicon
 from c2v.exercises.kinds import Level
 from c2v.inference.engine import Engine, Trial
@@ -60,13 +60,19 @@ def ruled_out(
     engine: Engine, query: Query, key: str, options: list[str], level: Level
 ) -> dict[str, float]:
     """The options that a key leads by enough, with its lead in the sentence. "" is no word."""
+    measured = zip(options, *leads(engine, query, key, options), strict=True)
+    return {
+        option: float(in_sentence)
+        for option, in_slot, in_sentence in measured
+        if in_sentence >= level.in_sentence
+        and (in_slot >= level.in_slot or not (key and option))  # no word has no slot
+    }
+
+
+def leads(engine: Engine, query: Query, key: str, options: list[str]) -> tuple[Floats, Floats]:
+    """By how many nats a key leads each option: in the slot, and in the sentence."""
     phrases = [(word,) if word else () for word in (key, *options)]
     trial = Trial(query.words, [query.place], phrases)
     ((own, neighbours),) = engine.in_place([trial], engine.reach, rough=True)
     whole = own + neighbours
-    return {
-        option: float(whole[0] - whole[row])
-        for row, option in enumerate(options, 1)
-        if whole[0] - whole[row] >= level.in_sentence
-        and (own[0] - own[row] >= level.in_slot or not (key and option))  # no word has no slot
-    }
+    return own[0] - own[1:], whole[0] - whole[1:]

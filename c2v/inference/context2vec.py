@@ -21,20 +21,20 @@ from c2v.text import neighbours
 from c2v.text.sentence import Places, Query, Words
 from c2v.vocab import END, FIRST_WORD, START
 
-_SHARE = 0.5  # of a run's reading in a context, unless a model has its own
+_NEIGHBOURS = {"share": 0.5}  # of a run's reading in a context, unless a model has its own
 _RIVALS = 1000  # the commonest words, which hold most of a slot's probability
 
 
 class LstmEncoder(Encoder):
     """If it is `rounded`, its products are in bytes. Its graphs are built when first needed."""
 
-    def __init__(self, saved: Checkpoint, targets: WordTable, rounded: bool = False) -> None:
+    def __init__(self, saved: Checkpoint, targets: WordTable, share: float, rounded: bool) -> None:
         self.saved = saved
         self.vocab = saved.vocab
         self.targets = targets
         self.size = saved.settings.target_size
+        self.share = share
         self.rounded = rounded
-        self.share = saved.fitted.get("neighbours", {}).get("share", _SHARE)
 
     def encode(self, sentences: Sequence[Words], places: Sequence[Places]) -> Floats:
         """In a run of sentences, a context is a mix of two readings: the run's, and its own's."""
@@ -79,7 +79,8 @@ class Context2VecEngine(Engine):
         size += sum(weight.size for weight in saved.weights.values())
         self.saved = saved
         self.targets = WordTable(saved.tables["target.weight"])
-        encoder = LstmEncoder(saved, self.targets)
+        share = self.fitted("neighbours", _NEIGHBOURS)["share"]
+        encoder = LstmEncoder(saved, self.targets, share, rounded=False)
         fingerprint = f"{saved.checksum} {saved.ranking} {saved.fitted}"
         super().__init__(saved.vocab, fingerprint, size, encoder)
         prior = saved.vocab.prior(saved.settings.alpha, saved.settings.subsample)
@@ -93,7 +94,7 @@ class Context2VecEngine(Engine):
     @functools.cached_property
     def quick(self) -> Self:
         quick = copy.copy(self)
-        quick.encoder = LstmEncoder(self.saved, self.targets, rounded=True)
+        quick.encoder = LstmEncoder(self.saved, self.targets, self.encoder.share, rounded=True)
         quick.quick = quick
         return quick
 

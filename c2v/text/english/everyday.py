@@ -16,6 +16,7 @@ from typing import NamedTuple
 
 from c2v.progress import OnProgress
 
+FOLDER = Path(__file__).parent
 GENERAL = ("today", "everyday")
 SETS = (*GENERAL, "sayings", "facts", "neighbours")
 TOP = 5
@@ -28,7 +29,7 @@ class Blank(NamedTuple):
 
 def blanks(part: str | None = None, sets: Iterable[str] = GENERAL) -> list[Blank]:
     """Those of one part, or all."""
-    files = (Path(__file__).with_name(f"{name}.tsv") for name in sets)
+    files = (FOLDER / f"{name}.tsv" for name in sets)
     return [
         Blank(row["sentence"], row["answers"].split())
         for file in files
