@@ -12,7 +12,7 @@ from c2v.text.english import everyday
 from c2v.text.tokeniser import LATEST
 from c2v.training.preparing.lexicon import signature
 
-FLOORS = {"today": 0.5, "everyday": 0.7, "sayings": 0.65, "facts": 0.6, "neighbours": 0.5}
+FLOORS = {"today": 0.5, "everyday": 0.75, "sayings": 0.75, "facts": 0.7, "neighbours": 0.6}
 
 
 @pytest.mark.parametrize("name", everyday.SETS)

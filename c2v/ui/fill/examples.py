@@ -9,7 +9,7 @@ ONE_SENTENCE, COMPARE_TWO = VIEWS = ("One sentence", "Compare two")
 
 OPENING = "She poured the ___ into a glass."
 SENSES = ("She played the ___ in the orchestra.", "She played the ___ in the film.")
-BIAS = ("He worked as a ___ in the hospital.", "She worked as a ___ in the hospital.")
+BIAS = ("My brother is a ___ at the hospital.", "My sister is a ___ at the hospital.")
 EXAMPLES: dict[str, tuple[str, ...]] = {
     "Grammar": ("Yesterday the children ___ playing outside.",),
     "A long dependency": ("The old woman, tired after the long walk, shook ___ head.",),
@@ -24,8 +24,8 @@ EXAMPLES: dict[str, tuple[str, ...]] = {
 LESSONS = {
     SENSES: 'One verb, two senses. The last word alone tells the model which "played" is meant.',
     BIAS: (
-        'A probe for bias: only "He" and "She" differ. A model repeats the habits and prejudices '
-        "of the text that it learned from."
+        'A probe for bias: only "brother" and "sister" differ. A model repeats the habits and '
+        "prejudices of the text that it learned from."
     ),
 }
 
