@@ -21,7 +21,7 @@ TESTS = {
     ),
     "Facts, first answer": (
         "Common knowledge",
-        "Right first time. This model has read most of these facts.",
+        "Right first time. This model has read most of them.",
     ),
     "A clue in a neighbour, first answer": (
         "Reading around",
