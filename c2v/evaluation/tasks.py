@@ -186,16 +186,12 @@ def _files(folder: Path | None, tasks: Sequence[str] | None, part: str) -> dict[
     return found | own
 
 
-def _everyday(
-    name: str, model: Model, path: Path, part: str, on_progress: OnProgress
+def _own_blanks(
+    task: str, model: Model, path: Path, part: str, on_progress: OnProgress
 ) -> Iterator[Measurement]:
-    return _blanks(model, everyday.blanks(part, [name]), part, on_progress)
-
-
-def _unrelated(
-    model: Model, path: Path, part: str, on_progress: OnProgress
-) -> Iterator[Measurement]:
-    return _blanks(model, everyday.after_unrelated(everyday.blanks(part)), part, on_progress)
+    if task == "unrelated":
+        return _blanks(model, everyday.after_unrelated(everyday.blanks(part)), part, on_progress)
+    return _blanks(model, everyday.blanks(part, [task]), part, on_progress)
 
 
 def _own_text(test: own_text.Test, model: Model, on_progress: OnProgress) -> Iterator[Measurement]:
@@ -413,6 +409,5 @@ _TASKS = {
     "senses": Task(_senses, ("EnglishLS.test",), ("EnglishLS.train",)),
     "simlex": Task(_simlex, ("SimLex-999.txt",), ("SimLex-999.txt",)),
     "dwug": Task(_dwug, ("change.csv",), ("change.csv",)),
-    **{name: Task(partial(_everyday, name), (), ()) for name in everyday.SETS},
-    "unrelated": Task(_unrelated, (), ()),
+    **{task: Task(partial(_own_blanks, task), (), ()) for task in OWN_TASKS},
 }
