@@ -42,8 +42,9 @@ def with_a_blank(fewest: int, most: int, neighbours: int = 0) -> list[str]:
     for place, words in enumerate(map(str.split, sentences)):
         if fewest <= len(words) <= most:
             words[len(words) // 2] = "[]"
-            before, after = sentences[place - neighbours : place], sentences[place + 1 :]
-            texts.append(" ".join([*before, *words, *after[:neighbours]]))
+            before = sentences[place - neighbours : place]
+            after = sentences[place + 1 : place + 1 + neighbours]
+            texts.append(" ".join([*before, *words, *after]))
     return texts
 
 
