@@ -1,6 +1,5 @@
 """Worksheets, as RoBERTa judges them: python -m benchmarks.exercises EVAL_FOLDER"""
 
-import csv
 import json
 import math
 import statistics
@@ -13,7 +12,6 @@ from pathlib import Path
 import c2v
 from benchmarks.report import figure, finish, median_seconds
 from c2v.evaluation import datasets
-from c2v.exercises import marking
 from c2v.exercises.kinds import LEVELS, NO_ARTICLE, Kind
 from c2v.exercises.quiz import Question
 from c2v.results import Item
@@ -72,13 +70,6 @@ def main(folder: Path) -> None:
                 sheets = [c2v.exercise(model, text, kind, 8, level=level) for text in texts]
                 made = [question for sheet in sheets for question in sheet.questions]
                 report(f"{name}, {kind}, {level}", made, bound=kind in BOUND)
-
-    rows = [*csv.reader((TEXTS / "two-answers.csv").read_text(encoding="utf-8").splitlines())]
-    two = [Question(0, text, choices.split("; "), key) for text, choices, key, _ in rows[31:]]
-    toeic = datasets.toeic(folder / "toeic/dev.csv")[1500:]  # both without their tuning halves
-    for name, questions in (("questions with two answers", two), ("TOEIC's questions", toeic)):
-        marked, _ = marking.mark(model, questions)
-        figure(f"Doubted, of {len(marked)} {name}", statistics.fmean(m.advice > "" for m in marked))
 
     text = " ".join(" ".join(work).split()[:1000])
     for kind in Kind:

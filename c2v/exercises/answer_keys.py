@@ -8,13 +8,14 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from enum import StrEnum, auto
+from string import ascii_lowercase
 from typing import NamedTuple
 
-_LABEL = re.compile(
-    r"(?:(?:choice|option|answer)[ _]?)?[(\[]?(?P<label>[a-z]|\d{1,3})"
-    r"(?:\.0+|[.):\]、]\s*(?P<text>.*))?",
-    re.DOTALL,
+_LABEL = re.compile(  # a label, and any text after it
+    r"(?:(?:choice|option|answer)[ _]?)?[(\[]?0*([a-z]|\d{1,3})(?:\.0+|[.):\]、]\s*(.*))?", re.S
 )
+# Between several keys: "as / as; so / as", "A, B or C" and "AC". The first that fits is taken.
+_SEPARATORS = (r"[;；|\n]", r"(?i),?\s(?:or|and)\s|[,，、/&+或和]", r"(?<=[A-J]) ?(?=[A-J])")
 
 
 class KeyKind(StrEnum):
@@ -39,22 +40,28 @@ class Entry(NamedTuple):
     typed: str
     choices: Sequence[str]
 
-    def choice(self, kind: KeyKind) -> str | None:
-        """The choice that the answer names if the key is of this kind."""
-        label = _LABEL.fullmatch(unicodedata.normalize("NFKC", self.typed).casefold())
-        if kind == KeyKind.TEXT:
-            return self._with_text(self.typed) or self._with_text(label and label["text"])
-        place = _place(label["label"], kind) if label else -1
-        if not (label and 0 <= place < len(self.choices)):
-            return None
-        choice = self.choices[place]
-        agrees = not label["text"] or _plain(label["text"]) == _plain(choice)  # as in "B. went"
-        return choice if choice and agrees else None
+    def named(self, kind: KeyKind) -> list[str]:
+        """The choices that the answer names if the key is of this kind: one, several or none."""
+        readings = [[self.typed]]
+        if not self._with_text(self.typed):  # "as / as" is one choice
+            readings += [re.split(one, self.typed, maxsplit=9) for one in _SEPARATORS]
+        found = ([self._choice(part.strip(), kind) for part in parts] for parts in readings)
+        return next(filter(all, found), [])
 
-    def _with_text(self, text: str | None) -> str | None:
+    def _choice(self, typed: str, kind: KeyKind) -> str:
+        match = _LABEL.fullmatch(unicodedata.normalize("NFKC", typed).casefold())
+        label, text = match.groups("") if match else ("", "")
+        if kind == KeyKind.TEXT:
+            return self._with_text(typed) or self._with_text(text)
+        numbers = map(str, range(1 if kind == KeyKind.NUMBER else 0, len(self.choices) + 1))
+        labels = ascii_lowercase if kind == KeyKind.LETTER else numbers
+        choice = dict(zip(labels, self.choices, strict=False)).get(label, "")
+        return choice if not text or _plain(text) == _plain(choice) else ""  # as in "B. went"
+
+    def _with_text(self, text: str) -> str:
         if not text or text in self.choices:
-            return text or None
-        return next((c for c in self.choices if c and _plain(c) == _plain(text)), None)
+            return text
+        return next((c for c in self.choices if c and _plain(c) == _plain(text)), "")
 
 
 def decide(entries: Sequence[Entry], headings: Sequence[str]) -> KeyKind:
@@ -72,20 +79,13 @@ def rival(entries: Sequence[Entry], chosen: KeyKind) -> KeyKind | None:
     """Another kind that fits as many rows, and gives other answers."""
     for kind in (KeyKind.TEXT, KeyKind.LETTER, KeyKind.NUMBER):
         fits = _rows_fitted(entries, kind) >= max(_rows_fitted(entries, chosen), 1)
-        if fits and any(entry.choice(kind) != entry.choice(chosen) for entry in entries):
+        if fits and any(entry.named(kind) != entry.named(chosen) for entry in entries):
             return kind
     return None
 
 
 def _rows_fitted(entries: Sequence[Entry], kind: KeyKind) -> int:
-    return sum(entry.choice(kind) is not None for entry in entries)
-
-
-def _place(label: str, kind: KeyKind) -> int:
-    """The place from 0 that a label stands for, or -1 if it is of another kind."""
-    if label.isdigit() == (kind == KeyKind.LETTER):
-        return -1
-    return ord(label) - ord("a") if kind == KeyKind.LETTER else int(label) - (kind != KeyKind.INDEX)
+    return sum(bool(entry.named(kind)) for entry in entries)
 
 
 def _plain(text: str) -> str:

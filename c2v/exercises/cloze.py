@@ -11,9 +11,17 @@ _NO_WORD = re.compile(
     r"[-–—/\\Ø∅×]+|不填|\(?(?:no|zero)\s+(?:article|word|preposition|comma|punctuation)\)?",
     re.IGNORECASE,
 )
-_DASH = re.compile("[-–—]")
-_LINE = re.compile(r"(?<![\\\[_])_+")
-_LONE_UNDERSCORE = re.compile(r"(?<![\w\\])_(?!\w)")
+_DASH = "[-‐‑‒–—―−－─━]"
+_DOUBTFUL_GAPS = (  # each is a gap only in a sentence that has no surer one
+    r"(?<![\w\\])_(?!\w)",
+    rf"{_DASH}(?: ?{_DASH}){{3,}}",
+    rf"(?<!\w)(?:{_DASH}(?: ?{_DASH}){{2}}|[—―─]{{2}}|[⸺⸻])(?!\w)",
+)
+ABOUT_OTHERS = re.compile(  # a choice such as "None of the above", "Both A and C" or "以上都不对"
+    r"(?i)((all|none|any|both|n?either) ((of )?(the )?above|of these|.*(is|are) correct)"
+    r"|((both|n?either) )?\(?[a-h](\W{0,3}(\b(and|n?or)\b|[,&/+、和或])\W{0,3}[b-h])+\)?"
+    r"|(以上|上述)\w{0,4}(?=[都均皆全]))( only| answers| options| (are|is) .+|[都均皆全].+)?[.。]?"
+)
 # Between the words for several gaps. The first that gives each gap its word is taken.
 _SEPARATORS = (r"[;；]", r"\.{3,}|…+", r"\s/\s", r"[,，]", r"/", r"\s[-–—]\s")
 
@@ -23,12 +31,13 @@ def as_one_blank(sentence: str, choices: Sequence[str]) -> tuple[str, list[str]]
 
     Several gaps become one, whose candidates take in the words between them.
     """
+    for gap in _DOUBTFUL_GAPS:
+        if not blanks.has_slot(sentence):
+            sentence = re.sub(gap, "___", sentence)
     marks = [choice for choice in choices if not _NO_WORD.fullmatch(choice)]
     if marks and not any(map(is_word, marks)):  # a question of punctuation, where - is a dash
-        candidates = [choice if _DASH.fullmatch(choice) else _words(choice) for choice in choices]
-        return _LINE.sub(" [] ", sentence), candidates
-    if not blanks.has_slot(sentence):
-        sentence = _LONE_UNDERSCORE.sub("[]", sentence)
+        candidates = [mark if re.fullmatch(_DASH, mark) else _words(mark) for mark in choices]
+        return re.sub(r"(?<![\\\[_])_+", " [] ", sentence), candidates
     text = blanks.parse(sentence)
     first, *between, last = text.pieces(text.blanks())
     if not between:

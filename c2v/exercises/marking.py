@@ -15,9 +15,9 @@ from c2v.results import Candidate
 from c2v.settings import Method
 from c2v.text import english
 
-# Nats of sentence score by which a key must beat a choice, or that one may also fit. These are for
-# a model that has none of its own.
-_SAFE_LEADS = {"synonym": 8.0, "other": 4.0}
+# Nats, for a model that has none of its own. A choice may also fit if the key's lead is small, and
+# it is a synonym or has a lift, which is how much likelier it is in the gap than in text at large.
+_LIMITS = {"lead": 8.0, "lift": 5.0, "tie": 0.5}
 
 
 @dataclass(frozen=True)
@@ -47,9 +47,9 @@ def mark(
     advises = (method or model.methods[0]) == Method.SENTENCE and not guess
 
     def answered(question: Question) -> Marked | Problem:
-        row, sentence, choices, answer = question
+        row, sentence, choices, answer, also_right = question
         try:
-            ranked = _ranked(model, sentence, choices, method)
+            ranked = _ranked(model, question, method)
         except C2VError as error:
             return Problem(row, str(error))
         if not guess and (obstacle := _obstacle(ranked)):
@@ -57,9 +57,10 @@ def mark(
         scored = [candidate.word for candidate in ranked if candidate.score is not None]
         best = scored[0] if scored and any(candidate.known for candidate in ranked) else None
         unknown = ", ".join(candidate.word for candidate in ranked if not candidate.known)
+        answer = best if best in also_right else answer
         correct = None if answer is None else best == answer
         ranking = " > ".join(scored)
-        advice = _advice(model, ranked, answer or scored[0], choices) if advises else ""
+        advice = _advice(model, question, ranked, choices) if advises else ""
         return Marked(row, sentence, choices, best, answer, correct, ranking, unknown, advice)
 
     outcomes = on_all_cores(answered, questions, on_progress)
@@ -71,44 +72,56 @@ def advise(
     model: Model, sentence: str, answer: str, others: Collection[str], lettered: Sequence[str]
 ) -> str:
     """Which of some other choices may also fit, in a sentence, or ""."""
-    return _advice(model, _ranked(model, sentence, [answer, *sorted(others)]), answer, lettered)
+    question = Question(0, sentence, [answer, *sorted(others)], answer)
+    return _advice(model, question, _ranked(model, question), lettered)
 
 
-def _ranked(
-    model: Model, sentence: str, choices: Sequence[str], method: str | None = None
-) -> list[Candidate]:
-    text, candidates = cloze.as_one_blank(sentence, choices)
-    choice_of = dict(zip(candidates, choices, strict=True))
+def _ranked(model: Model, question: Question, method: str | None = None) -> list[Candidate]:
+    text, candidates = cloze.as_one_blank(question.sentence, question.choices)
+    choice_of = dict(zip(candidates, question.choices, strict=True))
     ranked = model.ranked(text, choice_of, method, brief=True)
     return [replace(one, word=choice_of[one.word]) for one in ranked]
 
 
-def _advice(model: Model, ranked: Sequence[Candidate], answer: str, lettered: Sequence[str]) -> str:
-    safe_leads = model.engine.fitted("advice", _SAFE_LEADS)
-    scores = {one.word: one.score for one in ranked if one.score is not None}
-    synonyms = english.thesaurus(answer.lower()).near
+def _advice(model: Model, asked: Question, ranked: list[Candidate], lettered: Sequence[str]) -> str:
+    keys = [asked.answer or ranked[0].word, *asked.also_right]
+    key = next((one for one in ranked if one.word in keys), ranked[0])
     named = []
-    for choice, score in scores.items():
-        needed = safe_leads["synonym" if choice.lower() in synonyms else "other"]
-        if choice != answer and scores.get(answer, math.inf) - score < needed:
-            letter = label(lettered.index(choice)) if choice in lettered else ""
-            named.append(f"{letter} ({quoted(choice)})" if letter else quoted(choice))
+    for other in ranked:
+        if other.word not in keys and _may_fit(model, asked, other, key):
+            letter = label(lettered.index(other.word)) if other.word in lettered else ""
+            named.append(f"{letter} ({quoted(other.word)})" if letter else quoted(other.word))
     return f"{' or '.join(sorted(named))} may also fit." if named else ""
+
+
+def _may_fit(model: Model, asked: Question, other: Candidate, key: Candidate) -> bool:
+    limits = model.engine.fitted("advice", _LIMITS)
+    if key.score is None or other.score is None or key.score - other.score >= limits["lead"]:
+        return False
+    if other.word.lower() in english.thesaurus(key.word.lower()).near:
+        return True
+    text, candidates = cloze.as_one_blank(asked.sentence, asked.choices)
+    index = model.vocab.ids.get(candidates[asked.choices.index(other.word)].lower())
+    if index is None:  # a phrase or no word has no lift, so it must nearly tie
+        return other.known and abs(key.score - other.score) < limits["tie"]
+    (in_gap,) = model.engine.quick.slot_scores([model.codec.query(text)])
+    at_large = math.log(model.vocab.counts[index] / model.vocab.counts.sum())
+    return bool(in_gap[index] - at_large > limits["lift"])
 
 
 def _obstacle(ranked: Sequence[Candidate]) -> str:
     """Why the first of these is no judgement of the model's, or ""."""
     first, last = ranked[0], ranked[-1]
+    if choice := next((one.word for one in ranked if cloze.ABOUT_OTHERS.fullmatch(one.word)), ""):
+        return f"{quoted(choice)} is about the other choices. Give words for the gap in its place."
     if not any(candidate.known for candidate in ranked):
         return "Every choice has a word that the model does not know."
     if last.score is None:
         kind = "a phrase or an empty gap" if last.known else "a word that the model does not know"
-        return (
-            f"{quoted(last.word)} is {kind}. Only the sentence method scores that, if it is short."
-        )
-    for other in ranked[1:2]:
-        if math.isclose(first.score or 0, other.score or 0, rel_tol=1e-6):
-            return f"The model cannot tell {quoted(first.word)} from {quoted(other.word)}."
+        advice = "Only the sentence method scores that, if it is short."
+        return f"{quoted(last.word)} is {kind}. {advice}"
+    if ranked[1:] and math.isclose(first.score or 0, ranked[1].score or 0, rel_tol=1e-6):
+        return f"The model cannot tell {quoted(first.word)} from {quoted(ranked[1].word)}."
     return ""
 
 

@@ -1,5 +1,6 @@
 """A table of sentences and choices, with or without right answers."""
 
+import functools
 import itertools
 import re
 from collections.abc import Iterable, Sequence
@@ -9,11 +10,11 @@ from typing import NamedTuple, NoReturn
 from c2v.errors import C2VError, quoted
 from c2v.exercises import answer_keys
 from c2v.exercises.answer_keys import Entry, KeyKind
-from c2v.readers import layout
+from c2v.readers import layout, web
 from c2v.readers.choices import split_cell, without_labels
 from c2v.readers.document import Budget, Source
 from c2v.readers.files import documents
-from c2v.readers.notices import listed, notify
+from c2v.readers.notices import Omissions, Omit, listed, notify
 from c2v.readers.tables import Table, as_written, key, read_table
 
 MAX_BYTES = 10 * 2**20
@@ -31,6 +32,10 @@ TEMPLATE = [
 _MAX_UNPACKED_BYTES = 2 * MAX_BYTES
 _MAX_CELL = 10_000  # characters
 _SPLIT_IT = "Split it into several files."
+_MISFIT = (
+    "Its answer, {}, is not among its choices when the key is read as {}. Correct it, or read the "
+    "key another way."
+)
 # Headings, as `tables.key` writes them.
 _SENTENCE = re.compile(r"(?:sentence|question)(?:s|text)?|text|context|stem|句子|题目|题干")
 _CHOICES = re.compile(r"(?:answer)?(?:choices|candidates|options)|选项")
@@ -42,7 +47,7 @@ _ANSWER = re.compile(
     r"|gold|key|solution|(?:正确|参考)?答案"
 )
 _DOUBTFUL_KEYS = {"answer": 1, "answers": 1, "答案": 1, "correct": 2, "right": 2}
-_BLANK = re.compile(r"[\[_＿【]|\.{4}|…{2}|[(（]\s*[)）]")
+_BLANK = re.compile(r"[\[_＿【]|\.{4}|…{2}|[-–—]{3}|[(（]\s*[)）]")
 
 
 class Question(NamedTuple):
@@ -50,6 +55,7 @@ class Question(NamedTuple):
     sentence: str
     choices: list[str]
     answer: str | None
+    also_right: Sequence[str] = ()  # if the key names several choices
 
 
 class Problem(NamedTuple):
@@ -126,8 +132,9 @@ def load(
 
     found: list[tuple[int, str, Entry]] = []
     problems = []
+    omit = functools.partial(Omissions().note, name)
     for number, row in rows_read:
-        cells = [as_written(cell).strip() for cell in row] + [""] * (len(header) - len(row))
+        cells = [_text(cell, omit) for cell in row] + [""] * (len(header) - len(row))
         try:
             found.append((number, cells[sentence], _entry(cells, len(header), columns)))
         except C2VError as error:
@@ -137,11 +144,12 @@ def load(
     chosen = kind or answer_keys.decide(keyed, [key(header[place]) for place in columns.singles])
     questions = []
     for number, text, entry in found:
-        answer = entry.choice(chosen)
-        if entry.typed and answer is None:
-            problems.append(Problem(number, _misfit(entry, chosen)))
+        answer, *others = entry.named(chosen) or [""]
+        if entry.typed and not answer:
+            problems.append(Problem(number, _MISFIT.format(quoted(entry.typed), chosen.meaning)))
         else:
-            questions.append(Question(number, text, [*filter(None, entry.choices)], answer))
+            choices = [*filter(None, entry.choices)]
+            questions.append(Question(number, text, choices, answer or None, others))
     rival = None if kind else answer_keys.rival(keyed, chosen)
     heading = header[columns.answers[0]] if columns.answers else None
     facts = (chosen if keyed else None, rival, heading, [*filter(None, header)], [*tables])
@@ -175,9 +183,8 @@ def _tables(name: str, content: bytes, encoding: str | None, sheet: str | None) 
 
 
 def _refuse(name: str, what: str, wanted: str, present: Iterable[str]) -> NoReturn:
-    raise C2VError(
-        f"{quoted(name)} has no {what} called {quoted(wanted)}. Choose from {listed([*present])}."
-    )
+    names = listed([*present])
+    raise C2VError(f"{quoted(name)} has no {what} called {quoted(wanted)}. Choose from {names}.")
 
 
 def _is_header(keys: list[str]) -> bool:
@@ -192,6 +199,12 @@ def _sentence_column(places: Sequence[int], rows: Sequence[Sequence[str]]) -> in
         return sum(bool(_BLANK.search(cell)) for cell in cells), sum(map(layout.gaps, cells))
 
     return max(places, key=likelihood) if places[1:] else places[0]
+
+
+def _text(cell: str, omit: Omit) -> str:
+    """What a cell says. One that was exported from a web page may hold HTML."""
+    typed = re.sub(r"(?i)<br ?/?>", "<p>", as_written(cell).strip())  # so no two choices are joined
+    return "\n".join(web.paragraphs(typed, omit)) if re.search("[<&\xa0]", typed) else typed
 
 
 def _entry(cells: Sequence[str], width: int, columns: _Columns) -> Entry:
@@ -211,10 +224,3 @@ def _entry(cells: Sequence[str], width: int, columns: _Columns) -> Entry:
     if count > MAX_CHOICES:
         raise C2VError(f"It has {count:,} choices, and the limit is {MAX_CHOICES}. Use fewer.")
     return Entry(typed[:_MAX_CELL], choices)
-
-
-def _misfit(entry: Entry, kind: KeyKind) -> str:
-    return (
-        f"Its answer, {quoted(entry.typed)}, is not among its choices when the key is read as "
-        f"{kind.meaning}. Correct it, or read the key another way."
-    )

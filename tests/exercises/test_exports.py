@@ -87,9 +87,13 @@ def test_gift_is_read_by_another_parser():
 
 def test_csv_is_read_back_as_a_quiz(bundled):
     paper = quiz.load("sheet.csv", exports.csv(SHEET))
-    assert [question[1:] for question in paper.questions] == [
-        (question.sentence, question.choices, question.answer) for question in SHEET.questions[:3]
+    tagged, *plain = paper.questions
+    assert [question[1:4] for question in plain] == [
+        (question.sentence, question.choices, question.answer) for question in SHEET.questions[1:3]
     ]
+    # A quiz's HTML is read as a browser shows it.
+    assert tagged.sentence == SHEET.questions[0].sentence.replace("<script>alert(1)</script> ", "")
+    assert tagged.choices == ['"x"', "diary", "a=b{c}~#:", "%50%"] and tagged.answer == "diary"
     assert len(marking.mark(bundled, paper.questions)[0]) == 3
     assert b"\n=" not in exports.csv(SHEET)
 

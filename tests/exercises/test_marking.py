@@ -58,6 +58,60 @@ def test_among_punctuation_a_dash_is_a_dash_and_a_choice_must_fill_each_gap():
         cloze.as_one_blank("She is ___ tall ___ him.", ["as / as", "so"])
 
 
+@pytest.mark.parametrize(
+    "choice",
+    [
+        *("None of the above", "all of the above.", "All the above", "NONE OF THESE"),
+        *("All of the above are correct", "Both are correct", "None of these answers"),
+        *("Both A and C", "A and B", "a & c", "A, B and C", "Neither A nor B", "Either (a) or (b)"),
+        *("A and C only", "A/B", "以上都不对", "以上皆是", "上述选项均正确", "A和B都对"),
+    ],
+)
+def test_row_with_a_choice_about_the_others_is_set_apart(bundled, choice):
+    question = Question(2, "We ___ early.", ["leaves", "leaving", choice], choice)
+    marked, (problem,) = marking.mark(bundled, [question])
+    assert not marked and choice in problem.message and "other choices" in problem.message
+
+
+@pytest.mark.parametrize(
+    "choice",
+    [
+        *("both", "neither", "none of them", "all of", "all these", "all of these books", "above"),
+        *("a and an", "a / a", "a, a", "both of us", "either / or", "all the correct", "以上"),
+        *("bore", "cord", "a band"),
+    ],
+)
+def test_words_that_could_fill_a_gap_are_a_choice(choice):
+    assert not cloze.ABOUT_OTHERS.fullmatch(choice)
+
+
+@pytest.mark.parametrize(
+    "gap", ["---", "-" * 12, "- - - -", "–––––", "——", "————", "－－－－", "⸺"]
+)
+def test_row_of_dashes_is_a_gap(gap):
+    sentence = "My well-read aunt - she is 90 -- can {} fast—very fast."
+    assert cloze.as_one_blank(sentence.format(gap), ["a", "b"])[0] == sentence.format("___")
+
+
+@pytest.mark.parametrize("gap", ["[]", "___", "......", "_", "-------"])
+def test_dashes_stay_beside_a_surer_gap(gap):
+    text, candidates = cloze.as_one_blank(f"--- Where is it? —— It {gap} here.", ["is", "are"])
+    assert text.startswith("--- Where is it? —— It ") and candidates == ["is", "are"]
+
+
+def test_dashes_make_two_gaps_and_ordinary_ones_make_none():
+    assert cloze.as_one_blank("Be ----- calm ------- me.", ["as / as"])[1] == ["as calm as"]
+    with pytest.raises(C2VError, match="no blank"):
+        cloze.as_one_blank("Wait -- no---stop — now.", ["a", "b"])
+
+
+@pytest.mark.parametrize("keys", [("large", "big"), ("big", "large")])
+def test_either_of_two_keys_counts_and_neither_is_doubted(bundled, keys):
+    question = Question(1, "It is a very ___ house.", ["large", "of", "big"], keys[0], keys[1:])
+    (marked,), _ = marking.mark(bundled, [question])
+    assert marked.correct and marked.answer == marked.best and not marked.advice
+
+
 def test_the_key_is_not_the_pupils_answer_and_can_be_chosen():
     content = b"sentence,A,B,Answer,Correct answer,Mine\nIt [].,run,ran,A,B,run\n"
     paper = quiz.load("a.csv", content)
@@ -73,22 +127,24 @@ def test_a_sheet_can_be_chosen_and_its_cells_are_read_as_shown():
     book = excel(One=[header, ["It [].", "run", "ran"]], Two=[header, ["It is [].", *cells, "50%"]])
     paper = quiz.load("a.xlsx", book, sheet="Two")
     assert paper.sheets == ["One", "Two"]
-    assert paper.questions[0][2:] == (["50%", "$5.00", "5 March", "TRUE", "123456789012"], "50%")
+    assert paper.questions[0][2:4] == (["50%", "$5.00", "5 March", "TRUE", "123456789012"], "50%")
     with pytest.raises(C2VError, match='Choose from "One"'):
         quiz.load("a.xlsx", book, sheet="Three")
 
 
 @pytest.mark.parametrize(
-    ("leads", "advice"),
+    ("limits", "advice"),
     [
-        ({"synonym": 500, "other": -500}, 'C ("big") may also fit.'),
-        ({"synonym": -500, "other": 500}, 'B ("many") may also fit.'),
-        ({"synonym": -500, "other": -500}, ""),
+        ({"lead": 500, "lift": 500, "tie": 0}, 'C ("big") may also fit.'),
+        ({"lead": 500, "lift": -500, "tie": 0}, 'B ("many") or C ("big") may also fit.'),
+        ({"lead": 500, "lift": 500, "tie": 500}, 'C ("big") or D ("of it") may also fit.'),
+        ({"lead": -500, "lift": -500, "tie": 500}, ""),
     ],
 )
-def test_advice_follows_the_models_own_leads(bundled, tmp_path, leads, advice):
-    model = configured(bundled, tmp_path / "model", fitted={"advice": leads})
-    question = Question(1, "They live in a very ___ house.", ["large", "many", "big"], "large")
+def test_advice_follows_the_models_own_limits(bundled, tmp_path, limits, advice):
+    model = configured(bundled, tmp_path / "model", fitted={"advice": limits})
+    choices = ["large", "many", "big", "of it"]
+    question = Question(1, "They live in a very ___ house.", choices, "large")
     assert marking.mark(model, [question])[0][0].advice == advice
 
 

@@ -37,7 +37,7 @@ def answers(paper):
 )
 def test_batch_reads_the_same_however_a_spreadsheet_saved_it(content):
     (question,), problems, *_ = quiz.load("quiz.csv", content)
-    assert question[1:] == ("a, [] b", ["x", "y z"], "y z") and not problems
+    assert question[1:4] == ("a, [] b", ["x", "y z"], "y z") and not problems
 
 
 def test_bad_rows_are_reported_by_number_and_the_others_are_scored(tiny):
@@ -121,11 +121,71 @@ def test_row_that_does_not_fit_the_files_key_is_a_problem_and_not_a_guess():
     assert "own text" in paper.problems[0].message and "only one" in paper.problems[1].message
 
 
+@pytest.mark.parametrize(
+    "key",
+    [
+        *("A,C", "a, c", "A/C", "A or C", "A and C", "AC", "A C", "A、C", "A或C", "(A), (C)"),
+        *("1;3", "1, 3", "A. who; C. that", "who; that", "Who or that", "who/that", "who\nthat"),
+    ],
+)
+def test_key_may_name_two_choices(key):
+    (question,) = load("sentence,A,B,C,answer", f'A boy [] ran.,who,where,that,"{key}"').questions
+    assert (question.answer, question.also_right) == ("who", ["that"])
+
+
+@pytest.mark.parametrize(
+    ("choices", "key", "named"),
+    [
+        ("as / as,as,so / as", "as / as", ["as / as"]),
+        ("as / as,as,so / as", "as / as; so / as", ["as / as", "so / as"]),
+        ("a; the,a,the", "A; The", ["a; the"]),
+        ("1,2,1/2", "1/2", ["1/2"]),
+        ("BC,AD,years", "BC", ["BC"]),
+        ("salt,pepper,salt and pepper", "salt and pepper", ["salt and pepper"]),
+        ("run,runs,ran", "A, B, or C", ["run", "runs", "ran"]),
+    ],
+)
+def test_key_that_is_one_choices_text_is_not_split(choices, key, named):
+    (question,) = load("sentence,A,B,C,answer", f'It [].,{choices},"{key}"').questions
+    assert [question.answer, *question.also_right] == named
+
+
+@pytest.mark.parametrize("key", ["A/D", "run or walk", "cab", "13"])
+def test_key_must_name_choices_in_all_its_parts(key):
+    paper = load("sentence,A,B,C,answer", f"It [].,run,runs,ran,{key}")
+    assert not paper.questions and "not among its choices" in paper.problems[0].message
+
+
+@pytest.mark.parametrize(
+    "choices",
+    [
+        "<ul><li>in</li><li>it&#39;s</li></ul>",
+        "in<br>it&apos;s",
+        "<b>in</b>;&nbsp;<span class='x'>it's</span>",
+        "<p>A. in</p><p>B. it's</p><p><br></p>",
+        "in&nbsp;, it&#x27;s",
+        "A.\xa0in\xa0B.\xa0it's",
+    ],
+)
+def test_html_is_read_as_a_browser_shows_it(choices):
+    row = {"sentence": "<p>So&nbsp;<i>___</i> hot.</p>", "choices": choices, "key": "<b>it's</b>"}
+    (question,) = quiz.load("quiz.csv", write_csv([row])).questions
+    assert question[1:4] == ("So ___ hot.", ["in", "it's"], "it's")
+
+
+def test_signs_are_no_html_and_hidden_text_gets_a_notice():
+    rows = ["If a < b then <mask> wins.,R&D,<", "It [].,run<span hidden> right</span>,ran"]
+    with notices.collected() as found:
+        plain, hidden = load("sentence,A,B", *rows).questions
+    assert plain[1:3] == ("If a < b then <mask> wins.", ["R&D", "<"])
+    assert hidden.choices == ["run", "ran"] and "hidden text" in found[0]
+
+
 def test_workbook_gives_the_sheet_with_the_quiz_and_its_rows_keep_their_numbers():
     rows = [[], [None, "sentence", "a", "b", "answer"], [None, "I am [].", 12, 1.5, 12]]
     with notices.collected() as found:
         paper = quiz.load("unit.xlsx", excel(Notes=[["Bring a pen."]], Unit=rows))
-    assert paper.questions == [(3, "I am [].", ["12", "1.5"], "12")]
+    assert paper.questions == [(3, "I am [].", ["12", "1.5"], "12", [])]
     assert 'skipped "Notes"' in found[0]
 
 

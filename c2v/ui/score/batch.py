@@ -63,9 +63,8 @@ def view(model: Model) -> None:
         if not upload:
             st.caption("An example: this is the template's result, until you upload a quiz.")
         elif paper.rival_key:
-            st.info(
-                show.plain(f"{paper.reading} If so, change the answer key."), icon=":material/key:"
-            )
+            doubt = show.plain(f"{paper.reading} If so, change the answer key.")
+            st.info(doubt, icon=":material/key:")
         else:
             show.hint(paper.reading)
 
@@ -140,21 +139,19 @@ def _draw_marks(marked: Sequence[Marked], problems: Sequence[Problem], key: str)
         st.metric(f"Accuracy: {marking.tally(marked)}", f"{accuracy:.1%}")
     if problems:
         lines = [show.plain(f"Row {row}: {why}") for row, why in problems[:_PROBLEMS_SHOWN]]
-        st.warning(
-            "  \n".join(
-                [f"Rows set apart, and left out of the accuracy: {len(problems):,}", *lines]
-            )
-        )
+        heading = f"Rows set apart, and left out of the accuracy: {len(problems):,}"
+        st.warning("  \n".join([heading, *lines]))
     if doubtful := sum(bool(row.advice) for row in marked):
         st.info(
             f"In {doubtful:,} of {len(marked):,} questions, another choice may also fit. They are "
-            "listed first. The model doubts many sound questions too, so you decide.",
+            "listed first. The model doubts some sound questions too, so you decide.",
             icon=":material/lightbulb:",
         )
     filled = [name for name in _SHOWN if any(row[name] not in (None, "") for row in rows)]
     doubtful_first = sorted(rows, key=lambda row: not row["advice"])
     shown = (row | {"correct": _VERDICTS.get(row["correct"])} for row in doubtful_first)
-    show.table({name: row[name] for name in filled} for row in shown)
+    table = [{name: row[name] for name in filled} for row in shown]
+    st.dataframe(table, hide_index=True, column_config={"advice": {"width": 240}}, placeholder="–")
     # Under the table, whose own tools cover what stands above it.
     inputs.download(
         "Results", lambda: write_csv(rows), "results.csv", key=key, icon=":material/download:"
