@@ -1,15 +1,20 @@
-"""Make the thesaurus and the word list of c2v/text/english, from WordNet and SCOWL.
+"""Make the tables of c2v/text/english from WordNet and SCOWL: words, thesaurus and spellings.
 
 Usage: apt install wordnet-base scowl && python -m benchmarks.english_tables
 """
 
+import difflib
+import itertools
 import json
 import lzma
+import math
 import re
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from c2v.text import forms
 from c2v.text.english import FOLDER
 
 WORDNET = Path("/usr/share/wordnet")
@@ -18,8 +23,25 @@ PARTS_OF_SPEECH = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
 SIMILAR, OPPOSITE = "&", "!"
 NEAR = "&@^$"  # similar to, a kind of, see also, and verb group
 LISTS = re.compile(r"(?:english|american|british|british_z|(?:british_)?variant_1)-(.*)\.(\d+)")
+VARIANT_LISTS = re.compile(r"(american|british|british_z|(british_)?variant_\d)-words\.\d+")
 LARGEST_SIZE = 60  # which spelling checkers use: the next has "advices" and "equipments"
 COMMON_SIZE = 40  # whose names are those of days, months, countries and languages
+# A word's cost, in cosine to the replaced word. These were chosen on LS07's trial part and on a
+# third of CoInCo's development part.
+RARITY_COST = 0.045  # times minus the log of the sense's count
+OTHER_SENSES_COST = 0.03  # times minus the log of that sense's share of the word's own uses
+LINK_COST = 0.075  # if it is not of the sense itself, but one link away
+# What two spellings of a word can differ in, each with what stands for it in an outline.
+SPELLING_CHANGES = {
+    "ph|(?<=au)gh": "f",
+    "(?<=o)w|gh": "",
+    "^[aeiou]": "a",
+    "(?!^)[aeiouy]": "",
+    "ct$|ct(?=n)|[ckqxz]": "s",
+    "j": "g",
+    r"(.)\1+": r"\1",
+}
+LEAST_RATIO = 0.85  # of shared letters: "partly" and "partially" have fewer
 
 
 class Synset(NamedTuple):
@@ -39,30 +61,115 @@ def synset(row: list[str]) -> Synset:
     return Synset(words, [(kind, letter + offset) for kind, offset, letter in links])
 
 
-def thesaurus(known: set[str]) -> dict[str, list[list[str]]]:
-    """For "easy ADJ": each sense's near words and its opposites, the commonest sense first."""
-    synsets = {
+def synsets() -> dict[str, Synset]:
+    return {
         letter + row[0]: synset(row)
         for letter, part in PARTS_OF_SPEECH.items()
         for row in rows(f"data.{part}")
     }
 
-    def linked(keys: Iterable[str], kinds: str) -> list[str]:
-        return [other for key in keys for kind, other in synsets[key].links if kind in kinds]
 
-    def sense(key: str) -> list[str]:
+def sense_counts() -> dict[tuple[str, str], dict[str, float]]:
+    """For ("easy", "a"): how often each of its synsets was meant in WordNet's tagged text.
+
+    The nth sense gets 1/n more, since most were never seen.
+    """
+    seen: Counter[tuple[str, str, int]] = Counter()
+    for name, number, count in rows("cntlist.rev"):
+        word, _, code = name.partition("%")
+        seen[word, "nvara"[int(code[0]) - 1], int(number)] += int(count)
+    return {
+        (row[0], letter): {
+            letter + offset: seen[row[0], letter, number] + 1 / number
+            for number, offset in enumerate(row[-int(row[2]) :], 1)
+        }
+        for letter, part in PARTS_OF_SPEECH.items()
+        for row in rows(f"index.{part}")
+    }
+
+
+def thesaurus(known: set[str], spelt: dict[str, list[str]]) -> dict[str, str]:
+    """For "easy ADJ": each sense's near words and its opposites, with the cost of each.
+
+    Neither side has the word itself, however it is `spelt`, and an opposite is near in no sense.
+    An entry is JSON of its own, so that only those that are looked up are parsed.
+    """
+    every = synsets()
+    counts = sense_counts()
+
+    def linked(keys: Iterable[str], kinds: str) -> list[str]:
+        return [other for key in keys for kind, other in every[key].links if kind in kinds]
+
+    def costs(keys: list[str], own: str, count: float) -> dict[str, float]:
+        found: dict[str, float] = {}
+        for key in keys:
+            for word in known.intersection(every[key].words):
+                uses = counts[word.lower(), key[0]]
+                share = uses[key] / sum(uses.values())
+                cost = -RARITY_COST * math.log(count) - OTHER_SENSES_COST * math.log(share)
+                cost += LINK_COST * (key != own)
+                found[word] = min(round(cost, 2), found.get(word, math.inf))
+        return dict(sorted(found.items()))
+
+    def sense(key: str, count: float) -> list[dict[str, float]]:
         # Most adjectives have an opposite only through the one that they are similar to.
         opposites = linked([key, *linked([key], SIMILAR)], OPPOSITE)
         groups = [key, *linked([key], NEAR)], opposites + linked(opposites, SIMILAR)
-        found = ({word for one in group for word in synsets[one].words} for group in groups)
-        return [" ".join(sorted(words & known)) for words in found]
+        return [costs(group, key, count) for group in groups]
+
+    def entry(word: str, uses: dict[str, float]) -> str:
+        senses = [sense(key, count) for key, count in uses.items()]
+        own = forms.family(word).union(spelt.get(word, ()))
+        not_near = own.union(*(opposite for _, opposite in senses))
+        kept = [[without(near, not_near), without(opposite, own)] for near, opposite in senses]
+        return json.dumps(kept, separators=(",", ":"))
 
     return {
-        f"{row[0]} {part.upper()}": [sense(letter + offset) for offset in row[-int(row[2]) :]]
-        for letter, part in PARTS_OF_SPEECH.items()
-        for row in rows(f"index.{part}")
-        if row[0] in known
+        f"{word} {PARTS_OF_SPEECH[letter].upper()}": entry(word, uses)
+        for (word, letter), uses in counts.items()
+        if word in known
     }
+
+
+def without(costs: dict[str, float], barred: frozenset[str]) -> dict[str, float]:
+    return {word: cost for word, cost in costs.items() if word not in barred}
+
+
+def outline(word: str) -> str:
+    """What its spellings share: "centre" and "center" are both "sntr"."""
+    for pattern, replacement in SPELLING_CHANGES.items():
+        word = re.sub(pattern, replacement, word)
+    return word
+
+
+def spellings(known: set[str]) -> dict[str, list[str]]:
+    """For "centre": "center", "centers" and the other forms of its other spellings.
+
+    Two spellings have one outline and share a sense, but so do "rise" and "raise". So SCOWL must
+    also call one of them regional or a variant, or they must share every sense and most letters.
+    """
+    senses: defaultdict[str, set[str]] = defaultdict(set)
+    for (word, _), uses in sense_counts().items():
+        senses[word].update(uses)
+    files = (file for file in SCOWL.iterdir() if VARIANT_LISTS.fullmatch(file.name))
+    variants = {word for file in files for word in file.read_text(encoding="utf-8").split()}
+
+    def are_one_word(one: str, other: str) -> bool:
+        if one in variants or other in variants:
+            return bool(senses[one] & senses[other])
+        ratio = difflib.SequenceMatcher(None, one, other).ratio()
+        return senses[one] == senses[other] and ratio >= LEAST_RATIO
+
+    by_outline = defaultdict(list)
+    for word in sorted((known | variants) & senses.keys()):
+        by_outline[outline(word)].append(word)
+    found: defaultdict[str, set[str]] = defaultdict(set)
+    for alike in by_outline.values():
+        for one, other in itertools.permutations(alike, 2):
+            if are_one_word(one, other):
+                for form in forms.inflections(one):
+                    found[form] |= forms.inflections(other)
+    return {word: sorted(others) for word, others in sorted(found.items())}
 
 
 def word_list() -> set[str]:
@@ -79,6 +186,7 @@ def word_list() -> set[str]:
 
 if __name__ == "__main__":
     words = word_list()
-    tables = {"words": sorted(words), "thesaurus": thesaurus(words)}
+    spelt = spellings(words)
+    tables = {"words": sorted(words), "thesaurus": thesaurus(words, spelt), "spellings": spelt}
     for name, table in tables.items():
         (FOLDER / f"{name}.json.xz").write_bytes(lzma.compress(json.dumps(table).encode()))

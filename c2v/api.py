@@ -217,10 +217,17 @@ class Model:
 
         Without `thesaurus` the ranking is the model's own, in which opposites come high.
         """
+        _check_top_k(top_k, MAX_CANDIDATES)
         slot = self._slot(text)
         replaced = _replaced(slot)
-        entry = substitutes.looked_up(self.engine, replaced, thesaurus)
-        ranked = self._replacements(slot, entry, candidates, top_k, unfiltered)
+        phrases = self._phrases(() if candidates is None else candidates)
+        fits = SlotScores(self.engine, self.codec.closed(slot), (phrase for _, phrase in phrases))
+        entry = substitutes.looked_up(self.engine, fits.scores, replaced, thesaurus)
+        if candidates is None:
+            ranked = self._replacements(fits, replaced, entry, top_k, unfiltered)
+        else:
+            scores = substitutes.scores(self.engine, fits.scores, replaced, entry, fits.longer)
+            ranked = fits.ranked(phrases, scores)
         named = quoted(self.codec.joined(replaced))
         if not all(map(self.vocab.knows, replaced)):
             ranked.note = f"The model does not know {named}, so these may not keep its meaning."
@@ -234,9 +241,10 @@ class Model:
         """The thesaurus's opposites of the bracketed word, the one that fits best first."""
         _check_top_k(top_k)
         slot = self._slot(text)
-        near, opposite = substitutes.looked_up(self.engine, _replaced(slot))
+        fits = SlotScores(self.engine, self.codec.closed(slot))
+        near, opposite = substitutes.looked_up(self.engine, fits.scores, _replaced(slot))
         # Among the near words too, so that an opposite of some other sense is left behind.
-        both = self._replacements(slot, Entry(near | opposite, {}), None, 100, unfiltered)
+        both = self._replacements(fits, slot.words, Entry(near | opposite, {}), 100, unfiltered)
         return Results([candidate for candidate in both if candidate.word in opposite][:top_k])
 
     def embed(
@@ -358,20 +366,13 @@ class Model:
         return self.with_neighbours(parsed, [parsed.only_slot()])[0]
 
     def _replacements(
-        self, slot: Slot, entry: Entry, given: Iterable[str] | None, top_k: int, unfiltered: bool
+        self, fits: SlotScores, replaced: Phrase, entry: Entry, top_k: int, unfiltered: bool
     ) -> Results[Candidate]:
-        _check_top_k(top_k, MAX_CANDIDATES)
-        replaced = _replaced(slot)
-        phrases = self._phrases(() if given is None else given)
-        query = self.codec.closed(slot)
-        fits = SlotScores(self.engine, query, (phrase for _, phrase in phrases))
-        scores = substitutes.scores(self.engine, fits.scores, replaced, entry, fits.longer)
-        if given is None:
-            self.engine.mask(scores, query.words)
-            barred = self._barred(unfiltered)
-            words = substitutes.offers(self.engine, scores, replaced, entry, top_k, barred)
-            phrases = [(word, (word,)) for word in words]
-        return fits.ranked(phrases, scores)
+        scores = substitutes.scores(self.engine, fits.scores, replaced, entry)
+        self.engine.mask(scores, fits.query.words)
+        barred = self._barred(unfiltered)
+        words = substitutes.offers(self.engine, scores, replaced, entry, top_k, barred)
+        return fits.ranked([(word, (word,)) for word in words], scores)
 
     def _barred(self, unfiltered: bool) -> list[int]:
         return [] if unfiltered else self.vocab.offensive

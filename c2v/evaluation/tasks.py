@@ -31,7 +31,7 @@ from c2v.progress import part as part_of
 from c2v.readers.document import Source
 from c2v.readers.files import SUFFIXES
 from c2v.results import Results
-from c2v.text import forms
+from c2v.text import english, forms
 from c2v.text.english import Entry, everyday
 
 OWN_TASKS = (*everyday.SETS, "unrelated")
@@ -309,9 +309,10 @@ def _first_substitutes(model: Model, item: datasets.Substitution, fits: Floats) 
     engine = model.engine
     replaced = [item.context.words[item.context.place]]
     given = {model.vocab.words[i] for word in item.gold for i in _known_forms(model, word, item)}
-    listed = substitutes.looked_up(engine, replaced)
+    listed = substitutes.looked_up(engine, fits, replaced)
+    unread = english.thesaurus(replaced[0].lower())
     verdicts = []
-    for entry, by in ((listed, fits), (Entry({}, {}), fits), (listed, engine.prior)):
+    for entry, by in ((listed, fits), (Entry({}, {}), fits), (unread, engine.prior)):
         scores = substitutes.scores(engine, by, replaced, entry)
         engine.mask(scores, item.context.words)
         first = substitutes.offers(engine, scores, replaced, entry, count=1, without=())

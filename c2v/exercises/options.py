@@ -9,7 +9,7 @@ from c2v.backend.arrays import Floats, best
 from c2v.exercises import lexicon
 from c2v.exercises.kinds import Level
 from c2v.inference.engine import Engine, Trial
-from c2v.text import english, forms
+from c2v.text import english
 from c2v.text.english.grammar import indefinite_article
 from c2v.text.sentence import Query, Slot
 
@@ -48,7 +48,7 @@ def wrong_words(engine: Engine, slot: Slot, level: Level, barred: set[str]) -> d
     )
     pull = np.maximum(left, right)[known.ids] + _FOR_COSINE * cosines + _FOR_LETTER * abs(longer)
 
-    barred = barred | forms.family(slot.word) | english.thesaurus(slot.word).near.keys()
+    barred = barred | english.in_any_spelling(slot.word) | english.thesaurus(slot.word).near.keys()
     in_order = best(np.where(is_possible, pull, -np.inf), _TRIED + len(barred))
     pool = [known.words[index] for index in in_order if known.words[index] not in barred]
     if blank and (article := words[blank - 1].lower()) in ("a", "an"):

@@ -1,53 +1,62 @@
 """Words that could replace one: they must fit its slot, and keep its meaning.
 
-A word and its opposite fit the same contexts, so the model alone cannot tell them apart. In
-English, a thesaurus says which words may be offered, and the model chooses among those.
+A word and its opposite fit the same contexts, so in English a thesaurus says which words may be
+offered. The model chooses the part of speech, weighs the senses, and ranks the words.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from c2v.backend.arrays import Floats, best, unit
+from c2v.backend.arrays import Floats, best, softmax, top, unit
 from c2v.inference.engine import Engine
 from c2v.text import english, forms
 from c2v.text.english import Entry
 from c2v.text.sentence import Words
-from c2v.text.tokeniser import is_word
 
 _PRIOR = 0.3  # the weight of word frequency
-# Costs, in cosine to the replaced word. The first was chosen on LS07's trial part.
-_SENSE_COST = 0.125  # times the log of the sense's number
+_SENSE_WEIGHT = 0.5  # of how far the slot lifts a sense's words above their frequency, on average
+_VOTERS = 200  # the slot's likeliest words: those with only one part of speech vote for it
+_LEAST_VOTE = 0.003  # less probability than this says little
+# Costs, in cosine to the replaced word.
 _UNLISTED_COST = 0.5
 _OPPOSITE_COST = 2.0
 _GREATEST_LAG = 0.6  # behind the best word: further back, a word is of another sense
-_SPARE = 50  # words that are looked at in case punctuation is among the best
 
 
-def looked_up(engine: Engine, replaced: Words, thesaurus: bool = True) -> Entry:
-    """The thesaurus's words that the engine can answer with. Other languages have none."""
-    vocab = engine.vocab
-    wanted = thesaurus and vocab.is_english
-    entry = english.thesaurus(" ".join(replaced).lower()) if wanted else ({}, {})
-    return Entry(*({w: n for w, n in side.items() if w in vocab.ids} for side in entry))
+def looked_up(engine: Engine, fits: Floats, replaced: Words, thesaurus: bool = True) -> Entry:
+    """The thesaurus's words that the engine knows, for the word's likeliest reading in the slot."""
+    ids = engine.vocab.ids
+    word = " ".join(replaced).lower()
+    voters, chances = top(softmax(fits[: len(engine.vocab)]), _VOTERS)
+    parts = [{tag[:2] for tag in forms.tags(engine.vocab.words[voter])} for voter in voters]
+
+    def support(lemmas: Iterable[str], tag: str) -> float:
+        rows = engine.vocab.encode(form for one in lemmas for form in forms.inflected(one, tag))
+        lifts = [fits[row] - engine.prior[row] for row in rows if fits[row] > -np.inf]
+        vote = np.log1p(chances @ [own == {tag[:2]} for own in parts] / _LEAST_VOTE)
+        return float(_SENSE_WEIGHT * np.mean(lifts or [0]) + vote) / engine.meaning_weight
+
+    readings = forms.readings(word) if thesaurus and engine.vocab.is_english else []
+    entries = [english.thesaurus(word, reading, support=support) for reading in readings]
+    if readings and not engine.calibrated:  # cosines say too little about the slot to choose
+        entries = [english.thesaurus(word)]
+    known = (Entry(*({w: side[w] for w in side if w in ids} for side in one)) for one in entries)
+    return min(known, key=lambda one: min(one.near.values(), default=np.inf), default=Entry({}, {}))
 
 
 def scores(
     engine: Engine, fits: Floats, replaced: Words, entry: Entry, longer: Words = ()
 ) -> Floats:
-    """A slot's `fits`, with less credit for frequency and more for keeping the replaced meaning.
-
-    They are of the vocabulary, and then of the `longer` words.
-    """
+    """Add meaning to the `fits` of the vocabulary and `longer` words, and discount frequency."""
     nearness = np.zeros_like(fits)
     if encoder := engine.encoder:
         meaning = encoder.meaning(replaced)
         of_longer = unit(encoder.word_vectors(longer)) @ meaning[0]
         nearness = np.concatenate([encoder.targets.cosines(meaning)[0], of_longer])
     costs = np.full_like(fits, _UNLISTED_COST if entry.near else 0)
+    costs[engine.vocab.encode(entry.near)] = list(entry.near.values())
     costs[engine.vocab.encode(entry.opposite)] = _OPPOSITE_COST
-    senses = np.log(list(entry.near.values()))
-    costs[engine.vocab.encode(entry.near)] = _SENSE_COST * senses
     frequency = (_PRIOR - 1) * np.pad(engine.prior, (0, len(longer)))
     return fits + frequency + engine.meaning_weight * (nearness - costs)
 
@@ -56,11 +65,13 @@ def offers(
     engine: Engine, by: Floats, replaced: Words, entry: Entry, count: int, without: Sequence[int]
 ) -> list[str]:
     """The best of the entry's near words, or if it has none, of all other words."""
+    barred = set(entry.opposite).union(*(english.in_any_spelling(w.lower()) for w in replaced))
+    left_out = {*without, *engine.vocab.punctuation, *engine.vocab.encode(barred)}
     if entry.near:
-        near = [word for word in engine.vocab.encode(entry.near) if word not in without]
-        top = [near[index] for index in best(by[near], count)]
+        near = [word for word in engine.vocab.encode(entry.near) if word not in left_out]
+        ranked = [near[index] for index in best(by[near], count)]
         lag = engine.meaning_weight * _GREATEST_LAG
-        return [engine.vocab.words[word] for word in top if by[word] >= by[top[0]] - lag]
-    barred = set(entry.opposite).union(*map(forms.family, replaced))
-    words = (engine.vocab.words[word] for word in best(by, count + len(barred) + _SPARE, without))
-    return [word for word in words if is_word(word) and word.lower() not in barred][:count]
+        kept = [engine.vocab.words[word] for word in ranked if by[word] >= by[ranked[0]] - lag]
+        return [w for at, w in enumerate(kept) if english.in_any_spelling(w).isdisjoint(kept[:at])]
+    words = (engine.vocab.words[word] for word in best(by, count + 2 * len(barred), [*left_out]))
+    return [word for word in words if word.lower() not in barred][:count]  # nor "Ran" or "RAN"

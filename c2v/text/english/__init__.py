@@ -1,13 +1,13 @@
 """What reference books know of English: its words, their near and opposite meanings, and taboos.
 
-`benchmarks/english_tables.py` makes the two tables, and `LICENCES.txt` credits their sources.
+`benchmarks/english_tables.py` makes their tables, and `LICENCES.txt` credits their sources.
 """
 
 import difflib
 import functools
 import json
 import lzma
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -25,13 +25,14 @@ def listed(name: str) -> frozenset[str]:
 
 OFFENSIVE = listed("offensive")
 FUNCTION_WORDS = listed("function_words")  # with the numbers
+Support = Callable[[Iterable[str], str], float]  # lowers a sense's costs, by its lemmas and tag
 
 
 class Entry(NamedTuple):
-    """Words in the same form as the one looked up, each with the number of the sense it suits."""
+    """Words in the same form as the one looked up, each with a cost, in cosine to that word."""
 
-    near: dict[str, int]  # 1 is the commonest sense
-    opposite: dict[str, int]
+    near: dict[str, float]  # the cost is higher where the sense is a rare one of either word
+    opposite: dict[str, float]
 
 
 @functools.cache
@@ -40,21 +41,22 @@ def words() -> frozenset[str]:
     return frozenset(_table("words"))
 
 
-def thesaurus(word: str) -> Entry:
-    """For "begins": "starts" and "opens" are near, and "ends" is an opposite."""
+def thesaurus(word: str, *readings: tuple[str, ...], support: Support = lambda *_: 0) -> Entry:
+    """For "begins": "starts" is near and "ends" an opposite. It takes these `readings`, or all."""
     entry = Entry({}, {})
-    for lemma, part, tag in forms.readings(word):
-        for number, sense in enumerate(_table("thesaurus").get(f"{lemma} {part}", []), 1):
+    for lemma, part, tag in readings or forms.readings(word):
+        for sense in json.loads(_table("thesaurus").get(f"{lemma} {part}", "[]")):
+            credit = support(sense[0], tag)
             for found, others in zip(entry, sense, strict=True):
-                for other in others.split():
+                for other, cost in others.items():
                     for form in forms.inflected(other, tag):
-                        found[form] = min(number, found.get(form, number))
-    family = forms.family(word)
-    for own in family:
-        entry.opposite.pop(own, None)
-    for other in (*entry.opposite, *family):
-        entry.near.pop(other, None)
+                        found[form] = min(cost - credit, found.get(form, cost - credit))
     return entry
+
+
+def in_any_spelling(word: str) -> frozenset[str]:
+    """The word's forms, however they are spelt. For "centre": "centres", "center" and more."""
+    return forms.family(word).union(_table("spellings").get(word, ()))
 
 
 def near_spellings(word: str, known: Iterable[str]) -> list[str]:
