@@ -26,6 +26,12 @@ LISTS = re.compile(r"(?:english|american|british|british_z|(?:british_)?variant_
 VARIANT_LISTS = re.compile(r"(american|british|british_z|(british_)?variant_\d)-words\.\d+")
 LARGEST_SIZE = 60  # which spelling checkers use: the next has "advices" and "equipments"
 COMMON_SIZE = 40  # whose names are those of days, months, countries and languages
+# These are among them, but Proofread must not write one over another spelling of a person's name.
+PEOPLE = {
+    *("Baptist", "Black", "Brown", "Christ", "Christian", "Dixie", "Emmy", "House", "Jan", "Jesus"),
+    *("John", "Junior", "Leo", "Lent", "Lord", "Mace", "Mar", "Marine", "Mason", "McCoy"),
+    *("Muhammad", "Oscar", "Pole", "Pope", "Roman", "Santa", "White"),
+}
 # A word's cost, in cosine to the replaced word. These were chosen on LS07's trial part and on a
 # third of CoInCo's development part.
 RARITY_COST = 0.045  # times minus the log of the sense's count
@@ -180,7 +186,7 @@ def word_list() -> set[str]:
             listed = file.read_text(encoding="utf-8").split()
             words |= {word.lower() for word in listed}
             if match[1] == "upper" and int(match[2]) <= COMMON_SIZE:
-                words |= set(listed)
+                words |= set(listed) - PEOPLE
     return {word for word in words if not word.endswith("'s")}
 
 

@@ -1,7 +1,7 @@
 """Make a model ready to be bundled: drop misspellings, whiten, and fit its numbers.
 
-Those are the re-ranking weights, the share of a blank's neighbours, and the thresholds of
-Proofread, Exercises and quiz advice.
+Those are the re-ranking weights, the share of a blank's neighbours, and the thresholds of Exercises
+and quiz advice. Proofread's need learners' sentences, so `benchmarks.proofreading` fits those.
 
 Usage: python -m benchmarks.finish MODEL NEW_FOLDER [WHITENING]
 
@@ -18,7 +18,7 @@ import torch
 from torch import Tensor
 
 import c2v
-from benchmarks import leads, proofreading, ranking
+from benchmarks import leads, ranking
 from c2v import checkpoint
 from c2v.model import MLP, Context2Vec
 from c2v.vocab import FIRST_WORD, Vocab
@@ -61,7 +61,7 @@ def main(name: str, folder: Path, whitening: float = 0) -> None:
     checkpoint.save(*parts)
     model = c2v.load(folder)
     weights, share = ranking.fit(model)
-    fitted = {"neighbours": {"share": share}, "proofreading": proofreading.fit(model)}
+    fitted = {**saved.fitted, "neighbours": {"share": share}}
     checkpoint.save(*parts, ranking=weights, fitted=fitted | leads.fit(model))
 
 

@@ -1,181 +1,172 @@
-"""How many planted errors Proofread finds, and how many false alarms it raises on clean text.
+"""How often Proofread's offers help learners, and how seldom it makes one in sound text.
 
-Each kind of text has a part to tune on and a part to report. Those in texts/ are model-written,
-with each error marked as {right>wrong}.
+- learners: JFLEG's sentences. An offer helps if it brings the words nearer to any of the four
+  corrections, by the number of words that must be added, dropped or changed.
+- corrected: those corrections, in which every offer counts as a false alarm.
+- technical: paragraphs of textbooks, help pages and health pages, counted in the same way.
 
-- learners: errors of ten kinds that learners make. Its false alarms are counted in other
-  paragraphs, of today's e-mail, chat, news and the like.
-- everyday: typos and confusions. Odd lines are for tuning, and even lines are reported.
-- speeches: State of the Union addresses of the 1880s (tuning) and the 1890s (reported), with one
-  error planted at random in each sentence. The bundled model was trained on those since 1900.
+Each has a half to tune on and a half to report. With --fit, the thresholds are chosen on the first
+halves and printed, for `fitted.proofread` in the model's config.json.
 
-The last two are also read without their errors, for the false alarms.
-
-Usage: python -m benchmarks.proofreading [MODEL]
+Usage: python -m benchmarks.proofreading JFLEG_FOLDER TECHNICAL_FILE... [--model MODEL] [--fit]
 """
 
+import argparse
+import bisect
 import itertools
+import json
+import lzma
 import random
 import re
-import string
-import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
+
+from rapidfuzz.distance import Levenshtein
 
 import c2v
 from benchmarks import report
 from c2v import proofreading
 from c2v.proofreading.evidence import Evidence
-from c2v.readers import samples
-from c2v.text import forms
+from c2v.results import Correction
 
-Thresholds = Mapping[str, float]
-
-TEXTS = Path(__file__).with_name("texts")
-SPEECH_SENTENCES = 160
-SENTENCE_CHARACTERS = range(60, 200)
-# In tuning, a false alarm in a clean sentence undoes this many errors found.
-FALSE_ALARM_COST = 2
-
-
-class Case(NamedTuple):
-    before: str
-    right: str
-    wrong: str
-    after: str
+TUNING_SENTENCES = 377
+TECHNICAL_WORDS = 15_000  # from each file, for each half
+MOST_IN_CORRECTED = 1.5  # offers in 1,000 words
+MOST_IN_TECHNICAL = 1.0
+# In tuning, the helpful offers that are undone by:
+FOR_UNHELPFUL = 3  # an offer that does not help
+FOR_TECHNICAL = 60  # an offer in 1,000 technical words
+FOR_EXCESS = 1000  # one past the bound in 1,000 corrected words
+# Not "seen": most such words that sound text has are true errors, such as "dont".
+FITTED = ("common", "rare", "unknown", "clear")
+_WORD = re.compile(r"\w+(?:'\w+)*")
+_SPACE_OF_TOKENISER = re.compile(r" (?=[.,;:!?)%]|n't|'(?:s|re|ve|ll|d|m)\b)|(?<=[($]) ")
 
 
-class Examined(NamedTuple):
-    cases: list[Case]
-    starts: list[int]  # of the errors, in the text that holds them
-    planted: list[Evidence]
-    clean: list[Evidence]
-    clean_words: int
+class Texts(NamedTuple):
+    """Lists of paragraphs."""
+
+    learners: list[str]
+    corrections: list[tuple[str, ...]]  # of each learner's sentence
+    technical: list[str]
+
+    def joined(self) -> list[str]:
+        parts = self.learners, itertools.chain(*self.corrections), self.technical
+        return ["\n\n".join(part) for part in parts]
 
 
 class Outcome(NamedTuple):
-    found: int
-    mended: int  # found, with the right word offered
-    misled: int  # found, with another word offered
-    false_alarms: int
-    false_offers: int  # those of them that came with an offer
+    offers: int
+    helpful: int
+    edits: int  # of words, to the nearest corrections
+    in_corrected: float  # offers in 1,000 words
+    in_technical: float
 
 
-def lines(name: str) -> list[str]:
-    return (TEXTS / f"{name}.txt").read_text(encoding="utf-8").splitlines()
+def texts(jfleg: Path, technical: Sequence[Path], tuning: bool) -> Texts:
+    def sentences(ending: str) -> list[str]:
+        lines = (jfleg / f"dev.{ending}").read_text(encoding="utf-8").splitlines()
+        half = lines[:TUNING_SENTENCES] if tuning else lines[TUNING_SENTENCES:]
+        return [_SPACE_OF_TOKENISER.sub("", line.strip()) for line in half]
+
+    corrections = zip(*(sentences(f"ref{number}") for number in range(4)), strict=True)
+    drawn = [paragraph for file in technical for paragraph in paragraphs(file, tuning)]
+    return Texts(sentences("src"), [*corrections], drawn)
 
 
-def marked(name: str) -> list[Case]:
-    return [Case(*re.split("[{>}]", line)) for line in lines(name)]
+def paragraphs(file: Path, tuning: bool) -> list[str]:
+    """Some lines at random, from one half of a compressed text."""
+    lines = lzma.decompress(file.read_bytes()).decode().splitlines()
+    half = lines[: len(lines) // 2] if tuning else lines[len(lines) // 2 :]
+    random.Random(0).shuffle(half)
+    totals = list(itertools.accumulate(len(words(line)) for line in half))
+    return half[: bisect.bisect(totals, TECHNICAL_WORDS)]
 
 
-def speeches(model: "c2v.Model", tuning: bool) -> list[Case]:
-    rng = random.Random(0)
-    files = sorted(samples.speeches().glob("188*" if tuning else "189*"))
-    text = " ".join(" ".join(file.read_text(encoding="utf-8") for file in files).split())
-    sentences = [s for s in re.split(r"(?<=[a-z]{3}\.) ", text) if len(s) in SENTENCE_CHARACTERS]
-    rng.shuffle(sentences)
-    ordinary = re.findall(r"(?<= )[a-z]{3,}(?= )", text)
-    spoilers: list[Callable[[str], Sequence[str]]] = [
-        lambda word: [typo for typo in typos(word) if typo not in model.vocab.ids],
-        lambda word: [typo for typo in typos(word) if typo in in_speeches],
-        lambda word: sorted((forms.family(word) & in_speeches) - {word}),
-        lambda word: [other for other in rng.sample(ordinary, 5) if other != word],
-    ]
-    in_speeches = set(ordinary)
-    cases: list[Case] = []
-    for sentence in sentences:
-        spoil = spoilers[len(cases) % len(spoilers)]
-        words = list(re.finditer(r"(?<= )[a-z]{3,}(?= )", sentence))
-        for word in rng.sample(words, len(words)):
-            if wrong := spoil(word[0]):
-                before = sentence[: word.start()]
-                cases.append(Case(before, word[0], rng.choice(wrong), sentence[word.end() :]))
-                break
-        if len(cases) == SPEECH_SENTENCES:
-            break
-    return cases
+def words(text: str) -> list[str]:
+    return _WORD.findall(text.lower())
 
 
-def typos(word: str) -> list[str]:
-    """The word with one letter dropped, doubled, changed, or swapped with the next."""
-    found = set()
-    for index, letter in enumerate(word):
-        head = word[:index]
-        tail = word[index + 1 :]
-        found |= {head + tail, head + 2 * letter + tail, head + tail[:1] + letter + tail[1:]}
-        found |= {head + other + tail for other in string.ascii_lowercase}
-    return sorted(found - {word})
+def distances(sentence: str, corrections: Sequence[str]) -> list[int]:
+    return [Levenshtein.distance(words(sentence), words(other)) for other in corrections]
 
 
-def examine(model: "c2v.Model", cases: list[Case], paragraphs: Sequence[str] = ()) -> Examined:
-    planted = [f"{case.before}{case.wrong}{case.after}\n\n" for case in cases]
-    clean = "\n\n".join(paragraphs or (case.before + case.right + case.after for case in cases))
-    line_starts = itertools.accumulate(map(len, planted), initial=0)
-    starts = [start + len(case.before) for start, case in zip(line_starts, cases, strict=False)]
-    _, against_planted = proofreading.examine(model.network, model.codec, "".join(planted))
-    _, against_clean = proofreading.examine(model.network, model.codec, clean)
-    return Examined(cases, starts, against_planted, against_clean, len(clean.split()))
+def helps(given: Texts, flag: Correction) -> bool:
+    """Whether an offer in the learners' text brings its sentence nearer to any correction."""
+    starts = list(itertools.accumulate((len(line) + 2 for line in given.learners), initial=0))
+    row = bisect.bisect(starts, flag.start) - 1
+    sentence = given.learners[row]
+    start, end = flag.start - starts[row], flag.end - starts[row]
+    mended = f"{sentence[:start]}{flag.offer}{sentence[end:]}"
+    before, after = (distances(one, given.corrections[row]) for one in (sentence, mended))
+    return any(new < old for old, new in zip(before, after, strict=True))
 
 
-def outcome(examined: Examined, thresholds: Thresholds) -> Outcome:
-    flagged = {flag.start: flag for flag in proofreading.flags(examined.planted, thresholds)}
-    pairs = zip(examined.starts, examined.cases, strict=True)
-    offers = [(flagged[start].offer, case.right) for start, case in pairs if start in flagged]
-    mended = sum(offer == right for offer, right in offers)
-    offered = sum(offer is not None for offer, _ in offers)
-    alarms = proofreading.flags(examined.clean, thresholds)
-    false_offers = sum(flag.offer is not None for flag in alarms)
-    return Outcome(len(offers), mended, offered - mended, len(alarms), false_offers)
+def outcome(given: Texts, all_flags: Sequence[Sequence[Correction]]) -> Outcome:
+    """`all_flags` are those of each of the joined texts."""
+    offers, *false = ([flag for flag in flags if flag.offer is not None] for flags in all_flags)
+    pairs = zip(given.learners, given.corrections, strict=True)
+    edits = sum(min(distances(*pair)) for pair in pairs)
+    sound = zip(false, given.joined()[1:], strict=True)
+    rates = [1000 * len(flags) / len(words(text)) for flags, text in sound]
+    return Outcome(len(offers), sum(helps(given, flag) for flag in offers), edits, *rates)
 
 
-def merit(parts: Sequence[Examined], thresholds: Thresholds) -> int:
-    """Errors found, and again if mended, less the wrong offers and the false alarms."""
-    results = [outcome(part, thresholds) for part in parts]
-    gains = sum(result.found + result.mended - result.misled for result in results)
-    alarms = sum(result.false_alarms + result.false_offers for result in results)
-    return gains - FALSE_ALARM_COST * alarms
+def examined(model: c2v.Model, given: Texts) -> list[list[Evidence]]:
+    return [proofreading.examine(model.network, model.codec, text)[1] for text in given.joined()]
 
 
-def examined_parts(model: "c2v.Model", tuning: bool) -> dict[str, Examined]:
-    part = "tune" if tuning else "test"
-    return {
-        "learners": examine(model, marked(f"learners-{part}"), lines(f"clean-{part}")),
-        "everyday": examine(model, marked("everyday")[0 if tuning else 1 :: 2]),
-        "speeches": examine(model, speeches(model, tuning)),
-    }
+def merit(found: Outcome) -> float:
+    """Helpful offers, less the harmful. Corrections keep some errors, so they only set a bound."""
+    harm = FOR_UNHELPFUL * (found.offers - found.helpful) + FOR_TECHNICAL * found.in_technical
+    excess = max(0, found.in_corrected - MOST_IN_CORRECTED)
+    return found.helpful - harm - FOR_EXCESS * excess
 
 
-def fit(model: "c2v.Model") -> dict[str, float]:
+def fit(model: c2v.Model, given: Texts) -> dict[str, float]:
     """The best thresholds in steps of half a nat, each sought in turn until none moves."""
-    parts = list(examined_parts(model, tuning=True).values())
-    steps = [half / 2 for half in range(-30, 41)]
+    evidence = examined(model, given)
+
+    def merit_of(thresholds: dict[str, float]) -> float:
+        return merit(outcome(given, [proofreading.flags(one, thresholds) for one in evidence]))
+
     best = proofreading.thresholds_of(model.network)
     while True:
         start = best
-        for name in start:
-            tried = [best, *(best | {name: step} for step in steps)]
-            best = max(tried, key=lambda thresholds: merit(parts, thresholds))
+        for name in FITTED:
+            steps = (0, -0.5, 0.5, -1, 1, -2, 2)
+            best = max((best | {name: best[name] + step} for step in steps), key=merit_of)
         if best == start:
-            return best
+            return {str(name): value for name, value in best.items()}
 
 
-def show(name: str, examined: Examined, thresholds: Thresholds) -> None:
-    result = outcome(examined, thresholds)
-    report.figure(f"{name}: errors planted", len(examined.cases))
-    report.figure(f"{name}: found", result.found)
-    report.figure(f"{name}: found, with the right word offered", result.mended)
-    report.figure(f"{name}: found, with another word offered", result.misled)
-    report.figure(f"{name}: words of clean text", examined.clean_words)
-    report.figure(f"{name}: false alarms", result.false_alarms)
-    report.figure(f"{name}: false alarms with a word offered", result.false_offers)
-
-
-def main(model: "c2v.Model") -> None:
-    for name, examined in examined_parts(model, tuning=False).items():
-        show(name, examined, proofreading.thresholds_of(model.network))
+def show(model: c2v.Model, given: Texts) -> None:
+    all_flags = [model.corrections(text) for text in given.joined()]
+    found = outcome(given, all_flags)
+    print(f"Learners: {found.helpful} of {found.offers} offers help; {found.edits} edits are due")
+    report.figure("Offers that help", found.helpful / found.offers, at_least=0.9)
+    report.figure("The same, over the edits due", found.helpful / found.edits, at_least=0.3)
+    report.figure("Offers in 1,000 corrected words", found.in_corrected, None, MOST_IN_CORRECTED)
+    report.figure("Offers in 1,000 technical words", found.in_technical, None, MOST_IN_TECHNICAL)
+    for name, flags, text in zip(Texts._fields, all_flags, given.joined(), strict=True):
+        bare = sum(flag.offer is None for flag in flags)
+        report.figure(f"Flags with no offer in 1,000 words, {name}", 1000 * bare / len(words(text)))
+    # No program can tell whether one of these changes a unit, a name or a negation: read them.
+    offers = (f"{one.word} > {one.offer}" for one in all_flags[-1] if one.offer is not None)
+    print("The offers in technical text:", *offers, sep="\n  ")
+    report.finish()
 
 
 if __name__ == "__main__":
-    main(c2v.load(*sys.argv[1:]))
+    parser = argparse.ArgumentParser()
+    parser.add_argument("jfleg", type=Path)
+    parser.add_argument("technical", type=Path, nargs="+")
+    parser.add_argument("--model")
+    parser.add_argument("--fit", action="store_true")
+    options = parser.parse_args()
+    asked = c2v.load(options.model), texts(options.jfleg, options.technical, tuning=options.fit)
+    if options.fit:
+        print(json.dumps(fit(*asked)))
+    else:
+        show(*asked)

@@ -2,6 +2,7 @@
 
 MAX_SENTENCE_TOKENS = 1_000
 MAX_CHARACTERS = 100_000
+MAX_PROOFREAD_CHARACTERS = 2_000_000  # at one go
 MAX_BLANKS = 8
 MAX_SEARCH_WORK = 2_000  # over the blanks that are filled together, the words read for each
 MAX_CANDIDATES = 10_000

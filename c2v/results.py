@@ -68,6 +68,7 @@ class Correction:
     start: int
     end: int
     offer: str | None  # "" if the word should go, and None if nothing is clearly better
+    kind: str  # in plain words, such as "spelling" or "missing word"
 
 
 @dataclass(frozen=True)

@@ -36,7 +36,7 @@ def test_most_words_have_one_of_their_kind_among_the_nearest(bundled):
 
 def test_it_carries_its_own_thresholds(bundled):
     fitted = bundled.checkpoint.fitted
-    assert fitted["proofreading"] == proofreading.thresholds_of(bundled.network)
+    assert fitted["proofread"] == proofreading.thresholds_of(bundled.network)
     for feature, numbers in leads.fit(bundled).items():
         assert fitted[feature] == pytest.approx(numbers, abs=0.5)
 

@@ -9,7 +9,7 @@ import c2v
 from c2v.cli import lines
 from c2v.cli.output import Output, table
 from c2v.cli.train import train as train
-from c2v.errors import C2VError
+from c2v.errors import MAX_PROOFREAD_CHARACTERS, C2VError
 from c2v.exercises import quiz as quizzes
 from c2v.exercises.answer_keys import KeyKind
 from c2v.progress import while_waiting
@@ -140,8 +140,9 @@ def exercise(options: Namespace) -> Output:
 def proofread(options: Namespace) -> Output:
     if options.file and options.text:
         raise C2VError("There is both a text and --file. Give one of them.")
-    given = options.text not in (None, "-")
-    text = options.text if given else lines.document(options.file, options.encoding)
+    text = options.text
+    if text in (None, "-"):
+        text = lines.document(options.file, options.encoding, MAX_PROOFREAD_CHARACTERS)
     model = c2v.load(options.model)
     with while_waiting("Proofreading") as update:
         rows = model.corrections(text, on_progress=update).to_dicts()

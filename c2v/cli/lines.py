@@ -21,9 +21,9 @@ _PROMPT = ">> "
 _GOODBYES = ("exit", "quit")
 
 
-def document(file: str | None, encoding: str | None) -> str:
-    """The prose of a file, or of stdin, as far as the limit on a text."""
-    return prose.text([_source(file, encoding)], limit=MAX_CHARACTERS)
+def document(file: str | None, encoding: str | None, limit: int = MAX_CHARACTERS) -> str:
+    """The prose of a file, or of stdin, as far as a limit on its characters."""
+    return prose.text([_source(file, encoding)], limit=limit)
 
 
 def read(file: str | None, encoding: str | None) -> list[Line]:

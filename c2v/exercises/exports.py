@@ -1,32 +1,25 @@
 """A worksheet to take away: for a printer, a browser, Moodle, a spreadsheet or a terminal."""
 
-import io
 import re
 from pathlib import Path
 
-import docx
 import jinja2
 from docx.shared import Cm, Pt, RGBColor
 
 from c2v.exercises.gaps import GappedText
 from c2v.exercises.kinds import label
+from c2v.readers import word_writing
 from c2v.readers.tables import write_csv
+from c2v.readers.word_writing import in_xml
 
 _LINE = "_" * 12  # as long for every answer
 _COLUMN_WIDTHS = (1, 3.9, 3.9, 3.9, 3.9)  # in cm: a number, and four choices
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _GIFT_SPECIAL = re.compile(r"[~=#{}:\\]")
 
 
 def word(sheet: GappedText) -> bytes:
     """An A4 document, with the key on a page of its own."""
-    document = docx.Document()
-    document.core_properties.author = document.core_properties.comments = ""
-    page = document.sections[0]
-    page.page_width, page.page_height = Cm(21), Cm(29.7)
-    page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Cm(2.2)
-    document.styles["Normal"].font.name = "Calibri"
-    document.styles["Normal"].font.size = Pt(12)
+    document = word_writing.new()
     document.styles["Heading 1"].font.color.rgb = RGBColor(0, 0, 0)
 
     document.add_paragraph(f"Name: {_LINE * 3}    Date: {_LINE}")
@@ -34,25 +27,23 @@ def word(sheet: GappedText) -> bytes:
     document.add_paragraph().add_run(sheet.kind.instruction).italic = True
     if sheet.bank:
         box = document.add_table(1, 1, "Table Grid").cell(0, 0).paragraphs[0]
-        box.add_run(_in_xml("   ·   ".join(sheet.bank)))
+        box.add_run(in_xml("   ·   ".join(sheet.bank)))
         box.paragraph_format.space_before = box.paragraph_format.space_after = Pt(6)
         document.add_paragraph()
     for paragraph in re.split(r"\n\s*\n", _gapped(sheet).replace("\r\n", "\n").strip("\n")):
-        document.add_paragraph(_in_xml(paragraph)).paragraph_format.line_spacing = 1.4
+        document.add_paragraph(in_xml(paragraph)).paragraph_format.line_spacing = 1.4
     if rows := _options(sheet):
         table = document.add_table(0, 0)
         for width in _COLUMN_WIDTHS:
             table.add_column(Cm(width))
         for row in rows:
             for cell, text in zip(table.add_row().cells, row, strict=False):
-                cell.text = _in_xml(text)
+                cell.text = in_xml(text)
                 layout = cell.paragraphs[0].paragraph_format
                 layout.space_before, layout.space_after = Pt(6), 0  # or a blank page can follow
     document.add_heading("Key").paragraph_format.page_break_before = True
-    document.add_paragraph(_in_xml("\n".join(_key(sheet))))
-    file = io.BytesIO()
-    document.save(file)
-    return file.getvalue()
+    document.add_paragraph(in_xml("\n".join(_key(sheet))))
+    return word_writing.content(document)
 
 
 def html(sheet: GappedText) -> bytes:
@@ -121,10 +112,6 @@ def _key(sheet: GappedText) -> list[str]:
         letter = f"{label(gap.choices.index(gap.answer))})  " if gap.choices[1:] else ""
         lines.append(f"{number}.  {letter}{gap.answer}")
     return lines
-
-
-def _in_xml(text: str) -> str:
-    return _NOT_IN_XML.sub(" ", text)
 
 
 def _in_gift(text: str) -> str:

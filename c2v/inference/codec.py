@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from more_itertools import map_reduce
 
-from c2v.errors import C2VError, quoted
+from c2v.errors import MAX_CHARACTERS, C2VError, quoted
 from c2v.text import blanks, english, hints, markup, scripts, writing
 from c2v.text.blanks import Edit, Text
 from c2v.text.sentence import Query, Sentence, Slot
@@ -80,9 +80,9 @@ class TextCodec:
         is_word = len(answers) > 1 or all(map(self.vocab.knows, self.words(hint)))
         return answers if is_word else {}
 
-    def sentences(self, prose: str) -> list[Sentence]:
+    def sentences(self, prose: str, limit: int = MAX_CHARACTERS) -> list[Sentence]:
         """The sentences of plain text. A text that the model cannot read is refused."""
-        blanks.check_text(prose)
+        blanks.check_text(prose, limit)
         sentences = list(self.tokeniser.sentences(prose))
         for sentence in sentences:
             blanks.check_length(sentence)

@@ -1,12 +1,10 @@
 """Proofreading: how well each word fits its place, which words to flag, and what to offer.
 
-A word list says whether a word is spelt right. The model chooses among a word's look-alikes, and
-one is offered only if the sentence reads clearly better with it. A misspelt word, or one that fits
-very badly, is flagged even without an offer. One slip makes its neighbours fit badly too, so of
-flags that stand close together only the strongest is kept.
+A word is flagged if a look-alike explains the sentence better, once the cost of the slip is paid.
+The look-alike is offered only if it is clearly the best explanation. One slip makes its neighbours
+fit badly too, so of flags that stand close together only the strongest is kept.
 """
 
-import dataclasses
 import functools
 import itertools
 import math
@@ -14,15 +12,16 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from more_itertools import map_reduce
 
 from c2v.backend.arrays import best
 from c2v.backend.batching import batches, on_all_cores
-from c2v.errors import C2VError
+from c2v.errors import MAX_PROOFREAD_CHARACTERS, C2VError
 from c2v.inference.codec import TextCodec
 from c2v.inference.context2vec import Context2VecEngine
 from c2v.progress import OnProgress
 from c2v.proofreading.evidence import REACH, Evidence, Read, gather
-from c2v.proofreading.look_alikes import Slip
+from c2v.proofreading.look_alikes import Standing
 from c2v.results import Correction, Fit, Results
 from c2v.text import hyphens
 from c2v.text.sentence import Query, Sentence
@@ -31,31 +30,34 @@ from c2v.vocab import FIRST_WORD, UNKNOWN
 
 _LEAST_KNOWN = 0.5  # the share of a text's words
 _SENTENCES = 16  # that are read together
+_LETTER_COST = 3.3  # nats that each letter costs a word that the model has never met
 
 # In nats, for a model that has none of its own.
 _THRESHOLDS: Mapping[str, float] = {
-    # The lead over the word written that each kind of look-alike needs.
-    Slip.APOSTROPHE: 0.5,
-    Slip.LETTER: 7.0,
-    Slip.LETTERS: 14.0,
-    Slip.SOUND: 9.0,
-    Slip.FORM: 5.0,
-    Slip.TENSE: 5.0,
-    Slip.VERB: 6.0,
-    Slip.RIVAL: 11.0,
-    Slip.GOVERNED: 1.0,
-    Slip.EXTRA: 13.0,
-    Slip.DOUBLED: 0.0,
-    Slip.DOUBTFUL: 7.0,
-    "misspelt": -7.0,  # added to those for a misspelt word,
-    "capital": -3.0,  # or this, for one with a capital, which may be a name
-    "odd": 7.0,  # the misfit of a word that has no better look-alike
+    # The lead that an offer needs, by the standing of the word written.
+    Standing.COMMON: 4.0,
+    Standing.SEEN: 2.0,
+    Standing.RARE: -11.0,
+    Standing.UNKNOWN: -20.0,
+    "clear": 2.5,  # and its lead over any other explanation
 }
+# A word is flagged without an offer if a look-alike falls short by no more than this,
+_DOUBT = {Standing.COMMON: 4, Standing.SEEN: 3, Standing.RARE: 0, Standing.UNKNOWN: 7}
+_ODD_MISFIT = 8.0  # or if it fits as badly as this
+_ODD, _MISUSED, _MISSPELT = range(3)  # the ranks of cases
 
 
 class Review(NamedTuple):
     fits: Results[Fit]  # of every token, in the text's order
-    flags: list[Correction]  # the worst first
+    flags: list[Correction]  # in the same order
+
+
+class _Case(NamedTuple):
+    """A word that looks wrong."""
+
+    rank: int
+    margin: float  # by which its best look-alike's lead is more than an offer needs, or its misfit
+    evidence: Evidence
 
 
 def fits(
@@ -78,13 +80,11 @@ def review(
 def examine(
     engine: Context2VecEngine, codec: TextCodec, text: str, on_progress: OnProgress | None = None
 ) -> tuple[Results[Fit], list[Evidence]]:
-    """Every token's fit, and the evidence against each word that may be judged."""
-    engine = engine.quick
-    slips_of: dict[str, dict[str, Slip]] = {}
+    """Every token's fit, and the evidence against each word that may be wrong."""
 
     def examined(sentences: list[Sentence]) -> tuple[list[Fit], list[Evidence]]:
-        read = _read(engine, sentences)
-        return _fits(read), gather(engine, codec, read, thresholds_of(engine), slips_of)
+        read = _read(engine.quick, sentences)
+        return _fits(read), gather(engine.quick, codec, read)
 
     found = on_all_cores(examined, _batches(codec, text), on_progress)
     all_fits, against = zip(*found, strict=True)
@@ -92,21 +92,23 @@ def examine(
 
 
 def thresholds_of(engine: Context2VecEngine) -> dict[str, float]:
-    return engine.fitted("proofreading", _THRESHOLDS)
+    return engine.fitted("proofread", _THRESHOLDS)
 
 
 def flags(against: Sequence[Evidence], thresholds: Mapping[str, float]) -> list[Correction]:
-    """The words that look wrong: first those with an offer, and the strongest case first."""
-    cases = [(*_judge(evidence, thresholds), evidence) for evidence in against]
-    cases.sort(key=lambda case: (case[1] is None, -case[0]))
-    kept = []
-    spoilt: set[tuple[int, int]] = set()
-    for margin, offer, (word, sentence, place, is_misspelt, _, _) in cases:
-        # A misspelling is not explained by a slip beside it.
-        if margin >= 0 and (is_misspelt or (sentence, place) not in spoilt):
-            kept.append(dataclasses.replace(word, offer=offer))
-            spoilt |= {(sentence, near) for near in range(place - REACH, place + REACH + 1)}
-    return kept
+    """The words that look wrong, in the text's order."""
+    cases = [case for evidence in against if (case := _case(evidence, thresholds))]
+    in_sentence = map_reduce(cases, lambda case: case.evidence.slot.sentence)
+    found = []
+    for case in cases:
+        slot = case.evidence.slot
+        others = in_sentence[slot.sentence]
+        near = [one for one in others if 0 < abs(one.evidence.slot.first - slot.first) <= REACH]
+        if case.rank == _MISSPELT:  # which no slip beside it explains
+            found.append(_flag(case, [], thresholds["clear"]))
+        elif all((one.rank, one.margin) < (case.rank, case.margin) for one in near):
+            found.append(_flag(case, near, thresholds["clear"]))
+    return found
 
 
 def can_judge(all_fits: Sequence[Fit]) -> bool:
@@ -129,22 +131,31 @@ def expected(
     }
 
 
-def _judge(evidence: Evidence, thresholds: Mapping[str, float]) -> tuple[float, str | None]:
-    """The nats by which the evidence passes its threshold, and any offer."""
-    has_capital = evidence.word.word[0].isupper()
-    allowance = thresholds["capital" if has_capital else "misspelt"] if evidence.is_misspelt else 0
-    leads = evidence.leads.items()
-    margins = [(lead - thresholds[slip] - allowance, offer) for offer, (slip, lead) in leads]
-    margin, offer = max(margins, default=(-math.inf, ""))
-    if margin >= 0:
-        return margin, None if evidence.leads[offer][0] == Slip.DOUBTFUL else offer
-    if evidence.misfit is None:
-        return 0 if evidence.is_misspelt and not has_capital else -math.inf, None
-    return evidence.misfit - thresholds["odd"], None
+def _case(evidence: Evidence, thresholds: Mapping[str, float]) -> _Case | None:
+    standing = evidence.standing
+    # A short run of letters is a likelier word than a long one, as "mcg" is.
+    needed = max(thresholds[standing], -_LETTER_COST * len(evidence.slot.word))
+    margin = max((offer.lead for offer in evidence.offers), default=-math.inf) - needed
+    if margin >= -_DOUBT[standing]:
+        return _Case(_MISUSED if standing == Standing.COMMON else _MISSPELT, margin, evidence)
+    return _Case(_ODD, evidence.misfit, evidence) if evidence.misfit >= _ODD_MISFIT else None
+
+
+def _flag(case: _Case, near: list[_Case], clear: float) -> Correction:
+    """It has an offer only if that clearly beats the other look-alikes, and the neighbours'."""
+    slot = case.evidence.slot
+    if case.rank == _ODD:
+        return Correction(slot.written, slot.start, slot.end, None, "unexpected word")
+    first, *rivals = sorted(case.evidence.offers, reverse=True)
+    # To leave out either of two like words comes to the same.
+    rivals += [offer for one in near for offer in one.evidence.offers if offer.text or first.text]
+    is_clear = all(first.lead - rival.lead >= clear for rival in rivals)
+    offer = first.text if case.margin >= 0 and is_clear and first.is_safe else None
+    return Correction(slot.written, slot.start, slot.end, offer, first.kind)
 
 
 def _batches(codec: TextCodec, text: str) -> list[list[Sentence]]:
-    sentences = codec.sentences(text)
+    sentences = codec.sentences(text, MAX_PROOFREAD_CHARACTERS)
     if not sentences:
         raise C2VError("The text is empty. Give a sentence or a page to proofread.")
     return [sentences[batch] for batch in batches(len(sentences), 1, limit=_SENTENCES)]

@@ -1,11 +1,13 @@
-"""The evidence against each word of a sentence: its spelling, its fit, and its look-alikes' leads.
+"""The evidence against each word of a sentence: its standing, its fit, and its look-alikes' leads.
 
-A look-alike's lead is how much better the sentence reads with it than with the word written.
+A look-alike's lead is how much better the sentence reads with it than with the word written, less
+the cost of the slip.
 """
 
+import heapq
 import math
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import regex
@@ -13,32 +15,42 @@ import regex
 from c2v.backend.arrays import Floats
 from c2v.inference.codec import TextCodec
 from c2v.inference.context2vec import Context2VecEngine
-from c2v.inference.engine import Phrase, Trial
-from c2v.proofreading.look_alikes import Slip, look_alikes, possible
-from c2v.results import Correction, Fit
+from c2v.inference.engine import Trial
+from c2v.proofreading import slips
+from c2v.proofreading.look_alikes import LookAlikes, Standing, look_alikes
+from c2v.proofreading.slips import Slip
+from c2v.results import Fit
+from c2v.text.english import grammar
 from c2v.text.sentence import Sentence, Slot
 from c2v.text.tokens import is_word
 
 REACH = 2  # the words on each side whose fit a slip spoils
-_WORD = regex.compile(r"\p{L}[\p{L}\p{M}'’‐‑-]*")
-_TRIED = 3  # look-alikes of one token that are read in the sentence
-_SLACK = 4.5  # nats that the neighbours can be hoped to add to a lead in the slot
-_LIKELY = 0.05  # a word that is this probable is not one too many
-_UNKNOWN = -12.0  # stands for the log-probability of a word that the model does not know
-_TOKEN_COST = 3.0  # nats, since the tokens of "it's" help to predict each other
-_NEIGHBOURS_WEIGHT = 0.5
-_OFFER_WEIGHT = 1.5  # to replace a real word, an offer must be likely, and not only likelier
+_SIGN = regex.compile(r"[\p{N}\p{S}@#_/\\]")  # of a quantity, a formula, a handle or code
+_RIGHTLY_DOUBLED = {"had", "that", "very", "so", "really", "many", "no", "bye", "ha"}
+_TRIED = 5  # look-alikes of one word that are read in the sentence
+_LIKELY = math.log(0.05)  # a common word that is this probable is no slip,
+_TELLING = -7.0  # nor one with less misfit than this
+_MISSED = math.log(0.8)  # a small word that is this probable between two others may be missing
+_NEIGHBOURS_WEIGHT = 0.3
+_OFFER_WEIGHT = 2.0  # to replace a common word, an offer must read well, and not only better
+_NEARLY_AS_LIKELY = 2.0  # nats of cost
+
+
+class Offer(NamedTuple):
+    lead: float
+    text: str  # as it would stand there
+    kind: str
+    is_safe: bool  # whether it surely leaves any negation as it was
 
 
 class Evidence(NamedTuple):
     """What is known against one word."""
 
-    word: Correction  # with no offer yet
-    sentence: int  # where its sentence starts in the text
-    place: int
-    is_misspelt: bool
-    misfit: float | None  # None for an unknown word
-    leads: dict[str, tuple[Slip, float]]  # of look-alikes, written as they would stand there
+    slot: Slot
+    standing: Standing
+    misfit: float
+    as_written: float  # how well the sentence reads there
+    offers: list[Offer]
 
 
 class Read(NamedTuple):
@@ -50,100 +62,125 @@ class Read(NamedTuple):
 
 
 def gather(
-    engine: Context2VecEngine,
-    codec: TextCodec,
-    read: Mapping[Sentence, Read],
-    needed: Mapping[str, float],
-    slips_of: dict[str, dict[str, Slip]],
+    engine: Context2VecEngine, codec: TextCodec, read: Mapping[Sentence, Read]
 ) -> list[Evidence]:
-    """The evidence against each word. Look-alikes far short of the lead `needed` are left out.
-
-    `slips_of` keeps the look-alikes of a text's words from one call to the next.
-    """
+    """The evidence against each word that may be wrong."""
     alike = look_alikes(engine.vocab)
-    slots = [slot for sentence in read for slot in _judged(sentence)]
-    new = [word for word in {slot.word for slot in slots} if word not in slips_of]
-    slips_of.update(zip(new, alike.of(new), strict=True))
-    against, trials, tried = [], [], []
-    for slot in slots:
-        words = slot.sentence.words
-        before, written, after = words[: slot.first], slot.words, words[slot.last :]
-        fits, logs, contexts = read[slot.sentence]
-        fit = fits[slot.first]
-        word = Correction(slot.written, slot.start, slot.end, None)
-        is_misspelt = alike.is_misspelt(slot.word)
-        is_name = fit.word.istitle() and any(map(is_word, before))
-        # The model expects punctuation at the end, so a heading would always fit badly.
-        misfit = -math.inf if fit.known and (is_name or is_word(words[-1])) else fit.misfit
-        against.append(Evidence(word, slot.sentence.starts[0], slot.first, is_misspelt, misfit, {}))
-        slips = possible(slips_of[slot.word], before, written, fit.word, is_misspelt)
-        if (fit.probability or 0) > _LIKELY and slips.get("") == Slip.EXTRA:
-            slips = {other: slip for other, slip in slips.items() if other}
-        if not (slips and (is_misspelt or (fit.known and after) or "" in slips)):
-            continue
-        as_written = _total_as_written(engine, slot, logs)
-        if not is_misspelt:
-            slips = _within_reach(codec, slips, as_written, needed)
-        context = contexts[slot.first]
-        if slips := _shortlist(engine, codec, context, written, slips, needed, is_misspelt):
-            trials.append(Trial(slot.query.words, [slot.first], list(map(codec.words, slips))))
-            tried.append((against[-1], slips, as_written))
-    all_scores = engine.in_place(trials, REACH)
-    for (evidence, slips, as_written), trial, scores in zip(tried, trials, all_scores, strict=True):
-        own = scores.own if evidence.is_misspelt else _OFFER_WEIGHT * scores.own
-        lengths = np.array(list(map(len, trial.candidates)))
-        leads = (_total(own, scores.neighbours, lengths) - as_written).tolist()
-        for other, slip, lead in zip(trial.candidates, slips.values(), leads, strict=True):
-            evidence.leads[_in_case_of(evidence.word.word, codec.joined(other))] = (slip, lead)
+    slots = (slot for sentence in read for slot in sentence.written_words())
+    against = [one for slot in slots if (one := _suspect(alike, slot, read[slot.sentence]))]
+    if not against:
+        return []
+    contexts = np.array([read[slot.sentence].contexts[slot.first] for slot, *_ in against])
+    gaps = [slot.sentence.slot(slot.first, slot.first).query for slot, *_ in against]
+    rows = zip(against, engine.log_probabilities(contexts), engine.slot_scores(gaps), strict=True)
+    trials, all_slips = [], []
+    for evidence, in_slot, in_gap in rows:
+        tried = _shortlist(codec, evidence, _possible(alike, evidence, in_gap), in_slot)
+        all_slips.append(tried)
+        words, place = evidence.slot.query
+        trials.append(Trial(words, [place], list(map(codec.words, tried))))
+    outcomes = zip(against, all_slips, engine.in_place(trials, REACH), strict=True)
+    for evidence, tried, scores in outcomes:
+        totals = scores.own + _NEIGHBOURS_WEIGHT * scores.neighbours
+        for (other, slip), total in zip(tried.items(), totals.tolist(), strict=True):
+            text = _in_case_of(evidence.slot.written, codec.joined(codec.words(other)))
+            is_safe = _keeps_negation(alike, evidence, other, slip)
+            evidence.offers.append(Offer(_lead(evidence, total, slip), text, slip.kind, is_safe))
     return against
 
 
-def _judged(sentence: Sentence) -> list[Slot]:
-    """The words that may be flagged. `BBC`, `iPhone` and `4th` are left out."""
-    is_shouted = sentence.written.isupper()
-    slots = (slot for slot in sentence.written_words() if _WORD.fullmatch(slot.written))
-    return [slot for slot in slots if is_shouted or slot.written[1:] == slot.written[1:].lower()]
+def _suspect(alike: LookAlikes, slot: Slot, read: Read) -> Evidence | None:
+    """The start of a case against a word, unless it is to be left alone."""
+    standing = alike.standing(slot.word)
+    own = read.logs[slot.first : slot.last].sum()
+    misfit = max(fit.misfit or 0 for fit in read.fits[slot.first : slot.last])
+    beside = [*read.fits[: slot.first][-1:], *read.fits[slot.last :][:1]]
+    unread = [fit.word for fit in beside if not fit.known]
+    if standing == Standing.COMMON and not (own < _LIKELY and misfit > _TELLING and not unread):
+        return None
+    if not _is_prose(slot, alike.alphabet, standing):
+        return None
+    is_in_term = any(word.istitle() or word in alike.rare for word in unread)  # as in "mea culpa"
+    if standing == Standing.UNKNOWN and (is_in_term or _has_capital(slot)):
+        standing = Standing.RARE
+    # The model expects punctuation at the end, so a heading would always fit badly.
+    if _is_name(slot) or is_word(slot.sentence.words[-1]):
+        misfit = -math.inf
+    neighbours = read.logs[max(0, slot.first - REACH) : slot.last + REACH].sum() - own
+    return Evidence(slot, standing, misfit, float(own + _NEIGHBOURS_WEIGHT * neighbours), [])
 
 
-def _within_reach(
-    codec: TextCodec, slips: dict[str, Slip], as_written: float, needed: Mapping[str, float]
-) -> dict[str, Slip]:
-    """The look-alikes that would have the lead `needed` if all their words fitted perfectly."""
-    at_best = {other: _total(0, 0, len(codec.words(other))) - as_written for other in slips}
-    return {other: slip for other, slip in slips.items() if at_best[other] >= needed[slip]}
+def _is_prose(slot: Slot, alphabet: set[str], standing: Standing) -> bool:
+    """`µg`, `x`, `BBC`, `iPhone`, `@ann` and what follows a number are not."""
+    rest = slot.written[1:]
+    if rest != rest.lower() and not slot.sentence.written.isupper():
+        return False
+    if len(slot.word.strip("'")) == 1 and slot.word not in ("a", "i"):
+        return False
+    # Nor can the model choose between "a" and "an" before "$80".
+    end = slot.end + (2 if standing == Standing.COMMON else 1)
+    has_sign = _SIGN.search(slot.sentence.text, max(0, slot.start - 2), end)
+    return alphabet.issuperset(slot.word) and not has_sign
+
+
+def _has_capital(slot: Slot) -> bool:
+    return slot.written[0].isupper() and not slot.sentence.written.isupper()
+
+
+def _is_name(slot: Slot) -> bool:
+    is_first = not any(map(is_word, slot.sentence.words[: slot.first]))
+    return _has_capital(slot) and not is_first
+
+
+def _possible(alike: LookAlikes, evidence: Evidence, in_gap: Floats) -> dict[str, Slip]:
+    """The look-alikes that could stand in a word's place. "a student" is one of "student"."""
+    slot, standing, *_ = evidence
+    found = dict(alike.of(slot.word))
+    before = slot.sentence.words[: slot.first]
+    is_doubled = before[-len(slot.words) :] == slot.words and slot.word not in _RIGHTLY_DOUBLED
+    if is_doubled and (slot.word == "i" or not _is_name(slot)):
+        return found | {"": slips.DOUBLED}
+    if _is_name(slot):  # only a misspelt month, day or the like is mended
+        names = [other for other in found if other.capitalize() in alike.listed]
+        return {name: found[name] for name in names if standing != Standing.COMMON}
+    if slot.written[0].isupper():
+        found.pop("", None)
+    elif standing == Standing.COMMON and alike.vocab.is_english:
+        for small in filter(alike.vocab.knows, grammar.SMALL_WORDS):
+            if in_gap[alike.vocab.ids[small]] > _MISSED:
+                found[f"{small} {slot.word}"] = slips.MISSING
+    return found
 
 
 def _shortlist(
-    engine: Context2VecEngine,
-    codec: TextCodec,
-    context: Floats,
-    written: Phrase,
-    slips: dict[str, Slip],
-    needed: Mapping[str, float],
-    is_misspelt: bool,
+    codec: TextCodec, evidence: Evidence, possible: dict[str, Slip], in_slot: Floats
 ) -> dict[str, Slip]:
-    """The look-alikes that are worth reading in the sentence. A slot judges only single tokens."""
-    vocab = engine.vocab
-    singles = list(filter(vocab.knows, slips))
-    # The softmax's denominator is the same for all, so logits are enough to compare them.
-    own, *logits = engine.logits(context[None], vocab.encode([written[0], *singles])).tolist()
-    margins = {w: logit - own - needed[slips[w]] for w, logit in zip(singles, logits, strict=True)}
-    hopeful = [w for w in singles if margins[w] > -_SLACK or is_misspelt or len(written) > 1]
-    hopeful.sort(key=margins.__getitem__, reverse=True)
-    phrases = [w for w in slips if w not in margins and all(map(vocab.knows, codec.words(w)))]
-    return {other: slips[other] for other in hopeful[:_TRIED] + phrases}
+    """The look-alikes that would lead most, if all that their slot cannot judge read perfectly."""
+    vocab = codec.vocab
+    at_best = {
+        other: _lead(evidence, in_slot[vocab.ids[other]] if vocab.knows(other) else 0, slip)
+        for other, slip in possible.items()
+        if all(map(vocab.knows, codec.words(other)))
+    }
+    least = 0 if evidence.standing == Standing.COMMON else -math.inf
+    best = heapq.nlargest(_TRIED, at_best, key=at_best.__getitem__)
+    return {other: possible[other] for other in best if at_best[other] > least}
 
 
-def _total(own: Any, neighbours: Any, length: Any) -> Any:
-    """How well a sentence reads with some tokens in a slot. It takes numbers, or arrays."""
-    return own + _NEIGHBOURS_WEIGHT * neighbours - _TOKEN_COST * length
+def _lead(evidence: Evidence, total: float, slip: Slip) -> float:
+    weight = _OFFER_WEIGHT if evidence.standing == Standing.COMMON else 1
+    return weight * total - evidence.as_written - slip.cost
 
 
-def _total_as_written(engine: Context2VecEngine, slot: Slot, logs: Floats) -> float:
-    own = logs[slot.first : slot.last].sum()
-    neighbours = logs[max(0, slot.first - REACH) : slot.last + REACH].sum() - own
-    is_known = all(map(engine.vocab.knows, slot.words))
-    return float(_total(own if is_known else _UNKNOWN, neighbours, len(slot.words)))
+def _keeps_negation(alike: LookAlikes, evidence: Evidence, offer: str, slip: Slip) -> bool:
+    """Whether it surely neither adds one nor drops one. "wasn" may be meant as "wasn't"."""
+    word = evidence.slot.word
+    readings = alike.of(word).items()
+    likely = [other for other, own in readings if own.cost < slip.cost + _NEARLY_AS_LIKELY]
+    meant = [word] if evidence.standing == Standing.COMMON else likely
+    is_negation = {grammar.is_negation(one) for one in (offer, *meant)}
+    by_prefix = grammar.is_negated(word, offer) or grammar.is_negated(offer, word)
+    return len(is_negation) == 1 and not by_prefix
 
 
 def _in_case_of(written: str, word: str) -> str:

@@ -1,174 +1,115 @@
-"""What a writer might have meant by a word: near spellings, other forms, and rivals of its class.
+"""Whether a written word is a word, and what its writer might have meant by it.
 
-Here a word is a written word, so "don't" is one, though the model reads two tokens.
+"don't" is one written word, though the model reads two tokens.
 """
 
 import functools
-import itertools
-import re
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
 from enum import StrEnum, auto
 
 import jellyfish
-import numpy as np
+from more_itertools import map_reduce
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from c2v.backend.batching import batches
+from c2v.proofreading import slips
+from c2v.proofreading.slips import Slip
 from c2v.text import english, forms
 from c2v.text.english import grammar
-from c2v.text.sentence import Words
-from c2v.text.tokens import is_word
 from c2v.vocab import Vocab
 
-_MOST_EDITS = 2  # for a misspelt word; for a real one, 1
-_LETTERS_PER_EDIT = 2  # so that short words are not all alike
-_NEGATION = re.compile(r"\b(no(t|r|ne|thing|body|where)?|never|neither|cannot|without)\b|n't")
-_RIGHTLY_DOUBLED = {"had", "that", "very", "so", "really", "many", "no", "bye", "ha"}
-_ARTICLES = [*itertools.chain(*grammar.ARTICLES)]
+_LONG_WORD = 8  # letters, from which a misspelling may be three edits off, and not two
+_SHORTEST_STEM = 4  # letters
 
 
-class Slip(StrEnum):
-    """How the word written differs from the word meant."""
+class Standing(StrEnum):
+    """How sure it is that some letters are a word."""
 
-    APOSTROPHE = auto()
-    LETTER = auto()  # one is added, dropped, changed or swapped
-    LETTERS = auto()  # two are
-    SOUND = auto()
-    FORM = auto()
-    TENSE = auto()  # a past for a present, or the other way, where often both would do
-    VERB = auto()  # such as "do" for "make"
-    RIVAL = auto()  # another article, or another preposition
-    GOVERNED = auto()  # another preposition than the one that the word before it takes
-    EXTRA = auto()  # an article or a preposition too many
-    DOUBLED = auto()
-    DOUBTFUL = auto()  # "want" for "wnt" could drop the negation of "won't", so it is not offered
+    COMMON = auto()  # it is in a spelling checker's list
+    SEEN = auto()  # the model has met it, as it has "runbook", and "dont" too
+    RARE = auto()  # it is in a larger list, is built from known parts, or may be a name
+    UNKNOWN = auto()
 
 
 class LookAlikes:
     """The words that one model may offer. English ones must be in the word list too."""
 
     def __init__(self, vocab: Vocab) -> None:
-        self.is_english = vocab.is_english
-        self.listed = english.words() if self.is_english else vocab.ids
+        self.vocab = vocab
+        self.listed = english.words() if vocab.is_english else vocab.ids
+        self.rare = frozenset(english.table("rare") if vocab.is_english else ())
         contractions = [word for word in self.listed if "'" in word and word.islower()]
         known = [word for word in vocab.ids if word.isalpha() and word in self.listed]
-        self.words = {*known, *contractions} - {vocab.words[index] for index in vocab.offensive}
-        self._in_order = sorted(self.words)
-        self._letters = list(map(_letters, self._in_order))
-        self._by_sound = defaultdict(list)
-        for word in self._in_order if self.is_english else ():
-            self._by_sound[jellyfish.metaphone(_letters(word))].append(word)
+        acronyms = {word for word, usual in vocab.spellings.items() if usual[1:].isupper()}
+        offensive = {vocab.words[index] for index in vocab.offensive}
+        self.words = {*known, *contractions} - acronyms - offensive
+        self.alphabet = {"'", "-"}.union(*self.words)
+        in_order = sorted(self.words)
+        self._by_sound = map_reduce(in_order if vocab.is_english else (), _sound)
+        self._by_first = map_reduce(in_order, lambda word: (word[0], len(word)))
+        self._by_last = map_reduce(in_order, lambda word: (word[-1], len(word)))
+        self.of = functools.lru_cache(maxsize=2**12)(self._of_whole)
 
-    def is_misspelt(self, word: str) -> bool:
-        is_listed = word.replace("-", "") in self.listed  # as "co-operate" is
-        return not is_listed and any(map(self._is_unlisted, word.split("-")))
+    def standing(self, word: str) -> Standing:
+        """Of a word in lower case, by the most doubtful of its parts if it has several."""
+        part = self._doubtful_part(word)
+        if part in self.listed or word.replace("-", "") in self.listed:  # as "co-operate" is
+            return Standing.COMMON
+        if self.vocab.knows(part):
+            return Standing.COMMON if part in self.rare else Standing.SEEN
+        is_built = any(all(map(self._is_piece, both)) for both in _halves(part))
+        return Standing.RARE if part in self.rare or is_built else Standing.UNKNOWN
 
-    def of(self, words: Sequence[str]) -> Iterator[dict[str, Slip]]:
-        """The look-alikes of each of some words in lower case. "" stands for no word.
+    def _is_piece(self, half: str) -> bool:
+        return half in grammar.AFFIXES or (len(half) >= _SHORTEST_STEM and half in self.listed)
 
-        Those of a hyphenated word mend its misspelt part, so a sound one has none.
-        """
-        for batch in batches(len(words), len(self.words)):
-            parts = [max(word.split("-"), key=self._is_unlisted) for word in words[batch]]
-            table = process.cdist(
-                self._letters,
-                [*map(_letters, parts)],
-                scorer=OSA.distance,
-                score_cutoff=_MOST_EDITS,
-                dtype=np.uint8,
-            ).T
-            for word, part, row in zip(words[batch], parts, table, strict=True):
-                near = np.flatnonzero(row <= _MOST_EDITS)
-                others = map(self._in_order.__getitem__, near.tolist())
-                found = self._of(part, dict(zip(others, row[near].tolist(), strict=True)))
-                wanted = found if part == word or self.is_misspelt(word) else {}
-                yield {word.replace(part, other, 1): slip for other, slip in wanted.items()}
+    def _doubtful_part(self, word: str) -> str:
+        parts = word.removesuffix("'s").split("-")
+        return max(parts, key=lambda part: part not in self.listed)
 
-    def _is_unlisted(self, word: str) -> bool:
-        return word.removesuffix("'s") not in self.listed
+    def _of_whole(self, word: str) -> dict[str, Slip]:
+        """The look-alikes of a word in lower case. "" stands for no word."""
+        if self.standing(word) == Standing.COMMON:
+            return {} if "-" in word else self._by_spelling(word, 1) | self._by_grammar(word)
+        part = self._doubtful_part(word)
+        found = self._by_spelling(part, 2 if len(part) < _LONG_WORD else 3)
+        for both in filter(self.words.issuperset, _halves(part)):
+            found[" ".join(both)] = slips.RUN_TOGETHER
+        if self.vocab.is_english:
+            found |= dict.fromkeys(grammar.irregular_forms(part) & self.words, slips.FORM)
+        return {word.replace(part, other, 1): slip for other, slip in found.items()}
 
-    def _of(self, word: str, edits: dict[str, int]) -> dict[str, Slip]:
-        most = _MOST_EDITS if self.is_misspelt(word) else 1
-        sound = jellyfish.metaphone(_letters(word))
-        found = dict.fromkeys(self._by_sound.get(sound, ()), Slip.SOUND)
-        for other, count in edits.items():
-            if count <= min(most, max(len(word), len(other)) // _LETTERS_PER_EDIT):
-                found[other] = (Slip.APOSTROPHE, Slip.LETTER, found.get(other, Slip.LETTERS))[count]
-        if self.is_english and self.is_misspelt(word):
-            found = self._for_misspelt(word) | found
-        elif self.is_english:
-            found |= self._by_grammar(word)
+    def _by_spelling(self, word: str, edits: int) -> dict[str, Slip]:
+        pool = []  # a slip leaves one end of a word alone
+        for length in range(len(word) - edits, len(word) + edits + 1):
+            pool += self._by_first.get((word[:1], length), [])
+            pool += self._by_last.get((word[-1:], length), [])
+        near = process.extract(word, pool, scorer=OSA.distance, score_cutoff=edits, limit=None)
+        alike = self._by_sound.get(_sound(word), [])
+        others = {*alike, *(other for other, _, _ in near)}
         if word.endswith("s") and word[:-1] in self.words:
-            found[f"{word[:-1]}'s"] = Slip.APOSTROPHE
-        found.pop(word, None)
-        return _keeping_negation(word, found, edits)
-
-    def _for_misspelt(self, word: str) -> dict[str, Slip]:
-        """The forms that "buyed" may stand for, and the two words in "alot"."""
-        family = forms.family(re.sub("(ed|s)$", "", word))
-        halves = ((word[:cut], word[cut:]) for cut in range(1, len(word)))
-        split = [" ".join(both) for both in halves if self.words.issuperset(both)]
-        return dict.fromkeys(family & self.words, Slip.SOUND) | dict.fromkeys(split, Slip.LETTER)
+            others.add(f"{word[:-1]}'s")
+        return {one: slips.spelling(one, word, one in alike) for one in sorted(others - {word})}
 
     def _by_grammar(self, word: str) -> dict[str, Slip]:
-        found = dict.fromkeys(grammar.confused_verbs(word), Slip.VERB)
-        for members in (_ARTICLES, grammar.WEAK_PREPOSITIONS):
-            if word in members:
-                found |= dict.fromkeys(members, Slip.RIVAL) | {"": Slip.EXTRA}
+        if not self.vocab.is_english:
+            return {}
+        found = dict.fromkeys(grammar.confused_verbs(word), slips.SWAPPED)
+        if word in grammar.SMALL_WORDS:
+            found |= dict.fromkeys(grammar.SMALL_WORDS, slips.SWAPPED) | {"": slips.EXTRA}
         stem = word.removesuffix("n't")
-        for form in set().union(*(grammar.other_forms(stem, own) for own in forms.lemmas(stem))):
-            changes_time = {_time(stem), _time(form)} == {"past", "present"}
-            found[form + word[len(stem) :]] = Slip.TENSE if changes_time else Slip.FORM
+        for lemma in forms.lemmas(stem):
+            for form in grammar.other_forms(stem, lemma):
+                found[form + word[len(stem) :]] = slips.FORM
+        found.pop(word, None)
         return {other: slip for other, slip in found.items() if other in self.words or not other}
 
 
-@functools.lru_cache(maxsize=4)
-def look_alikes(vocab: Vocab) -> LookAlikes:
-    return LookAlikes(vocab)
+look_alikes = functools.lru_cache(maxsize=4)(LookAlikes)
 
 
-def possible(
-    slips: dict[str, Slip], before: Words, written: Words, typed: str, is_misspelt: bool
-) -> dict[str, Slip]:
-    """Those of a word's look-alikes that could stand after the tokens `before` it."""
-    is_doubled = [*before[-len(written) :]] == [*written] and written[0] not in _RIGHTLY_DOUBLED
-    if is_doubled and (typed == "I" or not typed.istitle()):
-        return {"": Slip.DOUBLED}
-    is_owner = is_misspelt and written[-1] == "'s"
-    if typed.istitle() and (is_owner or any(map(is_word, before))):  # a name, perhaps a month's
-        names = [other for other in slips if other and other.capitalize() in english.words()]
-        return {name: slips[name] for name in names if is_misspelt}
-    if typed.istitle():  # the first word, which may be a name too, and cannot be left out
-        far = (Slip.LETTERS, Slip.SOUND) if is_misspelt else (Slip.EXTRA,)
-        return {other: slip for other, slip in slips.items() if slip not in far}
-    is_governed = before and written[0] in grammar.WEAK_PREPOSITIONS
-    taken = grammar.prepositions_after(before[-1]) if is_governed else []
-    return slips if written[0] in taken else slips | dict.fromkeys(taken, Slip.GOVERNED)
+def _halves(word: str) -> list[tuple[str, str]]:
+    return [(word[:cut], word[cut:]) for cut in range(1, len(word))]
 
 
-def _keeping_negation(word: str, found: dict[str, Slip], edits: dict[str, int]) -> dict[str, Slip]:
-    """The look-alikes that neither add a negation nor drop one. "dont" counts as one."""
-    fewest = min(edits.values(), default=0)
-    nearest = [other for other in found if edits.get(other) == fewest]
-    is_negation = any(map(_is_negation, [word, *nearest]))
-    doubtful = dict.fromkeys(nearest if fewest and not _is_negation(word) else (), Slip.DOUBTFUL)
-    return doubtful | {w: slip for w, slip in found.items() if _is_negation(w) == is_negation}
-
-
-@functools.lru_cache(maxsize=2**14)
-def _time(word: str) -> str:
-    tags = {tag for _, _, tag in forms.readings(word)}
-    if "VBD" in tags:
-        return "past"
-    return "" if tags & {"VBN", "VBG"} else "present"
-
-
-def _letters(word: str) -> str:
-    return word.replace("'", "")
-
-
-@functools.lru_cache(maxsize=2**14)
-def _is_negation(phrase: str) -> bool:
-    return bool(_NEGATION.search(phrase))
+def _sound(word: str) -> str:
+    return jellyfish.metaphone(word.replace("'", ""))

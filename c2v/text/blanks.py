@@ -86,13 +86,13 @@ def has_slot(typed: str) -> bool:
     return any(mark.kind in markup.SLOTS for mark in markup.marks(typed))
 
 
-def check_text(typed: object) -> None:
+def check_text(typed: object, limit: int = MAX_CHARACTERS) -> None:
     if not isinstance(typed, str):
         raise C2VError(f"The text is of type {type(typed).__name__}. Give a string.")
-    if len(typed) > MAX_CHARACTERS:
+    if len(typed) > limit:
         raise C2VError(
-            f"The text is past the limit of {MAX_CHARACTERS:,} characters, which it reaches at "
-            f"{quoted(typed[MAX_CHARACTERS - _SHOWN_BEFORE :])}. Use a part of it."
+            f"The text is past the limit of {limit:,} characters, which it reaches at "
+            f"{quoted(typed[limit - _SHOWN_BEFORE :])}. Use a part of it."
         )
 
 

@@ -43,7 +43,7 @@ class Box {
     this.frame.className = data.large ? "large" : "";
     this.caption.textContent = data.labelled ? data.label : "";
     this.field.dataset.icon = data.icon;
-    Object.assign(input, { ariaLabel: data.label, placeholder: data.placeholder, disabled: data.disabled });
+    Object.assign(input, { ariaLabel: data.label, placeholder: data.placeholder });
     const visit = window.c2vVisit; // which may still be loading
     if (this.isUnsent || this.isComposing) return;
     if (visit && !visit.knows(data.heard, data.key)) {

@@ -21,7 +21,6 @@ def draw(
     labelled: bool = False,
     placeholder: str = "",
     icon: str = "",
-    disabled: bool = False,
     width: int | Literal["stretch"] = "stretch",
 ) -> str:
     """Draw a box that opens on an example, and return its text.
@@ -40,7 +39,6 @@ def draw(
         "labelled": labelled,
         "placeholder": placeholder,
         "icon": icon,
-        "disabled": disabled,
     }
     components.mount(__file__, f"{key}_box", data | chosen.for_box(key), width=width)
     return text

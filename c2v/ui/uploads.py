@@ -92,10 +92,10 @@ def sources(key: str) -> list[Source]:
     return [replace(source, column=column) for source in found]
 
 
-def document_text(key: str) -> str:
-    """Draw `sources`, and return their prose. It stops a little past the limit on a text."""
+def document_text(key: str, limit: int | None = MAX_CHARACTERS) -> str:
+    """Draw `sources`, and return their prose. It stops a little past a limit on its characters."""
     files = sources(key)
-    return read(("prose", *files), lambda: prose.text(files, budget(), MAX_CHARACTERS).strip())
+    return read(("prose", limit, *files), lambda: prose.text(files, budget(), limit).strip())
 
 
 def pasted_source(text: str) -> list[Source]:

@@ -10,7 +10,7 @@ class Word(NamedTuple):
     start: int
     end: int
     text: str | None = None  # shown in place of what was typed
-    kind: str = ""  # answer, unknown or chosen
+    kind: str = ""  # answer or chosen
     hint: str = ""
     shade: float = 0.0  # from 0 to 1
 

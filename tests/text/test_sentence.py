@@ -95,4 +95,6 @@ def test_refusal_quotes_the_sentence_or_the_place_that_is_past_a_limit(bundled):
         with pytest.raises(C2VError, match=r'"Then came very .* 1,005 tokens'):
             work(text)
     with pytest.raises(C2VError, match=r"100,000 characters.*The last words"):
-        bundled.corrections("Fine day. " * 9999 + "The last words are these.")
+        c2v.exercise(bundled, "Fine day. " * 9999 + "The last words are these.")
+    with pytest.raises(C2VError, match=r"2,000,000 characters.*The last words"):
+        bundled.corrections("Fine day. " * 199_999 + "The last words are these.")

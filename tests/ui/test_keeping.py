@@ -7,7 +7,7 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 from playwright.sync_api import expect
 from slow_line import SlowLine
-from visiting import address, button, choose, text_in, visit
+from visiting import address, button, choose, labelled, text_in, visit
 
 from benchmarks import driver
 from benchmarks.driver import settle
@@ -119,19 +119,17 @@ def test_input_method_is_neither_sent_nor_disturbed_while_it_composes(page, serv
     expect(box).to_have_value("我想吃[]苹果")
 
 
-@pytest.mark.parametrize("replaces", [False, True])
-def test_change_it_keeps_what_was_typed_just_before(page, server, replaces):
+def test_check_it_reads_what_was_typed_just_before(page, server):
     line = SlowLine(page)
     page.goto(f"{server.url}/score?task=Proofread&prose=The whether was warm.")
-    expect(button(page, "Change it")).to_be_visible(timeout=300_000)
+    page.get_by_role("button", name="Edit, or paste your own").click(timeout=300_000)
+    expect(page.locator("textarea")).to_have_value("The whether was warm.")
     settle(page)
-    typed = "We walked home." if replaces else "The whether was warm. We walked home."
-    with line.stalled():  # so that the click is on the button of the old text
-        page.locator("textarea").fill(typed)
-        button(page, "Change it").click()
+    with line.stalled():
+        page.locator("textarea").fill("We walked home.")
+        button(page, "Check it").click()
     expect(page.get_by_text("Nothing in this text looks wrong")).to_be_visible()
-    settle(page)
-    expect(page.locator("textarea")).to_have_value(typed.replace("whether", "weather"))
+    expect(page.get_by_role("button", name="walked")).to_be_visible()
 
 
 def test_sentence_and_model_outlast_pages_reloads_and_back(page, server, twin):
@@ -198,8 +196,9 @@ def test_text_and_view_outlast_a_server_that_has_forgotten_the_visitor(browser, 
         page.set_default_timeout(60_000)
         page.add_init_script(FORGETFUL_SOCKET)
         page.goto(f"{server.url}/score?task=Proofread")
-        page.locator("textarea").fill(long_text, timeout=300_000)
-        page.keyboard.press("Control+Enter")
+        page.get_by_role("button", name="Edit, or paste your own").click(timeout=300_000)
+        page.locator("textarea").fill(long_text)
+        button(page, "Check it").click()
         expect(page.get_by_text("Nothing in this text looks wrong")).to_be_visible()
         settle(page)
         with page.expect_websocket():
@@ -211,6 +210,7 @@ def test_text_and_view_outlast_a_server_that_has_forgotten_the_visitor(browser, 
         settle(page)
         page.get_by_role("radio", name="Proofread").click()
         expect(page.get_by_text("Nothing in this text looks wrong")).to_be_visible()
+        page.get_by_role("button", name="Edit, or paste your own").click()
         expect(page.locator("textarea")).to_have_value(long_text)
 
 
@@ -238,4 +238,5 @@ def test_address_holds_the_view_on_the_screen_and_no_text_too_long_for_it():
     long_text = "It rained. " * chosen.MAX_LINKED_CHARACTERS
     assert "prose" not in address(choose(app, prose=long_text))
     assert text_in(choose(app, task="Candidates"), "candidates") == "tea, of"
-    assert text_in(choose(app, task="Proofread"), "prose") == long_text
+    labelled(choose(app, task="Proofread").button, "Edit, or paste your own").click().run()
+    assert text_in(app, "prose") == long_text

@@ -79,7 +79,7 @@ def given(monkeypatch, bundled):
 
     monkeypatch.setattr(c2v, "load", lambda name=None: bundled)
     monkeypatch.setattr("c2v.backend.batching.cores", lambda: 1)  # so that lines come in order
-    spy(TextCodec, "sentences", lambda codec, text: text)
+    spy(TextCodec, "sentences", lambda codec, text, *limit: text)
     spy(TextCodec, "parse_known", lambda codec, text: text)
     spy(Model, "embed", lambda model, lines: " ".join(lines))
     spy(thinning, "within_limit", lambda paragraphs: " ".join(one.text for one in paragraphs))

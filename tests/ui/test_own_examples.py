@@ -10,7 +10,6 @@ VIEWS = [
     ("how", {}, "q", "_how_reading_picture"),
     ("score", {"task": "Candidates"}, "candidates", "own_ranking"),
     ("score", {"task": "Substitutes"}, "replace", "own_ranking"),
-    ("score", {"task": "Proofread"}, "prose", "prose_words"),
     ("explore", {"view": "Words"}, "words", "map_link"),
     (
         "explore",
@@ -34,6 +33,8 @@ def test_every_view_opens_on_an_answer_in_the_models_own_language(chinese):
         app = visit(page, model="chinese", **state)
         assert not text_in(app, box).isascii(), box
         assert drawn(app, answer) and not messages(app), box
+    app = visit("score", model="chinese", task="Proofread")
+    assert not drawn(app, "prose_words")["pieces"][1]["text"].isascii() and not messages(app)
 
 
 def test_exercises_gap_the_models_own_language(chinese):

@@ -1,6 +1,6 @@
 """What reference books know of English: its words, their near and opposite meanings, and taboos.
 
-`benchmarks/english_tables.py` makes their tables, and `LICENCES.txt` credits their sources.
+`english_tables` and `spelling_tables` in benchmarks/ make the tables. `LICENCES.txt` credits them.
 """
 
 import difflib
@@ -38,14 +38,14 @@ class Entry(NamedTuple):
 @functools.cache
 def words() -> frozenset[str]:
     """British and American words in lower case. Common names have their capitals too."""
-    return frozenset(_table("words"))
+    return frozenset(table("words"))
 
 
 def thesaurus(word: str, *readings: tuple[str, ...], support: Support = lambda *_: 0) -> Entry:
     """For "begins": "starts" is near and "ends" an opposite. It takes these `readings`, or all."""
     entry = Entry({}, {})
     for lemma, part, tag in readings or forms.readings(word):
-        for sense in json.loads(_table("thesaurus").get(f"{lemma} {part}", "[]")):
+        for sense in json.loads(table("thesaurus").get(f"{lemma} {part}", "[]")):
             credit = support(sense[0], tag)
             for found, others in zip(entry, sense, strict=True):
                 for other, cost in others.items():
@@ -56,7 +56,7 @@ def thesaurus(word: str, *readings: tuple[str, ...], support: Support = lambda *
 
 def in_any_spelling(word: str) -> frozenset[str]:
     """The word's forms, however they are spelt. For "centre": "centres", "center" and more."""
-    return forms.family(word).union(_table("spellings").get(word, ()))
+    return forms.family(word).union(table("spellings").get(word, ()))
 
 
 def near_spellings(word: str, known: Iterable[str]) -> list[str]:
@@ -67,5 +67,5 @@ def near_spellings(word: str, known: Iterable[str]) -> list[str]:
 
 
 @functools.cache
-def _table(name: str) -> Any:
+def table(name: str) -> Any:
     return json.loads(lzma.decompress((FOLDER / f"{name}.json.xz").read_bytes()))

@@ -1,6 +1,9 @@
 """The English grammar that learners find hard, which Proofread checks and Exercises asks about."""
 
 import re
+from itertools import chain
+
+from rapidfuzz.distance import OSA
 
 from c2v.text import forms
 
@@ -15,20 +18,17 @@ PREPOSITIONS = _groups(
     "about|against|at|between among|by|during throughout|for|from|in into within|of|on onto"
     "|over across through|to towards|under|with|without"
 )
-# Those with so little meaning of their own that a learner writes one for another, or one too many.
-WEAK_PREPOSITIONS = ["about", "at", "by", "for", "from", "in", "of", "on", "since", "to", "with"]
+# Those with so little meaning of their own that a learner drops one, adds one, or picks the wrong.
+SMALL_WORDS = sorted(
+    chain(*_groups("a an the|about at by for from in of on since to with|am is are be have"))
+)
 LINKING_WORDS = _groups(
     "and|or|so|but although though whereas|because|if when while|unless until|whether|despite"
     "|however|therefore"
 )
-_GOVERNORS = {  # the lemmas that take each preposition
-    "at": "good bad arrive",
-    "for": "good bad responsible famous wait",
-    "in": "interest believe succeed participate arrive",
-    "of": "afraid proud tire full capable aware consist",
-    "on": "depend rely insist concentrate focus",
-    "to": "good marry similar listen belong explain",
-}
+_NEGATIVE_PREFIXES = ["anti", "dis", "il", "im", "in", "ir", "non", "un"]
+AFFIXES = {*chain(_NEGATIVE_PREFIXES, *_groups("co de mis out pre re sub up|able ful ish"))}
+_NEGATION = re.compile(r"\b(no(t|r|ne|thing|body|where)?|never|neither|cannot|without|cant|wont)\b")
 _CONFUSED_VERBS = _groups("do make take have give|say tell|lend borrow")
 _PAIRS = _groups("a an|much many|few little|this these")  # as good as forms of one word
 _VOWEL_SOUND = re.compile(
@@ -41,10 +41,23 @@ def indefinite_article(word: str) -> str:
     return "an" if _VOWEL_SOUND.match(word) else "a"
 
 
-def prepositions_after(word: str) -> list[str]:
-    """Those that a word takes, if it is known to take only some: "on" after "depends"."""
-    lemma = forms.lemma(word)
-    return [preposition for preposition, lemmas in _GOVERNORS.items() if lemma in lemmas.split()]
+def is_negation(phrase: str) -> bool:
+    return "n't" in phrase or bool(_NEGATION.search(phrase))
+
+
+def is_negated(word: str, other: str) -> bool:
+    """Whether a word is the other with a negative prefix, as "unfit" is, even if it is misspelt."""
+    stems = (word.removeprefix(start) for start in ("a", *_NEGATIVE_PREFIXES))
+    is_nearer = any(OSA.distance(stem, other) < OSA.distance(word, other) for stem in stems)
+    return is_nearer and word.isalpha() and other not in ("", *SMALL_WORDS)
+
+
+def irregular_forms(word: str) -> set[str]:
+    """What a regular ending may stand for: "won" for "winned", and "children" for "childs"."""
+    tags = ("VBD", "VBN") if word.endswith("ed") else ("NN", "NNS")
+    stems = {re.sub(ending, "", word) for ending in ("(ed|s)$", "d$", r"(?<=(.))\1ed$")} - {word}
+    found = {form for stem in stems for tag in tags for form in forms.inflected(stem, tag)}
+    return {form for form in found if form.isalpha() and not form.endswith(word[-3:])}
 
 
 def confused_verbs(word: str) -> set[str]:

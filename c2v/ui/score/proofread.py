@@ -1,13 +1,13 @@
-"""The Score page's Proofread view: a text with the words that look wrong, and better ones."""
+"""The Score page's Proofread view: a marked text, and a card for each word that looks wrong."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import streamlit as st
 
 from c2v import proofreading
 from c2v.api import Model
-from c2v.errors import MAX_CHARACTERS
-from c2v.proofreading import Review
+from c2v.errors import MAX_PROOFREAD_CHARACTERS, C2VError
+from c2v.proofreading import Review, comments
 from c2v.readers.prose import break_before
 from c2v.results import Correction, Fit
 from c2v.ui import box, charts, chosen, inputs, own_examples, ranking, show, uploads, words
@@ -18,13 +18,17 @@ EXAMPLE = (
     "on the beach all day. In the evening we ate fish at a small resturant near the harbour. "
     "My brother said that it was the best meal he had ever eating, and we all agreed with him."
 )
-_PART_CHARACTERS = 6_000  # read at once, which takes a few seconds
-_SCROLL_CHARACTERS = 900  # a longer text gets a box that scrolls
-_EXCERPT_CHARACTERS = 45  # on each side of a word
-_FLAGS_LISTED = 12
+_PART_CHARACTERS = 6_000  # that are read and shown at once
+_SCROLL_CHARACTERS = 1_500  # a longer text and its cards get boxes that scroll
+_SCROLL_HEIGHT = 560
+_OPENING = 30  # characters by which a typed text is known
+_QUOTED = 4  # words on each side of a flag
+_CARDS = 30
 _EXPECTED = 5
-_SHADES = {True: 0.9, False: 0.45}  # by whether a word is offered
+_SHADES = {True: 0.8, False: 0.35}  # by whether a word is offered
 _CHOSEN = "_proofread"
+_EDITING = "_proofread_editing"
+_DISMISSED = "_proofread_dismissed"
 _OPENED = "_proofread_opened"
 _reviews: Memo[Review] = Memo(8)
 
@@ -32,185 +36,176 @@ _reviews: Memo[Review] = Memo(8)
 def view(model: Model) -> None:
     example = own_examples.prose(EXAMPLE, model)
     page, margin = st.columns([3, 2], gap="large")
-    with page:
-        typed_in = st.container()
-        marked = st.container()
-        upload = st.container()
-    with upload, st.expander("Proofread a document", icon=":material/upload:"):
+    tools = page.container(horizontal=True, vertical_alignment="bottom")
+    marked = page.container()
+    with page.expander("Proofread a document", icon=":material/upload:"):
         document = None
         with show.errors(stop=False):
-            document = uploads.document_text("proofread_files")
-    with typed_in:
-        label = "Text (press Ctrl+Enter, or click outside the box, to check it)"
-        typed = box.draw(
-            label, "prose", example, live=False, rows=5, labelled=True, disabled=bool(document)
-        )
-        if document is None:
-            st.info("The document could not be read. Remove it to proofread the text in the box.")
-            return
-        if document:
-            st.caption("Your document is shown below. Remove it to use this box again.")
-        if len(document) > MAX_CHARACTERS:
-            st.info(f"Only the document's first {MAX_CHARACTERS:,} characters are read.")
-        whole = document[:MAX_CHARACTERS] or typed
-        _open_new_text_at_its_start(document or typed[:_EXCERPT_CHARACTERS])
-        start, end = _choose_part(whole)
+            document = uploads.document_text("proofread_files", limit=None)
+    if document is None:
+        marked.info("The document could not be read. Remove it to proofread a text that you type.")
+        return
+    whole = document or chosen.link("prose", example)
+    if not document and (st.session_state.get(_EDITING) or not whole.strip()):
+        with marked:
+            _editor(example)
+        return
+    dismissed = st.session_state.setdefault(_DISMISSED, set())
+    with tools:
+        start, end = _tools(model, whole, bool(document), dismissed)
     text = whole[start:end]
-
     with marked, show.errors(), show.progress("Reading") as update:
-        review = _reviews.get(
+        fits, all_flags = _reviews.get(
             (model.fingerprint, text),
             lambda: proofreading.review(model.network, model.codec, text, update),
         )
-    if not proofreading.can_judge(review.fits):
+    if not proofreading.can_judge(fits):
         marked.warning(
             "The model knows too few of these words to judge them. Check the text's language, "
             "or choose a model that was trained on it."
         )
         return
 
-    def choose(at: int) -> None:
-        st.session_state[_CHOSEN] = (hash(text), at)
-
     def accept(flag: Correction) -> None:
-        span = (start + flag.start, start + flag.end)
-        chosen.put(prose=mended(box.typed("prose", example), whole, span, flag.offer or ""))
+        before = whole[: start + flag.start]
+        mended = before + flag.offer if flag.offer else before.rstrip(" ")
+        chosen.put(prose=mended + whole[start + flag.end :])
 
-    word = _word_shown(text, review)
-    with marked:
-        _marked_text(text, review, word, choose)
+    flags = [flag for flag in all_flags if _identity(text, flag) not in dismissed]
+    for_text, at = st.session_state.get(_CHOSEN, (None, None))
+    clicked = next((fit for fit in fits if (hash(text), fit.start) == (for_text, at)), None)
+    scrolls = len(text) > _SCROLL_CHARACTERS
+    with marked.container(border=True, height=_SCROLL_HEIGHT if scrolls else "content"):
+        _marked_text(text, fits, flags, clicked)
+    marked.caption("Click any word to see what the model expects there.")
     with margin:
-        _summary(review, "this part" if text != whole else "this text", choose)
-        if word:
-            flag = _flag_on(word, review)
-            with st.container(border=True):
-                if len(text) > _SCROLL_CHARACTERS:  # the word may be out of sight
-                    _excerpt(text, word)
-                _finding(word, flag, None if document else accept)
-                _expected(model, text, word)
-
-
-def mended(typed: str, checked: str, span: tuple[int, int], offer: str) -> str:
-    """Write an offer over a word of the checked text, in what the visitor has typed since.
-
-    If the typing has changed the text on both sides of the word, or the word, nothing is written.
-    """
-    start, end = span
-    if f"{typed} ".startswith(f"{checked} "[: end + 1]):
-        shift = 0
-    elif f" {typed}".endswith(f" {checked}"[start:]):
-        shift = len(typed) - len(checked)
-    else:
-        return typed
-    before = typed[: start + shift]
-    return (before + offer if offer else before.rstrip(" ")) + typed[end + shift :]
+        _summary(flags, "this part" if text != whole else "this text")
+        if hidden := {_identity(text, flag) for flag in all_flags} & dismissed:
+            label = f"Bring back {len(all_flags) - len(flags):,} dismissed"
+            st.button(label, on_click=dismissed.difference_update, args=(hidden,))
+    with margin.container(border=False, height=_SCROLL_HEIGHT if scrolls else "content"):
+        of_clicked = st.container()
+        for place, flag in enumerate(flags):
+            is_clicked = clicked and flag.start <= clicked.start < flag.end
+            if is_clicked or place < _CARDS:
+                with (of_clicked if is_clicked else st).container(border=True, gap="xsmall"):
+                    _card(text, flag, None if document else accept, dismissed)
+        if clicked:
+            with of_clicked.container(border=True):
+                _expected(model, text, clicked)
+        if len(flags) > _CARDS:
+            st.caption(f"These are the first {_CARDS}. Click a marked word for its card.")
 
 
 def parts(text: str) -> list[tuple[int, int]]:
     """The spans in which a long text is read, cut between paragraphs or sentences."""
     spans = []
     start = 0
-    while len(text) - start > _PART_CHARACTERS:
+    length = len(text.rstrip())
+    while length - start > _PART_CHARACTERS:
         end = break_before(text, start, _PART_CHARACTERS)
         spans.append((start, end))
         start = end
     return [*spans, (start, len(text))]
 
 
-def _open_new_text_at_its_start(text: str) -> None:
-    if st.session_state.get(_OPENED, hash(text)) != hash(text):
+def checked(model: Model, text: str, dismissed: set[str]) -> Iterator[tuple[str, list[Correction]]]:
+    """Each part of a text, with the flags that are left. One that cannot be read says why."""
+    for start, end in parts(text):
+        part = text[start:end]
+        try:
+            flags = list(model.corrections(part))
+        except C2VError as error:
+            flags = [Correction(part, 0, len(part), None, f"not checked ({error})")]
+        yield part, [flag for flag in flags if _identity(part, flag) not in dismissed]
+
+
+def _editor(example: str) -> None:
+    st.session_state[_EDITING] = True
+    box.draw("Your text", "prose", example, live=False, rows=12, placeholder="Type or paste a text")
+    st.button("Check it", type="primary", on_click=st.session_state.pop, args=(_EDITING, None))
+
+
+def _tools(model: Model, whole: str, is_document: bool, dismissed: set[str]) -> tuple[int, int]:
+    """Draw the row of buttons, and return the span of the part that is to be shown."""
+    if not is_document:
+        edit = {_EDITING: True}
+        label = "Edit, or paste your own"
+        st.button(label, icon=":material/edit:", on_click=st.session_state.update, args=(edit,))
+    opening = hash(whole if is_document else whole[:_OPENING])
+    if st.session_state.get(_OPENED, opening) != opening:
         chosen.put(prose_part=None)
-    st.session_state[_OPENED] = hash(text)
+    st.session_state[_OPENED] = opening
+    spans = parts(whole)
+    number = 1
+    if len(spans) > 1:
+        label = f"Part, of {len(spans):,}"
+        number = inputs.number(label, (1, len(spans)), 1, "prose_part", st.number_input, width=150)
+    start, end = spans[number - 1]
+    is_too_long = len(whole) > MAX_PROOFREAD_CHARACTERS
+    saved = whole[start:end] if is_too_long else whole
+    inputs.download(
+        "This part with comments" if is_too_long else "Word file with comments",
+        lambda: comments.word(checked(model, saved, dismissed)),
+        "proofread.docx",
+        icon=":material/download:",
+    )
+    return start, end
 
 
-def _choose_part(text: str) -> tuple[int, int]:
-    spans = parts(text.rstrip())
-    if len(spans) == 1:
-        return 0, len(text)
-    label = f"The text is long, so it is read in {len(spans):,} parts. Part"
-    return spans[inputs.number(label, (1, len(spans)), 1, "prose_part", st.number_input) - 1]
+def _identity(text: str, flag: Correction) -> str:
+    """What a dismissed flag is known by, however the rest of the text changes."""
+    return f"{flag.word} in {_quoted(text, flag, 1)}"
 
 
-def _word_shown(text: str, review: Review) -> Fit | None:
-    """The word that was clicked in this text, or else the worst."""
-    for_text, start = st.session_state.get(_CHOSEN, (None, None))
-    if for_text != hash(text):
-        start = review.flags[0].start if review.flags else None
-    return next((fit for fit in review.fits if fit.start == start), None)
+def _quoted(text: str, flag: Correction, count: int) -> str:
+    """A flagged word, with some words on each side."""
+    before = text[: flag.start].split()[-count:]
+    from_word = text[flag.start :].split()[: count + 1]
+    return " ".join(before + from_word)
 
 
-def _flag_on(fit: Fit, review: Review) -> Correction | None:
-    return next((flag for flag in review.flags if flag.start <= fit.start < flag.end), None)
+def _marked_text(text: str, fits: list[Fit], flags: list[Correction], clicked: Fit | None) -> None:
+    def choose(word: words.Word) -> None:
+        st.session_state[_CHOSEN] = (hash(text), word.start)
+
+    flag_at = {at: flag for flag in flags for at in range(flag.start, flag.end)}
+    marks = []
+    for fit in fits:
+        mark = words.Word(fit.start, fit.end, kind="chosen" if fit is clicked else "")
+        if flag := flag_at.get(fit.start):
+            mark = mark._replace(hint=flag.kind.capitalize(), shade=_SHADES[flag.offer is not None])
+        marks.append(mark)
+    words.draw(text, marks, "prose_words", choose, size="normal")
 
 
-def _marked_text(
-    text: str, review: Review, shown: Fit | None, choose: Callable[[int], object]
-) -> None:
-    shades = {
-        at: _SHADES[flag.offer is not None]
-        for flag in review.flags
-        for at in range(flag.start, flag.end)
-    }
-    marks = [
-        words.Word(
-            fit.start,
-            fit.end,
-            kind=("chosen " if fit is shown else "") + ("" if fit.known else "unknown"),
-            hint=f"{charts.percent(fit.probability or 0)} likely" if fit.known else "Unknown word",
-            shade=shades.get(fit.start, 0.0),
-        )
-        for fit in review.fits
-    ]
-    with st.container(border=True, height=300 if len(text) > _SCROLL_CHARACTERS else "content"):
-        words.draw(text, marks, "prose_words", lambda word: choose(word.start), size="normal")
-    legend = "Click any word to see what the model expects there."
-    if not all(fit.known for fit in review.fits):
-        legend += " A wavy line marks one that it does not know."
-    st.caption(legend)
-
-
-def _summary(review: Review, what: str, choose: Callable[[int], None]) -> None:
-    flags = review.flags
-    if not flags:
-        st.success(f"Nothing in {what} looks wrong.", icon=":material/check_circle:")
-        st.caption("The model misses some errors, above all in grammar, so read it once more.")
-        return
-    count = "1 word looks" if len(flags) == 1 else f"{len(flags):,} words look"
-    st.subheader(f"{count} wrong", anchor=False)
-    listed = flags[:_FLAGS_LISTED]
-    st.caption("The worst first" if listed == flags else f"The worst {len(listed)}")
-    names = [flag.word for flag in listed]
-    inputs.pick(names, "proofread_flag", lambda index: choose(listed[index].start))
-
-
-def _excerpt(text: str, fit: Fit) -> None:
-    before = show.plain(text[max(0, fit.start - _EXCERPT_CHARACTERS) : fit.start])
-    after = show.plain(text[fit.end : fit.end + _EXCERPT_CHARACTERS])
-    st.caption(f"…{before} **{show.plain(fit.word)}** {after}…")
-
-
-def _finding(
-    fit: Fit, flag: Correction | None, accept: Callable[[Correction], None] | None
-) -> None:
-    word = show.plain((flag or fit).word)
-    if flag and flag.offer is not None:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            advice = f"did you mean **{show.plain(flag.offer)}**" if flag.offer else "leave it out"
-            st.markdown(f"**{word}**: {advice}?")
-            if accept:
-                key = f"change_{flag.word}_{flag.offer}"
-                st.button("Change it", key, on_click=accept, args=(flag,), type="primary")
-    elif flag:
-        fault = "fits badly here" if fit.known else "may be misspelt"
-        st.markdown(f"**{word}** {fault}, but no word like it is clearly better.")
-    elif fit.known:
-        st.markdown(f"**{word}** does not look wrong.")
+def _summary(flags: list[Correction], what: str) -> None:
+    if flags:
+        count = "1 word looks" if len(flags) == 1 else f"{len(flags):,} words look"
+        st.subheader(f"{count} wrong", anchor=False)
     else:
-        st.markdown(f"The model does not know **{word}**.")
+        st.success(f"Nothing in {what} looks wrong.", icon=":material/check_circle:")
+        st.caption("The model misses many errors, above all in grammar, so read it once more.")
+
+
+def _card(
+    text: str, flag: Correction, accept: Callable[[Correction], None] | None, dismissed: set[str]
+) -> None:
+    key = f"{hash(text)}_{flag.start}"  # so that a late click never falls on another word
+    kind = f":orange-badge[{flag.kind.capitalize()}]"
+    st.markdown(f"{kind} **{show.plain(flag.word)}**: {show.plain(comments.advice(flag))}")
+    if len(text) > _SCROLL_CHARACTERS:  # the word may be out of sight
+        st.caption(f"… {show.plain(_quoted(text, flag, _QUOTED))} …")
+    with st.container(horizontal=True):
+        if accept and flag.offer is not None:
+            st.button("Change it", f"change_{key}", on_click=accept, args=(flag,), type="primary")
+        identity = _identity(text, flag)
+        st.button("Dismiss", f"dismiss_{key}", on_click=dismissed.add, args=(identity,))
 
 
 def _expected(model: Model, text: str, fit: Fit) -> None:
+    own = f"{charts.percent(fit.probability or 0)} likely" if fit.known else "unknown to the model"
+    st.markdown(f"**{show.plain(fit.word)}** is {own}. The words around it suggest:")
     expected = proofreading.expected(model.network, model.codec, text, fit, _EXPECTED)
-    st.caption("From the words around it alone, the model expects:")
     rows = [ranking.Row(word, chance, charts.percent(chance)) for word, chance in expected.items()]
-    ranking.draw(rows, "expected", chosen=None)
+    ranking.draw(rows, "expected", chosen=None, small=True)

@@ -20,6 +20,7 @@ from visiting import (
     visit,
 )
 
+from benchmarks.driver import settle
 from c2v.readers.choices import split_candidates
 from c2v.ui.score import candidates, proofread, substitutes, verdict
 
@@ -61,21 +62,46 @@ def test_candidate_stays_as_it_was_typed(typed):
     assert winner(app) == f"I like *{typed}*." and list(rows(app)) == [typed]
 
 
-@pytest.mark.parametrize(
-    ("typed", "written"),
-    [
-        ("A whether. More.", "A weather. More."),
-        ("More. A whether.", "More. A weather."),
-        ("A whethers.", "A whethers."),
-        ("Another text.", "Another text."),
-    ],
-)
-def test_offer_is_written_only_over_the_word_that_was_checked(typed, written):
-    assert proofread.mended(typed, "A whether.", (2, 9), "weather") == written
+def press(app, label, place=0):
+    return [button for button in app.button if button.label.startswith(label)][place].click().run()
+
+
+def marked_text(app):
+    return "".join(piece["text"] for piece in drawn(app, "prose_words")["pieces"])
+
+
+def shaded(app):
+    return [piece["text"] for piece in drawn(app, "prose_words")["pieces"] if piece["shade"]]
 
 
 def test_a_word_that_goes_takes_its_space_along():
-    assert proofread.mended("We in in it.", "We in in it.", (6, 8), "") == "We in it."
+    app = visit("score", task="Proofread", prose="Tom and and Ann came home.")
+    assert marked_text(press(app, "Change it")) == "Tom and Ann came home."
+
+
+def test_the_text_stands_once_either_marked_or_in_a_box():
+    app = visit("score", task="Proofread", prose="I did not recieve it.")
+    assert shaded(app) == ["recieve"] and not drawn(app, "prose_box")
+    assert text_in(press(app, "Edit"), "prose") == "I did not recieve it."
+    assert not drawn(choose(app, prose="It is seperate."), "prose_words")
+    assert shaded(press(app, "Check it")) == ["seperate"]
+    assert text_in(choose(app, prose=" "), "prose") == " "
+
+
+def test_a_dismissed_flag_stays_away_while_the_text_changes_and_can_come_back():
+    text = "It is seperate from us. I did not recieve your letter."
+    app = press(visit("score", task="Proofread", prose=text), "Dismiss", 1)
+    assert shaded(app) == ["seperate"]
+    assert shaded(press(app, "Change it")) == []
+    assert shaded(press(app, "Bring back 1")) == ["recieve"]
+
+
+def test_word_file_has_every_part_and_says_which_could_not_be_read(bundled):
+    text = "I did not recieve it.\n\n" + "It rained. " * 600 + "\n\n" + "a " * 4000
+    parts = list(proofread.checked(bundled, text, set()))
+    assert "".join(part for part, _ in parts) == text
+    assert [flag.offer for flag in parts[0][1]] == ["receive"]
+    assert any("not checked" in flag.kind for _, flags in parts for flag in flags)
 
 
 def test_opposites_have_a_heading_and_the_models_own_ranking_a_switch(bundled):
@@ -159,7 +185,6 @@ def test_substitutes_has_a_hint_of_its_own(bundled):
 def test_proofread_says_what_is_so_of_each_text():
     app = visit("score", task="Proofread")
     outcomes = {
-        "": "is empty",
         "We walked home in the rain.": "Nothing in this text looks wrong",
         "We walked [home] in the rain.": "Nothing in this text looks wrong",
         "qqz zzx": "too few of these words",
@@ -171,7 +196,7 @@ def test_proofread_says_what_is_so_of_each_text():
         choose(app, prose=text)
         said = [note.value.replace("\\", "") for note in (*app.success, *app.warning)]
         assert len(said) == 1 and outcome in said[0], text
-        assert "did you mean" not in " ".join(part.value for part in app.markdown), text
+        assert not any(button.label == "Change it" for button in app.button), text
 
 
 def test_a_long_text_is_read_in_parts_that_end_with_a_sentence():
@@ -180,14 +205,21 @@ def test_a_long_text_is_read_in_parts_that_end_with_a_sentence():
     assert all(one[1] == other[0] for one, other in itertools.pairwise(spans))
     assert [text[end - 2 : end] for _, end in spans] == [". ", "m."]
     app = visit("score", task="Proofread", prose=text, prose_part=2)
-    next(button for button in app.button if button.label == "Change it").click().run()
-    assert text_in(app, "prose") == text.replace("whether", "weather")
+    assert marked_text(press(app, "Change it")).endswith("The weather was warm.")
     assert app.number_input[0].value == 2
     for name in ("one", "two"):
         app.number_input[0].set_value(2).run()
         uploader = app.file_uploader(key="proofread_files")
         uploader.set_value([(f"{name}.txt", (text + name).encode(), "text/plain")]).run()
         assert app.number_input[0].value == 1
+
+
+def test_a_document_is_read_to_its_end():
+    text = "We walked home in the rain. " * 4000 + "I did not recieve it."
+    app = visit("score", task="Proofread")
+    app.file_uploader(key="proofread_files").set_value([("a.txt", text.encode(), "text/plain")])
+    last = len(proofread.parts(text))
+    assert shaded(app.run().number_input[0].set_value(last).run()) == ["recieve"]
 
 
 def test_candidates_stand_in_the_address_and_proofread_mends_a_text(page, server):
@@ -200,16 +232,31 @@ def test_candidates_stand_in_the_address_and_proofread_mends_a_text(page, server
     page.get_by_text("Proofread", exact=True).click()
     expect(page.get_by_text("3 words look wrong")).to_be_visible()
     for left in ("2 words look wrong", "1 word looks wrong", "Nothing in this text looks wrong"):
-        button(page, "Change it").click()
+        button(page, "Change it").first.click()
         expect(page.get_by_text(left)).to_be_visible()
-    mended = page.locator("textarea").input_value()
-    assert all(word in mended for word in ("weather", "restaurant", "eaten"))
-    page.get_by_role("button", name="beach", exact=True).click()
-    expect(page.get_by_text("beach does not look wrong")).to_be_visible()
+    for word in ("weather", "restaurant", "eaten"):
+        page.get_by_role("button", name=word, exact=True).click()
+        expect(page.locator("strong", has_text=word)).to_be_visible()
+    page.get_by_role("button", name="Edit, or paste your own").click()
+    page.locator("textarea").fill("It is seperate.")
+    button(page, "Check it").click()
+    expect(page.get_by_text("seperate: Write “separate”.")).to_be_visible()
 
     document = docx.Document()
     document.add_paragraph("We stayed at home becuase of the rain.")
     document.save(saved := io.BytesIO())
     unfold(page, "Proofread a document")
     upload(page, "essay.docx", saved.getvalue())
-    expect(page.get_by_text("becuase: did you mean because?")).to_be_visible()
+    expect(page.get_by_text("becuase: Write “because”.")).to_be_visible()
+
+    def comments():
+        settle(page)
+        with page.expect_download() as download:
+            page.get_by_role("button", name="Word file with comments").click()
+        content = io.BytesIO(download.value.path().read_bytes())
+        return [comment.text for comment in docx.Document(content).comments]
+
+    assert comments() == ["Spelling. Write “because”."]
+    button(page, "Dismiss").click()
+    expect(page.get_by_text("Nothing in this text looks wrong")).to_be_visible()
+    assert comments() == []
