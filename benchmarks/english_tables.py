@@ -20,6 +20,7 @@ from c2v.text.english import FOLDER
 WORDNET = Path("/usr/share/wordnet")
 SCOWL = Path("/usr/share/dict/scowl")
 PARTS_OF_SPEECH = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
+TOP_NOUNS = "03"  # the number of their file
 SIMILAR, OPPOSITE = "&", "!"
 NEAR = "&@^$"  # similar to, a kind of, see also, and verb group
 LISTS = re.compile(r"(?:english|american|british|british_z|(?:british_)?variant_1)-(.*)\.(\d+)")
@@ -53,6 +54,7 @@ LEAST_RATIO = 0.85  # of shared letters: "partly" and "partially" have fewer
 class Synset(NamedTuple):
     words: list[str]
     links: list[tuple[str, str]]  # the kind of each, and the key of the synset that it leads to
+    is_general: bool  # as "person" and "object" are: too much so to stand for one of their kinds
 
 
 def rows(name: str) -> list[list[str]]:
@@ -64,7 +66,8 @@ def synset(row: list[str]) -> Synset:
     end = 4 + 2 * int(row[3], 16)
     words = [word.partition("(")[0] for word in row[4:end:2]]
     links = [row[at : at + 3] for at in range(end + 1, end + 1 + 4 * int(row[end]), 4)]
-    return Synset(words, [(kind, letter + offset) for kind, offset, letter in links])
+    keyed = [(kind, letter + offset) for kind, offset, letter in links]
+    return Synset(words, keyed, row[1] == TOP_NOUNS)
 
 
 def synsets() -> dict[str, Synset]:
@@ -120,7 +123,8 @@ def thesaurus(known: set[str], spelt: dict[str, list[str]]) -> dict[str, str]:
     def sense(key: str, count: float) -> list[dict[str, float]]:
         # Most adjectives have an opposite only through the one that they are similar to.
         opposites = linked([key, *linked([key], SIMILAR)], OPPOSITE)
-        groups = [key, *linked([key], NEAR)], opposites + linked(opposites, SIMILAR)
+        near = [other for other in linked([key], NEAR) if not every[other].is_general]
+        groups = [key, *near], opposites + linked(opposites, SIMILAR)
         return [costs(group, key, count) for group in groups]
 
     def entry(word: str, uses: dict[str, float]) -> str:

@@ -16,6 +16,7 @@ import bisect
 import itertools
 import json
 import lzma
+import math
 import random
 import re
 from collections.abc import Sequence
@@ -32,14 +33,12 @@ from c2v.results import Correction
 
 TUNING_SENTENCES = 377
 TECHNICAL_WORDS = 15_000  # from each file, for each half
-MOST_IN_CORRECTED = 1.5  # offers in 1,000 words
-MOST_IN_TECHNICAL = 1.0
-# In tuning, the helpful offers that are undone by:
-FOR_UNHELPFUL = 3  # an offer that does not help
-FOR_TECHNICAL = 60  # an offer in 1,000 technical words
-FOR_EXCESS = 1000  # one past the bound in 1,000 corrected words
+LEAST_HELPFUL = 0.935  # the share of offers, in tuning: a little room above the target
+# The helpful offers that are undone by a false alarm. Even sound text keeps some true errors.
+FOR_CORRECTED = 15  # one in 1,000 corrected words
+FOR_TECHNICAL = 30  # one in 1,000 technical words
 # Not "seen": most such words that sound text has are true errors, such as "dont".
-FITTED = ("common", "rare", "unknown", "clear")
+FITTED = ("common", "rare", "built", "unknown", "clear")
 _WORD = re.compile(r"\w+(?:'\w+)*")
 _SPACE_OF_TOKENISER = re.compile(r" (?=[.,;:!?)%]|n't|'(?:s|re|ve|ll|d|m)\b)|(?<=[($]) ")
 
@@ -118,10 +117,10 @@ def examined(model: c2v.Model, given: Texts) -> list[list[Evidence]]:
 
 
 def merit(found: Outcome) -> float:
-    """Helpful offers, less the harmful. Corrections keep some errors, so they only set a bound."""
-    harm = FOR_UNHELPFUL * (found.offers - found.helpful) + FOR_TECHNICAL * found.in_technical
-    excess = max(0, found.in_corrected - MOST_IN_CORRECTED)
-    return found.helpful - harm - FOR_EXCESS * excess
+    """The helpful offers, less what false alarms undo, so long as enough of the offers help."""
+    if found.helpful < LEAST_HELPFUL * found.offers:
+        return -math.inf
+    return found.helpful - FOR_CORRECTED * found.in_corrected - FOR_TECHNICAL * found.in_technical
 
 
 def fit(model: c2v.Model, given: Texts) -> dict[str, float]:
@@ -147,8 +146,8 @@ def show(model: c2v.Model, given: Texts) -> None:
     print(f"Learners: {found.helpful} of {found.offers} offers help; {found.edits} edits are due")
     report.figure("Offers that help", found.helpful / found.offers, at_least=0.9)
     report.figure("The same, over the edits due", found.helpful / found.edits, at_least=0.3)
-    report.figure("Offers in 1,000 corrected words", found.in_corrected, None, MOST_IN_CORRECTED)
-    report.figure("Offers in 1,000 technical words", found.in_technical, None, MOST_IN_TECHNICAL)
+    report.figure("Offers in 1,000 corrected words", found.in_corrected, at_most=1.5)
+    report.figure("Offers in 1,000 technical words", found.in_technical, at_most=1)
     for name, flags, text in zip(Texts._fields, all_flags, given.joined(), strict=True):
         bare = sum(flag.offer is None for flag in flags)
         report.figure(f"Flags with no offer in 1,000 words, {name}", 1000 * bare / len(words(text)))

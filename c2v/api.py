@@ -232,7 +232,11 @@ class Model:
         if not all(map(self.vocab.knows, replaced)):
             ranked.note = f"The model does not know {named}, so these may not keep its meaning."
         elif thesaurus and self.vocab.is_english and not entry.near:
-            ranked.note = f"The thesaurus lacks {named}, so these may not keep its meaning."
+            ranked.note = f"The thesaurus lacks synonyms of {named}, so its meaning may be lost."
+        elif candidates is None and ranked and ranked[0].probability:
+            own = fits.ranked([(named, replaced)], fits.scores)[0].probability or 0
+            if ranked[0].probability < substitutes.POOR_FIT * own:
+                ranked.note = f"Even the first fits far worse than {named}, so none may do."
         return ranked
 
     def opposites(

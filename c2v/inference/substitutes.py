@@ -14,13 +14,16 @@ from c2v.text import english, forms
 from c2v.text.english import Entry
 from c2v.text.sentence import Words
 
-_PRIOR = 0.3  # the weight of word frequency
+_PRIOR = 0.3  # the weight of word frequency,
+_LISTED_PRIOR = 0.6  # and among a thesaurus's words, of which the rare ones are stilted
 _SENSE_WEIGHT = 0.5  # of how far the slot lifts a sense's words above their frequency, on average
 _VOTERS = 200  # the slot's likeliest words: those with only one part of speech vote for it
 _LEAST_VOTE = 0.003  # less probability than this says little
+POOR_FIT = 0.002  # as a share of the replaced word's probability
 # Costs, in cosine to the replaced word.
 _UNLISTED_COST = 0.5
 _OPPOSITE_COST = 2.0
+_SAME_ROOT_COST = 0.3  # "arose" is near "rose" by its letters, whatever the sense
 _GREATEST_LAG = 0.6  # behind the best word: further back, a word is of another sense
 
 
@@ -37,12 +40,21 @@ def looked_up(engine: Engine, fits: Floats, replaced: Words, thesaurus: bool = T
         vote = np.log1p(chances @ [own == {tag[:2]} for own in parts] / _LEAST_VOTE)
         return float(_SENSE_WEIGHT * np.mean(lifts or [0]) + vote) / engine.meaning_weight
 
+    def known(entry: Entry) -> Entry:
+        return Entry(*({other: side[other] for other in side if other in ids} for side in entry))
+
     readings = forms.readings(word) if thesaurus and engine.vocab.is_english else []
-    entries = [english.thesaurus(word, reading, support=support) for reading in readings]
     if readings and not engine.calibrated:  # cosines say too little about the slot to choose
-        entries = [english.thesaurus(word)]
-    known = (Entry(*({w: side[w] for w in side if w in ids} for side in one)) for one in entries)
-    return min(known, key=lambda one: min(one.near.values(), default=np.inf), default=Entry({}, {}))
+        return known(english.thesaurus(word))
+    entries = {one: known(english.thesaurus(word, one, support=support)) for one in readings}
+
+    def cost(reading: tuple[str, str, str]) -> float:
+        """That of its best word. One with no words must win the vote clearly."""
+        tag = reading[2]
+        by_vote = -support([], tag) / 2 if tag in forms.tags(word) else np.inf
+        return min(entries[reading].near.values(), default=by_vote)
+
+    return entries[min(readings, key=cost)] if readings else Entry({}, {})
 
 
 def scores(
@@ -55,9 +67,11 @@ def scores(
         of_longer = unit(encoder.word_vectors(longer)) @ meaning[0]
         nearness = np.concatenate([encoder.targets.cosines(meaning)[0], of_longer])
     costs = np.full_like(fits, _UNLISTED_COST if entry.near else 0)
-    costs[engine.vocab.encode(entry.near)] = list(entry.near.values())
+    listed = [cost + _SAME_ROOT_COST * (replaced[0] in word) for word, cost in entry.near.items()]
+    costs[engine.vocab.encode(entry.near)] = listed
     costs[engine.vocab.encode(entry.opposite)] = _OPPOSITE_COST
-    frequency = (_PRIOR - 1) * np.pad(engine.prior, (0, len(longer)))
+    prior = _LISTED_PRIOR if entry.near else _PRIOR
+    frequency = (prior - 1) * np.pad(engine.prior, (0, len(longer)))
     return fits + frequency + engine.meaning_weight * (nearness - costs)
 
 

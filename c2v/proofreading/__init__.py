@@ -38,11 +38,12 @@ _THRESHOLDS: Mapping[str, float] = {
     Standing.COMMON: 4.0,
     Standing.SEEN: 2.0,
     Standing.RARE: -11.0,
+    Standing.BUILT: -15.0,
     Standing.UNKNOWN: -20.0,
-    "clear": 2.5,  # and its lead over any other explanation
+    "clear": 1.0,  # and its lead over any other explanation
 }
 # A word is flagged without an offer if a look-alike falls short by no more than this,
-_DOUBT = {Standing.COMMON: 4, Standing.SEEN: 3, Standing.RARE: 0, Standing.UNKNOWN: 7}
+_DOUBT = {Standing.COMMON: 4, Standing.SEEN: 3, Standing.UNKNOWN: 7}
 _ODD_MISFIT = 8.0  # or if it fits as badly as this
 _ODD, _MISUSED, _MISSPELT = range(3)  # the ranks of cases
 
@@ -136,7 +137,7 @@ def _case(evidence: Evidence, thresholds: Mapping[str, float]) -> _Case | None:
     # A short run of letters is a likelier word than a long one, as "mcg" is.
     needed = max(thresholds[standing], -_LETTER_COST * len(evidence.slot.word))
     margin = max((offer.lead for offer in evidence.offers), default=-math.inf) - needed
-    if margin >= -_DOUBT[standing]:
+    if margin >= -_DOUBT.get(standing, 0):
         return _Case(_MISUSED if standing == Standing.COMMON else _MISSPELT, margin, evidence)
     return _Case(_ODD, evidence.misfit, evidence) if evidence.misfit >= _ODD_MISFIT else None
 

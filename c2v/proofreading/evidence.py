@@ -26,7 +26,6 @@ from c2v.text.tokens import is_word
 
 REACH = 2  # the words on each side whose fit a slip spoils
 _SIGN = regex.compile(r"[\p{N}\p{S}@#_/\\]")  # of a quantity, a formula, a handle or code
-_RIGHTLY_DOUBLED = {"had", "that", "very", "so", "really", "many", "no", "bye", "ha"}
 _TRIED = 5  # look-alikes of one word that are read in the sentence
 _LIKELY = math.log(0.05)  # a common word that is this probable is no slip,
 _TELLING = -7.0  # nor one with less misfit than this
@@ -101,7 +100,7 @@ def _suspect(alike: LookAlikes, slot: Slot, read: Read) -> Evidence | None:
     if not _is_prose(slot, alike.alphabet, standing):
         return None
     is_in_term = any(word.istitle() or word in alike.rare for word in unread)  # as in "mea culpa"
-    if standing == Standing.UNKNOWN and (is_in_term or _has_capital(slot)):
+    if standing in (Standing.BUILT, Standing.UNKNOWN) and (is_in_term or _has_capital(slot)):
         standing = Standing.RARE
     # The model expects punctuation at the end, so a heading would always fit badly.
     if _is_name(slot) or is_word(slot.sentence.words[-1]):
@@ -137,7 +136,7 @@ def _possible(alike: LookAlikes, evidence: Evidence, in_gap: Floats) -> dict[str
     slot, standing, *_ = evidence
     found = dict(alike.of(slot.word))
     before = slot.sentence.words[: slot.first]
-    is_doubled = before[-len(slot.words) :] == slot.words and slot.word not in _RIGHTLY_DOUBLED
+    is_doubled = before[-len(slot.words) :] == slot.words and slot.word not in grammar.REPEATABLE
     if is_doubled and (slot.word == "i" or not _is_name(slot)):
         return found | {"": slips.DOUBLED}
     if _is_name(slot):  # only a misspelt month, day or the like is mended

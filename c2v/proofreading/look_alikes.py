@@ -26,7 +26,8 @@ class Standing(StrEnum):
 
     COMMON = auto()  # it is in a spelling checker's list
     SEEN = auto()  # the model has met it, as it has "runbook", and "dont" too
-    RARE = auto()  # it is in a larger list, is built from known parts, or may be a name
+    RARE = auto()  # it is in a larger list, or may be a name
+    BUILT = auto()  # from known parts, as "reupload" is, and "writting" too
     UNKNOWN = auto()
 
 
@@ -56,14 +57,16 @@ class LookAlikes:
             return Standing.COMMON
         if self.vocab.knows(part):
             return Standing.COMMON if part in self.rare else Standing.SEEN
+        if part in self.rare:
+            return Standing.RARE
         is_built = any(all(map(self._is_piece, both)) for both in _halves(part))
-        return Standing.RARE if part in self.rare or is_built else Standing.UNKNOWN
+        return Standing.BUILT if is_built else Standing.UNKNOWN
 
     def _is_piece(self, half: str) -> bool:
         return half in grammar.AFFIXES or (len(half) >= _SHORTEST_STEM and half in self.listed)
 
     def _doubtful_part(self, word: str) -> str:
-        parts = word.removesuffix("'s").split("-")
+        parts = (part.removesuffix("'s") for part in word.split("-"))
         return max(parts, key=lambda part: part not in self.listed)
 
     def _of_whole(self, word: str) -> dict[str, Slip]:
@@ -93,9 +96,9 @@ class LookAlikes:
     def _by_grammar(self, word: str) -> dict[str, Slip]:
         if not self.vocab.is_english:
             return {}
-        found = dict.fromkeys(grammar.confused_verbs(word), slips.SWAPPED)
+        found = {}
         if word in grammar.SMALL_WORDS:
-            found |= dict.fromkeys(grammar.SMALL_WORDS, slips.SWAPPED) | {"": slips.EXTRA}
+            found = dict.fromkeys(grammar.SMALL_WORDS, slips.SWAPPED) | {"": slips.EXTRA}
         stem = word.removesuffix("n't")
         for lemma in forms.lemmas(stem):
             for form in grammar.other_forms(stem, lemma):

@@ -30,7 +30,7 @@ APOSTROPHE = Slip("apostrophe", 0.5)
 FORM = Slip("word form", 2)  # "go" for "goes", or "goed" for "went"
 MISSING = Slip("missing word", 2.5)
 EXTRA = Slip("extra word", 6)
-SWAPPED = Slip("wrong word", 6)  # another small word, or "do" for "make"
+SWAPPED = Slip("wrong word", 6)  # one small word for another
 RUN_TOGETHER = Slip("missing space", 8)
 
 

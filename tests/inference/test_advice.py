@@ -43,7 +43,7 @@ def test_no_substitute_is_a_form_of_the_word(bundled, thesaurus):
 
 def test_a_note_says_when_nothing_keeps_the_meaning(bundled, tiny):
     assert 'not know "blorf"' in bundled.substitutes("It was a [blorf] day.").note
-    assert 'thesaurus lacks "the"' in bundled.substitutes("I saw [the] dog.").note
+    assert 'thesaurus lacks synonyms of "the"' in bundled.substitutes("I saw [the] dog.").note
     assert not bundled.substitutes("The test was [easy].").note
     assert not bundled.opposites("It was a [blorf] day.")
     text = "[red] green redcat cat."

@@ -111,3 +111,19 @@ def test_another_spelling_is_scored_if_it_is_a_candidate(bundled):
 
 def test_the_thesaurus_has_every_part_of_speech_of_a_word_alone():
     assert {"climbed", "shrub", "roseate"} <= english.thesaurus("rose").near.keys()
+
+
+def test_a_word_that_only_holds_the_replaced_one_does_not_lead_for_that(bundled):
+    texts = ["Prices [rose] last year.", "Wages [rose] by a tenth.", "Sales [rose] in May."]
+    assert_most(zip(texts), lambda text: bundled.substitutes(text)[0].word != "arose", 0.6)
+
+
+def test_a_noun_with_only_general_words_above_it_gets_the_models_own_and_a_note(bundled):
+    found = bundled.substitutes("She is our [neighbour].")
+    assert found and not {"person", "object", "border"} & set(words(found))
+    assert "lacks synonyms" in found.note
+
+
+def test_a_list_says_if_even_its_first_fits_far_worse_than_the_word(bundled):
+    assert "fits far worse" in bundled.substitutes("It is raining cats and [dogs].").note
+    assert not bundled.substitutes("The film [begins] at noon.").note

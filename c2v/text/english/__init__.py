@@ -3,7 +3,6 @@
 `english_tables` and `spelling_tables` in benchmarks/ make the tables. `LICENCES.txt` credits them.
 """
 
-import difflib
 import functools
 import json
 import lzma
@@ -11,11 +10,12 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from rapidfuzz import fuzz, process
+
 from c2v.text import forms
 
 FOLDER = Path(__file__).parent
-_LONGEST = 40  # characters of a word that are compared
-_LEAST_RATIO = 0.75
+_LEAST_RATIO = 75  # out of 100
 
 
 def listed(name: str) -> frozenset[str]:
@@ -61,9 +61,9 @@ def in_any_spelling(word: str) -> frozenset[str]:
 
 def near_spellings(word: str, known: Iterable[str]) -> list[str]:
     """The known words that this one could be a misspelling of, but for the offensive."""
-    # A slip leaves one end of a word alone, and that rules out most of them.
-    alike = {other for other in known if other.startswith(word[:2]) or other.endswith(word[-2:])}
-    return difflib.get_close_matches(word[:_LONGEST], alike - OFFENSIVE, cutoff=_LEAST_RATIO)
+    allowed = (other for other in known if other not in OFFENSIVE)
+    found = process.extract(word, allowed, scorer=fuzz.ratio, limit=3, score_cutoff=_LEAST_RATIO)
+    return [other for other, _, _ in found]
 
 
 @functools.cache

@@ -1,11 +1,12 @@
 """The English grammar that learners find hard, which Proofread checks and Exercises asks about."""
 
 import re
-from itertools import chain
 
 from rapidfuzz.distance import OSA
 
 from c2v.text import forms
+
+_words = str.split
 
 
 def _groups(listed: str) -> list[list[str]]:
@@ -19,17 +20,17 @@ PREPOSITIONS = _groups(
     "|over across through|to towards|under|with|without"
 )
 # Those with so little meaning of their own that a learner drops one, adds one, or picks the wrong.
-SMALL_WORDS = sorted(
-    chain(*_groups("a an the|about at by for from in of on since to with|am is are be have"))
-)
+SMALL_WORDS = _words("a an the about at by for from in of on since to with am is are be have")
 LINKING_WORDS = _groups(
     "and|or|so|but although though whereas|because|if when while|unless until|whether|despite"
     "|however|therefore"
 )
-_NEGATIVE_PREFIXES = ["anti", "dis", "il", "im", "in", "ir", "non", "un"]
-AFFIXES = {*chain(_NEGATIVE_PREFIXES, *_groups("co de mis out pre re sub up|able ful ish"))}
+_NEGATIVE_PREFIXES = _words("anti dis il im in ir non un")
+AFFIXES = [*_NEGATIVE_PREFIXES, *_words("co de mis out pre re sub up able ful ish")]
 _NEGATION = re.compile(r"\b(no(t|r|ne|thing|body|where)?|never|neither|cannot|without|cant|wont)\b")
-_CONFUSED_VERBS = _groups("do make take have give|say tell|lend borrow")
+REPEATABLE = _words(
+    "had that very so really many no bye ha oh zero one two three four five six seven eight nine"
+)
 _PAIRS = _groups("a an|much many|few little|this these")  # as good as forms of one word
 _VOWEL_SOUND = re.compile(
     r"(?!uni[^nm]|us[eua]|ut[ei]|ur[ai]|eu|on[ec])[aeiou]|h(our|onest|ono|heir)"
@@ -58,16 +59,6 @@ def irregular_forms(word: str) -> set[str]:
     stems = {re.sub(ending, "", word) for ending in ("(ed|s)$", "d$", r"(?<=(.))\1ed$")} - {word}
     found = {form for stem in stems for tag in tags for form in forms.inflected(stem, tag)}
     return {form for form in found if form.isalpha() and not form.endswith(word[-3:])}
-
-
-def confused_verbs(word: str) -> set[str]:
-    """The verbs that learners mistake for this one, in the same form."""
-    found: set[str] = set()
-    for lemma, part, tag in forms.readings(word):
-        for verbs in _CONFUSED_VERBS:
-            if part == "VERB" and lemma in verbs:
-                found.update(*(forms.inflected(verb, tag) for verb in verbs))
-    return found
 
 
 def other_forms(word: str, lemma: str) -> set[str]:

@@ -23,7 +23,6 @@ _SCROLL_CHARACTERS = 1_500  # a longer text and its cards get boxes that scroll
 _SCROLL_HEIGHT = 560
 _OPENING = 30  # characters by which a typed text is known
 _QUOTED = 4  # words on each side of a flag
-_CARDS = 30
 _EXPECTED = 5
 _SHADES = {True: 0.8, False: 0.35}  # by whether a word is offered
 _CHOSEN = "_proofread"
@@ -85,16 +84,13 @@ def view(model: Model) -> None:
             st.button(label, on_click=dismissed.difference_update, args=(hidden,))
     with margin.container(border=False, height=_SCROLL_HEIGHT if scrolls else "content"):
         of_clicked = st.container()
-        for place, flag in enumerate(flags):
+        for flag in flags:
             is_clicked = clicked and flag.start <= clicked.start < flag.end
-            if is_clicked or place < _CARDS:
-                with (of_clicked if is_clicked else st).container(border=True, gap="xsmall"):
-                    _card(text, flag, None if document else accept, dismissed)
+            with (of_clicked if is_clicked else st).container(border=True, gap="xsmall"):
+                _card(text, flag, None if document else accept, dismissed)
         if clicked:
             with of_clicked.container(border=True):
                 _expected(model, text, clicked)
-        if len(flags) > _CARDS:
-            st.caption(f"These are the first {_CARDS}. Click a marked word for its card.")
 
 
 def parts(text: str) -> list[tuple[int, int]]:
