@@ -30,16 +30,16 @@ from c2v.vocab import FIRST_WORD, UNKNOWN
 
 _LEAST_KNOWN = 0.5  # the share of a text's words
 _SENTENCES = 16  # that are read together
-_LETTER_COST = 3.3  # nats that each letter costs a word that the model has never met
+_LETTER_COST = 2.8  # nats that each letter costs a word that the model has never met
 
 # In nats, for a model that has none of its own.
 _THRESHOLDS: Mapping[str, float] = {
     # The lead that an offer needs, by the standing of the word written.
     Standing.COMMON: 4.0,
     Standing.SEEN: 2.0,
-    Standing.RARE: -11.0,
-    Standing.BUILT: -15.0,
-    Standing.UNKNOWN: -20.0,
+    Standing.RARE: -10.0,
+    Standing.BUILT: -15.5,
+    Standing.UNKNOWN: -18.0,
     "clear": 1.0,  # and its lead over any other explanation
 }
 # A word is flagged without an offer if a look-alike falls short by no more than this,

@@ -14,7 +14,6 @@ from rapidfuzz.distance import OSA
 from c2v.text import english
 
 START = "^"  # stands before the first letter
-_MISSPELT = 2.0  # that a word is misspelt at all
 _FOREIGN_EDIT = 7.0  # of a letter that English lacks
 _SOUNDS_ALIKE = 0.7  # the share of their cost that edits have if they keep the sound
 
@@ -39,7 +38,7 @@ def spelling(meant: str, written: str, sounds_alike: bool) -> Slip:
         return APOSTROPHE
     costs = english.table("slips")
     totals = (sum(costs.get(edit, _FOREIGN_EDIT) for edit in way) for way in ways(meant, written))
-    return Slip("spelling", _MISSPELT + min(totals) * (_SOUNDS_ALIKE if sounds_alike else 1))
+    return Slip("spelling", min(totals) * (_SOUNDS_ALIKE if sounds_alike else 1))
 
 
 def ways(meant: str, written: str, before: str = START) -> Iterator[list[str]]:
