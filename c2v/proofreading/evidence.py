@@ -27,7 +27,7 @@ from c2v.text.tokens import is_word
 REACH = 2  # the words on each side whose fit a slip spoils
 _SIGN = regex.compile(r"[\p{N}\p{S}@#_/\\]")  # of a quantity, a formula, a handle or code
 _TRIED = 5  # look-alikes of one word that are read in the sentence
-_LIKELY = math.log(0.05)  # a common word that is this probable is no slip,
+_LIKELY = math.log(0.02)  # a common word that is this probable is no slip,
 _TELLING = -7.0  # nor one with less misfit than this
 _MISSED = math.log(0.8)  # a small word that is this probable between two others may be missing
 _NEIGHBOURS_WEIGHT = 0.3

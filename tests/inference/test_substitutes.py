@@ -115,7 +115,9 @@ def test_the_thesaurus_has_every_part_of_speech_of_a_word_alone():
 
 def test_a_word_that_only_holds_the_replaced_one_does_not_lead_for_that(bundled):
     texts = ["Prices [rose] last year.", "Wages [rose] by a tenth.", "Sales [rose] in May."]
-    assert_most([(text,) for text in texts], lambda text: bundled.substitutes(text)[0].word != "arose", 0.6)
+    assert_most(
+        [(text,) for text in texts], lambda text: bundled.substitutes(text)[0].word != "arose", 0.6
+    )
 
 
 def test_a_noun_with_only_general_words_above_it_gets_the_models_own_and_a_note(bundled):
