@@ -283,7 +283,7 @@ class Model:
     ) -> Results[Correction]:
         """The words of a plain text that look wrong, in its order, and what to write instead."""
         review = proofreading.review(self.network, self.codec, text, on_progress)
-        return Results(sorted(review.flags, key=lambda flag: flag.start))
+        return Results(review.flags)
 
     def explain(self, text: str, word: str, method: str = "probability") -> Results[Influence]:
         """How much a word's score in the one slot owes to each other word that is read."""

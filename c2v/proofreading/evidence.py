@@ -127,8 +127,7 @@ def _has_capital(slot: Slot) -> bool:
 
 
 def _is_name(slot: Slot) -> bool:
-    is_first = not any(map(is_word, slot.sentence.words[: slot.first]))
-    return _has_capital(slot) and not is_first
+    return _has_capital(slot) and any(map(is_word, slot.sentence.words[: slot.first]))
 
 
 def _possible(alike: LookAlikes, evidence: Evidence, in_gap: Floats) -> dict[str, Slip]:

@@ -1,6 +1,7 @@
 """The Score page's Proofread view: a marked text, and a card for each word that looks wrong."""
 
 from collections.abc import Callable, Iterator
+from typing import Any
 
 import streamlit as st
 
@@ -73,8 +74,8 @@ def view(model: Model) -> None:
     flags = [flag for flag in all_flags if _identity(text, flag) not in dismissed]
     for_text, at = st.session_state.get(_CHOSEN, (None, None))
     clicked = next((fit for fit in fits if (hash(text), fit.start) == (for_text, at)), None)
-    scrolls = len(text) > _SCROLL_CHARACTERS
-    with marked.container(border=True, height=_SCROLL_HEIGHT if scrolls else "content"):
+    height: Any = _SCROLL_HEIGHT if len(text) > _SCROLL_CHARACTERS else "content"
+    with marked.container(border=True, height=height):
         _marked_text(text, fits, flags, clicked)
     marked.caption("Click any word to see what the model expects there.")
     with margin:
@@ -82,7 +83,7 @@ def view(model: Model) -> None:
         if hidden := {_identity(text, flag) for flag in all_flags} & dismissed:
             label = f"Bring back {len(all_flags) - len(flags):,} dismissed"
             st.button(label, on_click=dismissed.difference_update, args=(hidden,))
-    with margin.container(border=False, height=_SCROLL_HEIGHT if scrolls else "content"):
+    with margin.container(border=False, height=height, key=f"cards_{at}"):  # anew, at its top
         of_clicked = st.container()
         for flag in flags:
             is_clicked = clicked and flag.start <= clicked.start < flag.end
