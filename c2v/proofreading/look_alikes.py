@@ -18,6 +18,7 @@ from c2v.text.english import grammar
 from c2v.vocab import Vocab
 
 _LONG_WORD = 8  # letters, from which a misspelling may be three edits off, and not two
+_EDITS_BY_SOUND = 4  # as "fisiks" is from "physics"
 _SHORTEST_STEM = 4  # letters
 
 
@@ -87,7 +88,8 @@ class LookAlikes:
             pool += self._by_first.get((word[:1], length), [])
             pool += self._by_last.get((word[-1:], length), [])
         near = process.extract(word, pool, scorer=OSA.distance, score_cutoff=edits, limit=None)
-        alike = self._by_sound.get(_sound(word), [])
+        same_sound = self._by_sound.get(_sound(word), [])
+        alike = [other for other in same_sound if OSA.distance(other, word) <= _EDITS_BY_SOUND]
         others = {*alike, *(other for other, _, _ in near)}
         if word.endswith("s") and word[:-1] in self.words:
             others.add(f"{word[:-1]}'s")

@@ -280,6 +280,11 @@ def test_another_language_is_spelt_by_the_models_own_words():
     assert set(found) == {"maison", "raison"} and found["maison"].cost < found["raison"].cost
 
 
+def test_a_word_that_is_drawn_out_has_no_far_look_alikes(bundled):
+    assert not look_alikes(bundled.vocab).of("s" + "o" * 2000)
+    assert "physics" in look_alikes(bundled.vocab).of("fisiks")
+
+
 def test_a_text_is_read_past_the_limit_on_a_typed_one(bundled):
     text = "It rained." + "\n" * 100_000 + "I did not recieve it."
     assert flagged(bundled, text) == {"recieve": "receive"}
