@@ -25,7 +25,6 @@ ADVICE = {"lead": 0.72, "lift": 0.48}
 
 def fit(model: c2v.Model) -> dict[str, dict[str, float]]:
     engine = model.engine.quick
-    shares = model.vocab.counts / model.vocab.counts.sum()
     in_slot, in_sentence, lifts = [], [], []
     for sentence, (key, *others) in everyday.blanks("tune"):
         if key not in model:
@@ -36,7 +35,7 @@ def fit(model: c2v.Model) -> dict[str, dict[str, float]]:
         in_slot += list(slot_leads)
         in_sentence += list(sentence_leads)
         ids = model.vocab.encode(others)
-        lifts += list(engine.slot_scores([query])[0, ids] - np.log(shares[ids]))
+        lifts += list(engine.slot_scores([query])[0, ids] - model.vocab.log_shares[ids])
 
     def under(measured: ArrayLike, share: float) -> float:
         return round(float(np.quantile(np.array(measured), share)), 1)

@@ -106,6 +106,11 @@ class Vocab:
         return np.argsort(-self.counts, kind="stable")[:-FIRST_WORD]
 
     @functools.cached_property
+    def log_shares(self) -> NDArray[np.float64]:
+        """Each word's log-probability in text at large."""
+        return np.log(self.counts.clip(min=1) / self.counts.sum())
+
+    @functools.cached_property
     def function_words(self) -> frozenset[str]:
         """The words that carry grammar, and little meaning: "the", "would", "three", a comma."""
         count = min(_FUNCTION_WORDS, int(_FUNCTION_SHARE * len(self.ids)))

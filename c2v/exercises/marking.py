@@ -1,7 +1,7 @@
 """A model's answers to a quiz, marked against its key, and its doubts about the questions."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from c2v.api import Model
@@ -86,27 +86,35 @@ def _ranked(model: Model, question: Question, method: str | None = None) -> list
 def _advice(model: Model, asked: Question, ranked: list[Candidate], lettered: Sequence[str]) -> str:
     keys = [asked.answer or ranked[0].word, *asked.also_right]
     key = next((one for one in ranked if one.word in keys), ranked[0])
+    others = [one for one in ranked if one.word not in keys]
     named = []
-    for other in ranked:
-        if other.word not in keys and _may_fit(model, asked, other, key):
-            letter = label(lettered.index(other.word)) if other.word in lettered else ""
-            named.append(f"{letter} ({quoted(other.word)})" if letter else quoted(other.word))
+    for choice in _also_fitting(model, asked, key, others):
+        letter = label(lettered.index(choice)) if choice in lettered else ""
+        named.append(f"{letter} ({quoted(choice)})" if letter else quoted(choice))
     return f"{' or '.join(sorted(named))} may also fit." if named else ""
 
 
-def _may_fit(model: Model, asked: Question, other: Candidate, key: Candidate) -> bool:
+def _also_fitting(
+    model: Model, asked: Question, key: Candidate, others: list[Candidate]
+) -> Iterator[str]:
+    if key.score is None:
+        return
     limits = model.engine.fitted("advice", _LIMITS)
-    if key.score is None or other.score is None or key.score - other.score >= limits["lead"]:
-        return False
-    if other.word.lower() in english.thesaurus(key.word.lower()).near:
-        return True
+    leads = {other: key.score - other.score for other in others if other.score is not None}
+    close = [other for other, lead in leads.items() if lead < limits["lead"]]
+    if not close:
+        return
+    synonyms = english.thesaurus(key.word.lower()).near
     text, candidates = cloze.as_one_blank(asked.sentence, asked.choices)
-    index = model.vocab.ids.get(candidates[asked.choices.index(other.word)].lower())
-    if index is None:  # a phrase or no word has no lift, so it must nearly tie
-        return other.known and abs(key.score - other.score) < limits["tie"]
     (in_gap,) = model.engine.quick.slot_scores([model.codec.query(text)])
-    at_large = math.log(model.vocab.counts[index] / model.vocab.counts.sum())
-    return bool(in_gap[index] - at_large > limits["lift"])
+    for other in close:
+        index = model.vocab.ids.get(candidates[asked.choices.index(other.word)].lower())
+        if index is None:  # a phrase or no word has no lift, so it must nearly tie
+            suits = other.known and abs(leads[other]) < limits["tie"]
+        else:
+            suits = in_gap[index] - model.vocab.log_shares[index] > limits["lift"]
+        if suits or other.word.lower() in synonyms:
+            yield other.word
 
 
 def _obstacle(ranked: Sequence[Candidate]) -> str:

@@ -29,24 +29,23 @@ _GREATEST_LAG = 0.6  # behind the best word: further back, a word is of another 
 
 def looked_up(engine: Engine, fits: Floats, replaced: Words, thesaurus: bool = True) -> Entry:
     """The thesaurus's words that the engine knows, for the word's likeliest reading in the slot."""
-    ids = engine.vocab.ids
     word = " ".join(replaced).lower()
-    voters, chances = top(softmax(fits[: len(engine.vocab)]), _VOTERS)
-    parts = [{tag[:2] for tag in forms.tags(engine.vocab.words[voter])} for voter in voters]
+    readings = forms.readings(word) if thesaurus and engine.vocab.is_english else []
+    if not readings:
+        return Entry({}, {})
+    if not engine.calibrated:  # cosines say too little about the slot to choose
+        return _known(engine, english.thesaurus(word))
+    votes = _votes(engine, fits, {tag for _, _, tag in readings})
 
     def support(lemmas: Iterable[str], tag: str) -> float:
         rows = engine.vocab.encode(form for one in lemmas for form in forms.inflected(one, tag))
         lifts = [fits[row] - engine.prior[row] for row in rows if fits[row] > -np.inf]
-        vote = np.log1p(chances @ [own == {tag[:2]} for own in parts] / _LEAST_VOTE)
-        return float(_SENSE_WEIGHT * np.mean(lifts or [0]) + vote) / engine.meaning_weight
+        return float(_SENSE_WEIGHT * np.mean(lifts or [0]) + votes[tag]) / engine.meaning_weight
 
-    def known(entry: Entry) -> Entry:
-        return Entry(*({other: side[other] for other in side if other in ids} for side in entry))
-
-    readings = forms.readings(word) if thesaurus and engine.vocab.is_english else []
-    if readings and not engine.calibrated:  # cosines say too little about the slot to choose
-        return known(english.thesaurus(word))
-    entries = {one: known(english.thesaurus(word, one, support=support)) for one in readings}
+    entries = {
+        reading: _known(engine, english.thesaurus(word, reading, support=support))
+        for reading in readings
+    }
 
     def cost(reading: tuple[str, str, str]) -> float:
         """That of its best word. One with no words must win the vote clearly."""
@@ -54,7 +53,20 @@ def looked_up(engine: Engine, fits: Floats, replaced: Words, thesaurus: bool = T
         by_vote = -support([], tag) / 2 if tag in forms.tags(word) else np.inf
         return min(entries[reading].near.values(), default=by_vote)
 
-    return entries[min(readings, key=cost)] if readings else Entry({}, {})
+    return entries[min(readings, key=cost)]
+
+
+def _votes(engine: Engine, fits: Floats, tags: set[str]) -> dict[str, float]:
+    """How strongly a slot's likeliest words speak for each tag's part of speech."""
+    voters, chances = top(softmax(fits[: len(engine.vocab)]), _VOTERS)
+    parts = [{tag[:2] for tag in forms.tags(engine.vocab.words[voter])} for voter in voters]
+    shares = {tag: chances @ [own == {tag[:2]} for own in parts] for tag in tags}
+    return {tag: np.log1p(share / _LEAST_VOTE) for tag, share in shares.items()}
+
+
+def _known(engine: Engine, entry: Entry) -> Entry:
+    ids = engine.vocab.ids
+    return Entry(*({word: side[word] for word in side if word in ids} for side in entry))
 
 
 def scores(

@@ -169,7 +169,7 @@ def _read(engine: Context2VecEngine, sentences: list[Sentence]) -> dict[Sentence
     ids = vocab.encode(itertools.chain(*all_words))
     logs = engine.fits_in(contexts, ids) * np.not_equal(ids, UNKNOWN)
     # Against the word's frequency, or every rare word would look like a mistake.
-    misfits = np.log(vocab.counts[ids].clip(min=1) / vocab.counts.sum()) - logs
+    misfits = vocab.log_shares[ids] - logs
     read = {}
     first = 0
     for sentence in sentences:

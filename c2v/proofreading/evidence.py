@@ -173,9 +173,10 @@ def _lead(evidence: Evidence, total: float, slip: Slip) -> float:
 def _keeps_negation(alike: LookAlikes, evidence: Evidence, offer: str, slip: Slip) -> bool:
     """Whether it surely neither adds one nor drops one. "wasn" may be meant as "wasn't"."""
     word = evidence.slot.word
-    readings = alike.of(word).items()
-    likely = [other for other, own in readings if own.cost < slip.cost + _NEARLY_AS_LIKELY]
-    meant = [word] if evidence.standing == Standing.COMMON else likely
+    meant = [word]
+    if evidence.standing != Standing.COMMON:
+        readings = alike.of(word).items()
+        meant = [other for other, own in readings if own.cost < slip.cost + _NEARLY_AS_LIKELY]
     is_negation = {grammar.is_negation(one) for one in (offer, *meant)}
     by_prefix = grammar.is_negated(word, offer) or grammar.is_negated(offer, word)
     return len(is_negation) == 1 and not by_prefix

@@ -123,9 +123,12 @@ def progress(label: str) -> Iterator[Callable[[float], None]]:
         place.empty()
 
 
-def table(rows: Iterable[Mapping[str, Any]], **formats: str) -> None:
+def table(
+    rows: Iterable[Mapping[str, Any]], widths: Mapping[str, int] | None = None, /, **formats: str
+) -> None:
     """Draw a grid, whose cells are never Markdown. Keywords give columns their number formats."""
     columns = {name: st.column_config.NumberColumn(format=form) for name, form in formats.items()}
+    columns |= {name: st.column_config.Column(width=own) for name, own in (widths or {}).items()}
     st.dataframe(list(rows), hide_index=True, column_config=columns, placeholder="–")
 
 

@@ -10,8 +10,6 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from rapidfuzz import fuzz, process
-
 from c2v.text import forms
 
 FOLDER = Path(__file__).parent
@@ -61,6 +59,8 @@ def in_any_spelling(word: str) -> frozenset[str]:
 
 def near_spellings(word: str, known: Iterable[str]) -> list[str]:
     """The known words that this one could be a misspelling of, but for the offensive."""
+    from rapidfuzz import fuzz, process  # not above, since every command imports this module
+
     allowed = (other for other in known if other not in OFFENSIVE)
     found = process.extract(word, allowed, scorer=fuzz.ratio, limit=3, score_cutoff=_LEAST_RATIO)
     return [other for other, _, _ in found]

@@ -2,8 +2,6 @@
 
 import re
 
-from rapidfuzz.distance import OSA
-
 from c2v.text import forms
 
 _words = str.split
@@ -48,6 +46,8 @@ def is_negation(phrase: str) -> bool:
 
 def is_negated(word: str, other: str) -> bool:
     """Whether a word is the other with a negative prefix, as "unfit" is, even if it is misspelt."""
+    from rapidfuzz.distance import OSA  # not above, since every command imports this module
+
     stems = (word.removeprefix(start) for start in ("a", *_NEGATIVE_PREFIXES))
     is_nearer = any(OSA.distance(stem, other) < OSA.distance(word, other) for stem in stems)
     return is_nearer and word.isalpha() and other not in ("", *SMALL_WORDS)

@@ -27,6 +27,7 @@ _KEY_NAMES = {
 _DETAILS = ("ranking", "unknown", "problem")
 _COLUMNS = ("row", "sentence", "best", "answer", "correct", *_DETAILS, "advice")
 _SHOWN = ("row", "correct", "advice", "best", "answer", "sentence", *_DETAILS)
+_WIDTHS = {"advice": 240}  # in pixels
 _VERDICTS = {True: "✓ right", False: "✗ wrong"}
 _PROBLEMS_SHOWN = 5
 _LONG_QUIZ = 50  # rows, from which there is time to press Stop
@@ -150,8 +151,7 @@ def _draw_marks(marked: Sequence[Marked], problems: Sequence[Problem], key: str)
     filled = [name for name in _SHOWN if any(row[name] not in (None, "") for row in rows)]
     doubtful_first = sorted(rows, key=lambda row: not row["advice"])
     shown = (row | {"correct": _VERDICTS.get(row["correct"])} for row in doubtful_first)
-    table = [{name: row[name] for name in filled} for row in shown]
-    st.dataframe(table, hide_index=True, column_config={"advice": {"width": 240}}, placeholder="–")
+    show.table(({name: row[name] for name in filled} for row in shown), _WIDTHS)
     # Under the table, whose own tools cover what stands above it.
     inputs.download(
         "Results", lambda: write_csv(rows), "results.csv", key=key, icon=":material/download:"
