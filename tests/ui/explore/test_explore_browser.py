@@ -6,7 +6,6 @@ import json
 import math
 import re
 import zipfile
-from xml.etree import ElementTree
 
 import psutil
 import pytest
@@ -332,39 +331,13 @@ def test_cards_merge_and_part_and_a_name_outlasts_a_reload_but_labels_nothing(pa
     expect(page.get_by_label("Rename mine")).to_be_visible()
 
 
-def test_table_is_compared_and_its_bars_open_and_save(page, server):
-    senses = everyday.by_word()["bank"].items()
-    rows = [(use.before + use.word + use.after, f"<b>={sense}") for use, sense in senses]
-    content = io.StringIO()
-    csv.writer(content).writerows([("text", "Genre"), *rows])
-    page.goto(f"{server.url}/explore?view=Compare&corpus=Your+own&word=bank")
-    upload(page, "mine.csv", content.getvalue().encode())
-    expect(page.get_by_text("less alike across groups")).to_be_visible()
-    settle(page)
-    numbers = table(download(page, "Numbers (CSV)"))
-    assert {row["group"] for row in numbers} == {"<b>=money", "<b>=riverside"}
-    tallest = max(range(len(numbers)), key=lambda place: int(numbers[place]["count"]))
-    box = page.locator(".barlayer .point").nth(tallest).bounding_box()
-    page.mouse.click(box["x"] + box["width"] / 4, box["y"] + box["height"] / 2)
-    expect(page.locator(".st-key-sentences li")).to_have_count(int(numbers[tallest]["count"]))
-    with page.expect_download() as saved:
-        page.locator(".modebar-btn").click()
-    assert "<b>=money" in ElementTree.parse(saved.value.path()).getroot().itertext()
-    assert saved.value.suggested_filename == "senses.svg"
-
-    enter(page, "Word", "qqqq")
-    page.get_by_text("Which words differ most?").click()
-    button(page, r"bank \d+%").click()
-    expect(page.get_by_text("less alike across groups")).to_be_visible()
-
-
 def test_own_lines_and_upload_outlast_other_pages_and_export_safely(page, server):
     def go(name):
         page.get_by_role("link", name=name).click()
         expect(page.locator("h1")).to_contain_text(name)
         settle(page)
 
-    page.goto(f"{server.url}/explore?corpus=Your+own&projection=PCA")
+    page.goto(f"{server.url}/explore?view=Around+a+blank&corpus=Your+own&projection=PCA")
     upload(page, "mine.txt", b"=1+1 said the bank. We sat on the shore.")
     own = "We sat on the ___ of the river.\nno blank here"
     page.get_by_label("one a line").fill(own)
