@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from c2v.errors import C2VError, quoted
 from c2v.explore.passages import Passages
-from c2v.readers.notices import listed
+from c2v.readers.notices import listed, notify
 from c2v.readers.prose import About
 from c2v.readers.tables import key
 
@@ -22,6 +22,8 @@ class Grouping:
         self.column = column
         self._group_of = _periods(values) | {value: value for value in values if not _year(value)}
         self.names = list(dict.fromkeys(self._group_of.values()))
+        self.is_time = any(map(_year, values))
+        self.note = ""
 
     def of(self, about: About) -> str | None:
         """The group of a use or a sentence. It has none if its cell is empty."""
@@ -30,13 +32,27 @@ class Grouping:
 
 def usable(passages: Passages) -> dict[str, Grouping]:
     """The columns that make several groups, and not too many. The file and the folder come last."""
+    every = _groupings(passages)
+    return {column: one for column, one in every.items() if 1 < len(one.names) <= MAX_GROUPS}
+
+
+def unusable(passages: Passages) -> dict[str, str]:
+    """Why each other column cannot be used. A lone file or folder needs no remark."""
+    return {
+        column: f"The column {quoted(column)} makes {count:,} groups, not 2 to {MAX_GROUPS}."
+        for column, one in _groupings(passages).items()
+        if (count := len(one.names)) > MAX_GROUPS
+        or (count < 2 and column not in ("file", "folder"))
+    }
+
+
+def _groupings(passages: Passages) -> dict[str, Grouping]:
     values: dict[str, dict[str, None]] = {}
     for about in passages.about:
         for column, value in about.items():
             values.setdefault(column, {})[value] = None
     columns = sorted(values, key=lambda column: column in ("file", "folder"))
-    every = {column: Grouping(column, list(values[column])) for column in columns}
-    return {column: one for column, one in every.items() if 1 < len(one.names) <= MAX_GROUPS}
+    return {column: Grouping(column, list(values[column])) for column in columns}
 
 
 def named(passages: Passages, by: str) -> Grouping:
@@ -44,6 +60,8 @@ def named(passages: Passages, by: str) -> Grouping:
     choices = usable(passages)
     for column, grouping in choices.items():
         if key(column) == key(by):
+            if grouping.note:
+                notify(grouping.note)
             return grouping
     way_out = f"Choose from: {listed(list(choices))}." if choices else "Give several files."
     raise C2VError(
