@@ -1,7 +1,11 @@
-"""Ways to divide a text into groups, by what is known of it. Years fall into periods."""
+"""Ways to divide a text into groups, by what is known of it. Dates fall into periods."""
 
+import contextlib
 import re
-from collections.abc import Sequence
+from datetime import datetime
+
+import numpy as np
+from dateutil.parser import parse, parserinfo
 
 from c2v.errors import C2VError, quoted
 from c2v.explore.passages import Passages
@@ -10,81 +14,155 @@ from c2v.readers.prose import About
 from c2v.readers.tables import key
 
 MAX_GROUPS = 60
-_MAX_PERIODS = 8
-_SPANS = (1, 2, 5, 10, 20, 25, 50, 100, 200)  # years in a period
-_DATE = re.compile(r"(?:\d\d?[-/. ](?:\d\d?|\w{3,9})[-/. ])?(1\d{3}|20\d\d)(?:[-/.][\d\W TZ]+)?")
+_MAX_PERIODS = 12
+_LENGTHS = {"D": (1, 2, 5), "M": (1, 3), "Y": (1, 2, 5, 10, 20, 25, 50, 100, 200, 1000)}
+_FORMATS = {"D": "%d %b %Y", "M": "%b %Y", "Y": "%Y"}
+_ORIGIN = datetime(4000, 1, 1)  # periods count from it, and it fills in what a date lacks
+_MISSING = re.compile(r"(?i:#?n/?a|<na>|null|n\.d\.)|nan|NaN|NaT|[-–—.?]*")
+_NUMBER = re.compile(r"(?:^-)?\d+(?:\.\d+)?")
+_MONTH = "|".join(name.lower() for names in parserinfo.MONTHS for name in names)
+_YEARLESS = re.compile(rf"(\d\d?[a-z]*\W+)?({_MONTH})\.?|({_MONTH})\.? \d\d?[a-z]*")
+_TIME = re.compile(r"[t\s]\d\d?:\d\d.*?(?= \d{4}$|$)")  # and its zone: the writer's day counts
+_YEAR = r"(?:0[1-9]|1\d|20)\d\d"  # so 0001 and 9999, which stand for no date, are none
+_HAS_YEAR = re.compile(rf"(.{{0,30}}[\s/.,-])?{_YEAR}([\s/.-].{{0,12}})?|(19|20)\d{{6}}|\d{{3}}")
+_SHORT_YEAR = re.compile(rf"(\d\d?\W+\d\d?\W+|(?!.*\d{{4}}).*(?:{_MONTH}).*\b)(\d\d)")
+_EITHER_ORDER = re.compile(r"\b(\d\d?)(\W)\s?(\d\d?)\W+(\d{4})$")
 
 
 class Grouping:
-    """The groups that one column makes of a text."""
+    """The groups that one column makes of a text. `note` tells of guesses and stray values."""
 
-    def __init__(self, column: str, values: Sequence[str]) -> None:
+    def __init__(self, column: str, values: list[str]) -> None:
         self.column = column
-        self._group_of = _periods(values) | {value: value for value in values if not _year(value)}
-        self.names = list(dict.fromkeys(self._group_of.values()))
-        self.is_time = any(map(_year, values))
-        self.note = ""
+        cells = {v: re.sub(r"^(-?\d+)\.0+$", r"\1", v) for v in values if not _MISSING.fullmatch(v)}
+        self.names, self._group_of, self.note = _by_time(column, cells)
+        self.is_time = bool(self.names)
+        if not self.is_time:
+            first = {cell.casefold(): cell for cell in reversed(cells.values())}
+            self._group_of = {value: first[cell.casefold()] for value, cell in cells.items()}
+            self.names = sorted(dict.fromkeys(self._group_of.values()), key=_leading_numbers)
 
     def of(self, about: About) -> str | None:
-        """The group of a use or a sentence. It has none if its cell is empty."""
+        """The group of a use or a sentence. It has none if its cell is empty, or says so."""
         return self._group_of.get(about.get(self.column, ""))
+
+    def fault(self) -> str:
+        """Why these groups cannot be compared, or nothing if they can."""
+        count = len(self.names)
+        if count > MAX_GROUPS:
+            reason = f"has over {MAX_GROUPS} values, not read as dates: {listed(self.names, 2)}"
+        else:
+            reason = f"makes only one group, {quoted(self.names[0])}" if count else "is empty"
+        return "" if 1 < count <= MAX_GROUPS else f"The column {quoted(self.column)} {reason}."
 
 
 def usable(passages: Passages) -> dict[str, Grouping]:
     """The columns that make several groups, and not too many. The file and the folder come last."""
-    every = _groupings(passages)
-    return {column: one for column, one in every.items() if 1 < len(one.names) <= MAX_GROUPS}
+    return {one.column: one for one in _groupings(passages) if not one.fault()}
 
 
 def unusable(passages: Passages) -> dict[str, str]:
     """Why each other column cannot be used. A lone file or folder needs no remark."""
-    return {
-        column: f"The column {quoted(column)} makes {count:,} groups, not 2 to {MAX_GROUPS}."
-        for column, one in _groupings(passages).items()
-        if (count := len(one.names)) > MAX_GROUPS
-        or (count < 2 and column not in ("file", "folder"))
-    }
+    told = (g for g in _groupings(passages) if g.names[1:] or g.column not in ("file", "folder"))
+    return {one.column: one.fault() for one in told if one.fault()}
 
 
-def _groupings(passages: Passages) -> dict[str, Grouping]:
+def named(passages: Passages, by: str) -> Grouping:
+    """The grouping by a column, whatever the case of its name."""
+    every = _groupings(passages)
+    found = next((one for one in every if key(one.column) == key(by)), None)
+    if not found or found.fault():
+        reason = found.fault() if found else f"The text has no column {quoted(by)}."
+        choices = listed([one.column for one in every if not one.fault()])
+        way_out = f"Choose from: {choices}." if choices else "Give several files."
+        raise C2VError(f"{reason} {way_out}")
+    if found.note:
+        notify(found.note)
+    return found
+
+
+def _groupings(passages: Passages) -> list[Grouping]:
     values: dict[str, dict[str, None]] = {}
     for about in passages.about:
         for column, value in about.items():
             values.setdefault(column, {})[value] = None
     columns = sorted(values, key=lambda column: column in ("file", "folder"))
-    return {column: Grouping(column, list(values[column])) for column in columns}
+    return [Grouping(column, list(values[column])) for column in columns]
 
 
-def named(passages: Passages, by: str) -> Grouping:
-    """The grouping by a column, whatever the case of its name."""
-    choices = usable(passages)
-    for column, grouping in choices.items():
-        if key(column) == key(by):
-            if grouping.note:
-                notify(grouping.note)
-            return grouping
-    way_out = f"Choose from: {listed(list(choices))}." if choices else "Give several files."
-    raise C2VError(
-        f"No column {quoted(by)} divides the text into 2 to {MAX_GROUPS} groups. {way_out}"
-    )
+def _leading_numbers(name: str) -> list[float]:
+    return list(map(float, _NUMBER.findall(name))) if _NUMBER.match(name) else [np.inf]
 
 
-def _year(value: str) -> int | None:
-    match = _DATE.fullmatch(value)
-    return int(match[1]) if match else None
+def _by_time(column: str, cells: dict[str, str]) -> tuple[list[str], dict[str, str], str]:
+    """The periods, each value's period, and a note. They are empty unless most cells are dates."""
+    texts = {v: _TIME.sub("", re.sub("[年月日]", " ", c.lower())).strip() for v, c in cells.items()}
+    distinct = set(texts.values())
+    full, note = _with_years(column, distinct)
+    # A number above 12 is a day, and whoever writes 5.3.2019 mostly means March.
+    either = list(filter(None, map(_EITHER_ORDER.search, full.values())))
+    votes = sum((int(match[1]) > 12) - (int(match[3]) > 12) for match in either)
+    day_first = votes > 0 if votes else any(match[2] == "." for match in either)
+    dates = _parsed(full, day_first)
+    if not dates or len(dates) < 2 / 3 * len(distinct):
+        return [], {}, ""
+    parts = min(len(re.findall(r"\d\d?(?:\d\d)?|[a-z]{3,}", full[text])) for text in dates)
+    units = "DMY"[-parts:]  # none finer than the vaguest date
+    names, period_of = _periods(dates, units)
+    if either and not votes and _periods(_parsed(full, not day_first), units)[1] != period_of:
+        note += (
+            f"Day and month cannot be told apart in {quoted(column)}, so they were read with the "
+            f"{'day' if day_first else 'month'} first. If that is wrong, write them as 2019-03-25. "
+        )
+    if strays := [value for value, text in texts.items() if text not in dates]:
+        note += f"Left out what is not a date in {quoted(column)}: {listed(strays, 5)}."
+    return names, {v: period_of[text] for v, text in texts.items() if text in dates}, note.strip()
 
 
-def _periods(values: Sequence[str]) -> dict[str, str]:
-    """The period of each year or date, the earliest first. A few, or one year's, stay apart."""
-    years = {value: year for value in values if (year := _year(value))}
-    in_order = sorted(years, key=lambda value: (years[value], value))
-    if len(years) <= _MAX_PERIODS or len(set(years.values())) == 1:
-        return {value: value for value in in_order}
-    first, last = min(years.values()), max(years.values())
-    span = next(span for span in _SPANS if last // span - first // span < _MAX_PERIODS)
+def _with_years(column: str, texts: set[str]) -> tuple[dict[str, str], str]:
+    """The texts that may be dates, each with a year in full, and a note if that is a guess."""
+    # A few names, such as May and April, must not make months of a column of people.
+    if len(yearless := list(filter(_YEARLESS.fullmatch, texts))) > 0.8 * len(texts):
+        return {text: f"{text} {_ORIGIN.year}" for text in yearless}, ""
+    full = {text: text for text in texts if _HAS_YEAR.fullmatch(text)}
+    if "year" not in key(column) and any(text.isdecimal() and int(text) < 1100 for text in full):
+        return {}, ""  # codes, as in 1001, 1002 and so on
+    if not (short := {m[0]: (m[1], int(m[2])) for m in map(_SHORT_YEAR.fullmatch, texts) if m}):
+        return full, ""
+    # Years of two digits are put as near to each other as they can be, and none in the future.
+    years = {year for _, year in short.values()}
+    last = min(sorted(years), key=lambda end: max((end - year) % 100 for year in years))
+    last += (datetime.now().year - last) // 100 * 100
+    full |= {text: f"{start}{last - (last - year) % 100}" for text, (start, year) in short.items()}
+    return full, f"Two-digit years in {quoted(column)} were read as {last} or earlier. "
 
-    def period(year: int) -> str:
-        start = year // span * span
-        return "–".join(map(str, sorted({max(start, first), min(start + span - 1, last)})))
 
-    return {value: period(years[value]) for value in in_order}
+def _parsed(full: dict[str, str], day_first: bool) -> dict[str, datetime]:
+    dates = {}
+    for text, written in full.items():
+        with contextlib.suppress(ValueError, OverflowError):
+            iso = _EITHER_ORDER.sub(r"\4-\3-\1" if day_first else r"\4-\1-\3", written)
+            dates[text] = parse(iso, default=_ORIGIN, ignoretz=True)
+    return dates
+
+
+def _periods(dates: dict[str, datetime], units: str) -> tuple[list[str], dict[str, str]]:
+    """The shortest periods that fit on a chart, with the empty ones, and each date's period."""
+    days = np.array(list(dates.values()), "datetime64[D]")
+    for unit, length in ((one, length) for one in units for length in _LENGTHS[one]):
+        origin = np.array(_ORIGIN, f"datetime64[{unit}]")
+        times = (days.astype(origin.dtype) - origin).astype(int)
+        first, last = times.min(), times.max()
+        # Years that come at a fixed step, as a census does, have no empty ones between them.
+        step = max(1, np.gcd.reduce(times - first)) if units == "Y" and length == 1 else 1
+        numbers = range(first // length, last // length + 1, step)
+        if len(numbers) <= _MAX_PERIODS:
+            break
+    names = {}
+    for number in numbers:
+        ends = np.clip([number * length, (number + 1) * length - 1], first, last) + origin
+        start, end = (f"{day:{_FORMATS[unit]}}" for day in ends.tolist())
+        name = end if start == end else f"{start.removesuffix(end[-5:])}–{end}"
+        names[number] = name.replace(f" {_ORIGIN.year}", "")
+    period_of = {text: names[time // length] for text, time in zip(dates, times, strict=True)}
+    return list(names.values()), period_of

@@ -9,6 +9,7 @@ from typing import IO, Any
 
 import openpyxl
 import xlfmt
+from openpyxl.utils.datetime import from_excel
 from openpyxl.utils.escape import unescape
 
 from c2v.errors import C2VError, quoted
@@ -16,6 +17,8 @@ from c2v.readers.document import Budget
 from c2v.readers.notices import Omit, listed, notify
 
 _MAX_CELLS = 10_000_000
+_EAST_ASIAN_DATES = {*range(27, 32), 36, *range(50, 59)}  # built-in formats that openpyxl lacks
+_UNCLEAR_DATE = re.compile(r"^(?!.*mmm.*yyyy)(?=.*m).*y")  # it shows no century, or no month's name
 # When it streams a sheet, openpyxl tells of neither of these.
 _HIDDEN_ROW = re.compile(rb'<row (?=[^<>]*hidden="[1t])[^<>]*?\br="(\d+)"')
 _NO_RESULT = re.compile(
@@ -73,7 +76,7 @@ def _as_csv(rows: list[tuple[str, ...]]) -> Iterator[str]:
 
 
 def _as_shown(cell: Any, omit: Omit) -> str:
-    """A cell as Excel shows it, so that 0.5 can be 50%. A plain number keeps all its digits."""
+    """A cell as Excel shows it, so that 0.5 can be 50%. No number or date loses digits."""
     value = cell.value
     if value is None:
         return ""
@@ -82,6 +85,10 @@ def _as_shown(cell: Any, omit: Omit) -> str:
         return ""
     if isinstance(value, str):
         return re.sub(r"\r\n?", "\n", unescape(value))  # a return is saved as _x000D_
+    if cell.style_array.numFmtId in _EAST_ASIAN_DATES and type(value) in (int, float):
+        return f"{from_excel(value, cell.parent.parent.epoch):%Y-%m-%d}"
+    if isinstance(value, datetime.date) and _UNCLEAR_DATE.search(cell.number_format.lower()):
+        return str(value).removesuffix(" 00:00:00")
     if cell.number_format == "General" and type(value) in (int, float):
         return f"{value:.15g}"
     if isinstance(value, datetime.timedelta):
