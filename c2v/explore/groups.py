@@ -3,6 +3,7 @@
 import contextlib
 import re
 from datetime import datetime
+from unicodedata import normalize
 
 import numpy as np
 from dateutil.parser import parse, parserinfo
@@ -34,12 +35,13 @@ class Grouping:
 
     def __init__(self, column: str, values: list[str]) -> None:
         self.column = column
-        cells = {v: re.sub(r"^(-?\d+)\.0+$", r"\1", v) for v in values if not _MISSING.fullmatch(v)}
+        cells = {value: _tidied(value) for value in values if not _MISSING.fullmatch(value)}
         self.names, self._group_of, self.note = _by_time(column, cells)
         self.is_time = bool(self.names)
         if not self.is_time:
-            first = {cell.casefold(): cell for cell in reversed(cells.values())}
-            self._group_of = {value: first[cell.casefold()] for value, cell in cells.items()}
+            alike = {value: cell.casefold().rstrip(".") for value, cell in cells.items()}
+            first = {alike[value]: cells[value] for value in reversed(cells)}
+            self._group_of = {value: first[alike[value]] for value in cells}
             self.names = sorted(dict.fromkeys(self._group_of.values()), key=_leading_numbers)
 
     def of(self, about: About) -> str | None:
@@ -74,7 +76,7 @@ def named(passages: Passages, by: str) -> Grouping:
     if not found or found.fault():
         reason = found.fault() if found else f"The text has no column {quoted(by)}."
         choices = listed([one.column for one in every if not one.fault()])
-        way_out = f"Choose from: {choices}." if choices else "Give several files."
+        way_out = f"Choose from: {choices}." if choices else "Give several files, or add a column."
         raise C2VError(f"{reason} {way_out}")
     if found.note:
         notify(found.note)
@@ -88,6 +90,10 @@ def _groupings(passages: Passages) -> list[Grouping]:
             values.setdefault(column, {})[value] = None
     columns = sorted(values, key=lambda column: column in ("file", "folder"))
     return [Grouping(column, list(values[column])) for column in columns]
+
+
+def _tidied(value: str) -> str:
+    return re.sub(r"^(-?\d+)\.0+$", r"\1", normalize("NFKC", value))
 
 
 def _leading_numbers(name: str) -> list[float]:

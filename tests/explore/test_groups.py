@@ -100,7 +100,7 @@ def test_time_keeps_its_order_and_its_empty_periods(values, names):
     ("values", "names"),
     [
         (["novel", "news"], ["novel", "news"]),
-        (["Green", "Red", "green", "RED"], ["Green", "Red"]),
+        (["Green", "Red", "green.", "ＲＥＤ"], ["Green", "Red"]),
         (["10", "K", "2", "12", "1.0", "1"], ["1", "2", "10", "12", "K"]),
         (["0.5", "-1", "-3"], ["-3", "-1", "0.5"]),
         (["1003", "1002"], ["1002", "1003"]),
