@@ -16,7 +16,7 @@ from c2v.readers.tables import key
 
 MAX_GROUPS = 60
 _MAX_PERIODS = 12
-_LENGTHS = {"D": (1, 2, 5), "M": (1, 3), "Y": (1, 2, 5, 10, 20, 25, 50, 100, 200, 1000)}
+_LENGTHS = {"D": (1, 2, 5), "M": (1, 3), "Y": (1, 2, 5, 10, 20, 50, 100, 200, 500)}
 _FORMATS = {"D": "%d %b %Y", "M": "%b %Y", "Y": "%Y"}
 _ORIGIN = datetime(4000, 1, 1)  # periods count from it, and it fills in what a date lacks
 _MISSING = re.compile(r"(?i:#?n/?a|<na>|null|n\.d\.)|nan|NaN|NaT|[-–—.?]*")
