@@ -1,5 +1,4 @@
 // A box whose text belongs to the visitor while they type. It speaks through chosen.js.
-const PAUSE_MS = 100; // in the typing, after which a live box sends its text
 
 class Box {
   isUnsent = false;
@@ -27,7 +26,7 @@ class Box {
   changed() {
     this.isUnsent = true;
     clearTimeout(this.timer);
-    if (this.data.live && !this.isComposing) this.timer = setTimeout(() => this.send(), PAUSE_MS);
+    if (this.data.live && !this.isComposing) this.timer = setTimeout(() => this.send(), this.data.pause);
   }
 
   send() {

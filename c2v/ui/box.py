@@ -15,6 +15,7 @@ def draw(
     example: str = "",
     *,
     live: bool = True,
+    pause: int = 100,
     linked: bool = True,
     rows: int = 1,
     large: bool = False,
@@ -25,7 +26,7 @@ def draw(
 ) -> str:
     """Draw a box that opens on an example, and return its text.
 
-    A `live` one sends its text at each pause, and any other on Enter, or when it is left.
+    A `live` one sends its text at each `pause` of so many milliseconds, and any other on Enter, or when it is left.
     A box keeps the focus only while it keeps its place: always draw the same elements above it.
     """
     text = chosen.link(key, example) if linked else chosen.get(key, example)
@@ -34,6 +35,7 @@ def draw(
         "isExample": text == example,
         "label": label,
         "live": live,
+        "pause": pause,
         "rows": rows,
         "large": large,
         "labelled": labelled,

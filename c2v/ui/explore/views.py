@@ -14,6 +14,8 @@ from c2v.ui.explore import map_view, texts
 from c2v.ui.explore.colouring import Colouring, grouped
 from c2v.ui.memo import Memo
 
+AROUND_A_BLANK = "Around a blank"
+NEIGHBOURHOOD = "Words"  # the view that the atlas leads to, which has no tab
 AROUND = """We sat on the ___ of the river.
 She went to the ___ for a loan.
 They built a ___ across the river."""

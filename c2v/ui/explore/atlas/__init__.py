@@ -1,0 +1,1 @@
+"""Explore's atlas. `shared.js` moves the map, and `view.js` draws it."""
