@@ -8,6 +8,7 @@ Steadiness is the same index between the senses that two halves of the speeches 
 Usage: python -m benchmarks.senses EVAL_FOLDER [--baseline]
 """
 
+import random
 import statistics
 import sys
 from collections.abc import Mapping
@@ -19,7 +20,7 @@ import c2v
 from benchmarks import report
 from c2v import explore
 from c2v.evaluation import datasets
-from c2v.explore import clustering, everyday, points
+from c2v.explore import clustering, everyday, points, senses
 from c2v.explore.cards import Senses
 from c2v.explore.passages import Use
 from c2v.explore.points import PointSet
@@ -32,9 +33,9 @@ STEADY = "act aid case court duty force form issue line measure office present s
 def senseval(folder: Path) -> dict[str, Labelled]:
     """The training uses of each word, with their first senses."""
     by_word: dict[str, Labelled] = {}
-    for lemma, (words, slot), senses in datasets.senses(folder / "senseval3" / "EnglishLS.train"):
+    for lemma, (words, slot), given in datasets.senses(folder / "senseval3" / "EnglishLS.train"):
         use = Use(" ".join(words[:slot]), words[slot], " ".join(words[slot + 1 :]))
-        by_word.setdefault(lemma, []).append((use, senses[0]))
+        by_word.setdefault(lemma, []).append((use, given[0]))
     return by_word
 
 
@@ -69,12 +70,30 @@ def steadiness(model: c2v.Model) -> None:
     for word in STEADY.split():
         uses = [explore.uses_of(model, word, half, 1_000, inflected=True) for half in halves]
         one, other = (Senses(model, some, None) for some in uses)
-        senses = [other.rows[card.members] for card in other.cards]
-        judged = clustering.nearest(other.read(uses[0].uses), senses)
+        cards = [other.rows[card.members] for card in other.cards]
+        judged = clustering.nearest(other.read(uses[0].uses), cards)
         scores.append(adjusted_rand_score([one.sense_of[use] for use in uses[0].uses], judged))
         as_many.append(len(one.cards) == len(other.cards))
     report.figure("two halves: adjusted Rand index", statistics.fmean(scores))
     report.figure("two halves: share of words with as many senses", statistics.fmean(as_many))
+
+
+def labelling(model: c2v.Model) -> None:
+    """Label three everyday uses of each sense, ten times at random, and judge the other uses."""
+    rng = random.Random(0)
+    right: dict[str, list[bool]] = {"nearest label": [], "within cards": []}
+    for word, given in sorted(everyday.by_word().items())[1::2]:
+        uses = explore.uses_of(model, word, everyday.everyday(), inflected=True)
+        found = Senses(model, uses, None)
+        of_each = [[use for use in given if given[use] == one] for one in sorted({*given.values()})]
+        for _ in range(10):
+            labels = {use: given[use] for some in of_each for use in rng.sample(some, 3)}
+            for complete, results in zip((True, False), right.values(), strict=True):
+                taken = senses.spread_in_cards(found, uses.uses, found.rows, labels, (), complete)
+                label_of = dict(zip(uses.uses, taken, strict=True))
+                results += [label_of[use] == given[use] for use in given if use not in labels]
+    for rule, results in right.items():
+        report.figure(f"three labels a sense, held-out words, {rule}", statistics.fmean(results))
 
 
 def main(folder: Path, by_baseline: bool) -> None:
@@ -82,6 +101,7 @@ def main(folder: Path, by_baseline: bool) -> None:
     measure(model, "Senseval-3", senseval(folder), target=None if by_baseline else 0.20)
     measure(model, "everyday", {w: list(uses.items()) for w, uses in everyday.by_word().items()})
     steadiness(model)
+    labelling(model)
     report.finish()
 
 

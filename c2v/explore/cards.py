@@ -44,15 +44,16 @@ class Senses:
         self._found = evidence.gather(model, uses.groups[0], basis.uses, on_progress, reading)
         clusters = clustering.cluster(self._found.rows, count)
         self.sense_of = dict(zip(basis.uses, clusters.tolist(), strict=True))
-        senses = [self._found.rows[clusters == number] for number in range(clusters.max() + 1)]
-        typical = self._members(basis.uses, self._found.rows, senses)
+        self._senses = [self._found.rows[clusters == one] for one in range(clusters.max() + 1)]
+        self.means = np.stack([sense.mean(axis=0) for sense in self._senses])
+        typical = self._members(basis.uses, self._found.rows)
 
         row_of = {use: row for row, use in enumerate(basis.uses)}
         if all(use in row_of for use in uses.uses):
             self.rows = self._found.rows[[row_of[use] for use in uses.uses]]  # each use's evidence
         else:
-            self.rows = self.read(uses.uses, uses.readings.get(model.fingerprint))
-        members = self._members(uses.uses, self.rows, senses)
+            self.rows = self.read(uses.uses, reading=uses.readings.get(model.fingerprint))
+        members = self._members(uses.uses, self.rows)
 
         self.cards: Results[SenseCard] = Results()
         nearby = naming.neighbours(model, self._found, clusters, _NEAR_WORDS)
@@ -65,24 +66,32 @@ class Senses:
             near = ", ".join(map(model.codec.spelt, nearby[number]))
             self.cards.append(SenseCard(name, share, examples, members[number], near))
 
-    def read(self, uses: Sequence[Use], reading: Reading | None = None) -> Vectors:
+    def read(
+        self,
+        uses: Sequence[Use],
+        on_progress: OnProgress | None = None,
+        reading: Reading | None = None,
+    ) -> Vectors:
         """The evidence of any uses of the word."""
-        return evidence.gather(self.model, "", uses, None, reading, like=self._found).rows
+        return evidence.gather(self.model, "", uses, on_progress, reading, like=self._found).rows
+
+    def numbers(self, uses: Sequence[Use], rows: Vectors) -> Clusters:
+        """The card of each use, given its evidence. A new use joins the nearest."""
+        pairs = zip(uses, clustering.nearest(rows, self._senses).tolist(), strict=True)
+        return np.array([self.sense_of.get(use, nearest) for use, nearest in pairs])
 
     def blurred(self, rows: Vectors) -> Vectors:
         """Evidence as it was clustered, which is the steadier to compare."""
         return clustering.blurred(rows, self._found.rows)
 
-    def _members(self, uses: list[Use], rows: Vectors, senses: list[Vectors]) -> list[list[int]]:
-        """The rows of each sense, the most typical first. A new use joins the nearest."""
-        pairs = zip(uses, clustering.nearest(rows, senses).tolist(), strict=True)
-        numbers = np.array([self.sense_of.get(use, nearest) for use, nearest in pairs])
-        means = np.stack([sense.mean(axis=0) for sense in senses])
+    def _members(self, uses: list[Use], rows: Vectors) -> list[list[int]]:
+        """The rows of each sense, the most typical first."""
+        numbers = self.numbers(uses, rows)
         lengths = np.array([len(use.before) + len(use.after) + 1 for use in uses])
         ease = np.minimum(lengths / _EASY_LENGTHS[0], _EASY_LENGTHS[1] / lengths).clip(max=1)
-        typicality = (rows * means[numbers]).sum(axis=1) * ease**0.5
+        typicality = (rows * self.means[numbers]).sum(axis=1) * ease**0.5
         order = np.argsort(-typicality.round(4), kind="stable")
-        return [order[numbers[order] == number].tolist() for number in range(len(senses))]
+        return [order[numbers[order] == number].tolist() for number in range(len(self.means))]
 
 
 def sense_cards(

@@ -72,7 +72,7 @@ def matching(items: Sequence[Item], rows: Iterable[int], search: str) -> list[in
     wanted = [re.escape(term).replace(re.escape(ANY), r"\S*") for term in terms(search)]
     if not wanted:
         return list(rows)
-    pattern = re.compile(f" {' '.join(wanted)} ")
+    pattern = re.compile(f" {' (?:- )?'.join(wanted)} ")  # a hyphen counts as a space
     return [index for index in rows if pattern.search(_searched(items[index]))]
 
 

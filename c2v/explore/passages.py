@@ -27,6 +27,7 @@ from c2v.text.sentence import Query
 from c2v.text.tokeniser import LATEST, Tokeniser
 
 THINNED = "The text is too long to read whole, so its largest sources were thinned evenly."
+HYPHEN = "-"  # always a token of its own
 TYPED = "typed"  # the source of a use that a visitor wrote
 _MAX_SENTENCE = 120  # tokens; a longer one is cut into pieces that a hover can show
 _SAVED_AS_JSON = ("favoured", "sentences", "sources", "complete", "digest", "lexicon")
@@ -193,12 +194,19 @@ class Passages:
         return tokens[self._among(words)[self._entries[tokens]]]
 
     def find_in_a_row(self, row: Sequence[Sequence[str]]) -> Tokens:
-        """The first token of each run in a sentence that has one of some words in each place."""
-        found = self.find(*row[0])
-        found = found[self.sentence_of(found) == self.sentence_of(found + len(row) - 1)]
-        for place, words in enumerate(row):
-            found = found[self._among(words)[self._entries[found + place]]]
-        return found
+        """The runs in a sentence that have one of some words in each place: (runs, places).
+
+        A hyphen that is not asked for counts as a space.
+        """
+        runs = self.find(*row[0])[:, None]
+        for words in row[1:]:
+            following = runs[:, -1] + 1
+            if HYPHEN not in words:
+                following += np.isin(following, self.find(HYPHEN))
+            is_inside = self.sentence_of(following) == self.sentence_of(runs[:, 0])
+            runs = np.column_stack([runs, following])[is_inside]
+            runs = runs[self._among(words)[self._entries[runs[:, -1]]]]
+        return runs
 
     def _among(self, words: Iterable[str]) -> NDArray[np.bool_]:
         wanted = np.zeros(len(self.lexicon), bool)
@@ -226,25 +234,31 @@ class Passages:
         firsts, lasts = self.firsts[sentences], self.firsts[sentences + 1]
         return list(zip(firsts.tolist(), lasts.tolist(), strict=True))
 
-    def uses(self, tokens: Tokens, length: int = 1) -> list[Use]:
-        """The use that starts at each token, and is this many tokens long."""
+    def uses(self, runs: Tokens) -> list[Use]:
+        """The use of each token, or of each run of tokens."""
         found = []
-        for token, index in zip(tokens.tolist(), self.sentence_of(tokens).tolist(), strict=True):
+        for token, last, index in self._placed(runs):
             text = self.sentences[index]
             offset = self._starts[self.firsts[index]]
             start = self._starts[token] - offset
-            end = self._ends[token + length - 1] - offset
+            end = self._ends[last] - offset
             known = self.sources[index], self.about[index]
             found.append(Use(text[:start], text[start:end], text[end:], *known))
         return found
 
-    def queries(self, tokens: Tokens, length: int = 1) -> list[Query]:
+    def queries(self, runs: Tokens) -> list[Query]:
         """The same uses as a model reads them. A phrase is one slot."""
-        spans = self.spans(self.sentence_of(tokens))
-        return [
-            Query([*self.words[first:token], "", *self.words[token + length : last]], token - first)
-            for token, (first, last) in zip(tokens.tolist(), spans, strict=True)
-        ]
+        found = []
+        for token, last, index in self._placed(runs):
+            before = self.words[self.firsts[index] : token]
+            after = self.words[last + 1 : self.firsts[index + 1]]
+            found.append(Query([*before, "", *after], len(before)))
+        return found
+
+    def _placed(self, runs: Tokens) -> list[list[int]]:
+        """The first token, the last token and the sentence of each run, which may be one token."""
+        firsts, lasts = (runs, runs) if runs.ndim == 1 else (runs[:, 0], runs[:, -1])
+        return np.column_stack([firsts, lasts, self.sentence_of(firsts)]).tolist()
 
 
 def _evenly_spaced(tokens: Tokens, limit: int) -> Tokens:

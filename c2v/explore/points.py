@@ -156,7 +156,7 @@ def nearest_words(model: Model, context: Vectors, count: int) -> list[tuple[str,
 
 
 def around(
-    model: Model, texts: Sequence[str], index: Index, words: int = 25, contexts: int = 15
+    model: Model, texts: Sequence[str], index: Index, words: int = 40, contexts: int = 150
 ) -> PointSet:
     """Typed contexts, each with its nearest common words and its nearest real contexts."""
     if not texts:
@@ -213,7 +213,8 @@ def uses_of(
     Past `limit`, it is an even sample.
     """
     passages = passages.cut_by(model.codec.tokeniser)
-    every, terms = search.find(passages, word, inflected)
+    runs, terms = search.find(passages, word, inflected)
+    every = runs[:, 0]
     if not len(every):
         near = (
             ", ".join(english.near_spellings(" ".join(terms), passages.lexicon)) or "another word"
@@ -227,16 +228,16 @@ def uses_of(
     _check_size(min(limit, len(every)))
     basis = passages.sample(every, SAMPLE)
     shown = passages.sample(basis if limit < SAMPLE else every, limit)
-    both = np.union1d(basis, shown)
+    both = runs[np.isin(every, np.union1d(basis, shown))]
     if model.vocab.is_cased:  # a text's own tokens have lost their capitals
-        queries = [query_of(model, use) for use in passages.uses(both, len(terms))]
+        queries = [query_of(model, use) for use in passages.uses(both)]
     else:
-        queries = passages.queries(both, len(terms))
+        queries = passages.queries(both)
     contexts = model.encoder.contexts(queries, on_progress)
 
     def point_set(tokens: Tokens, basis: PointSet | None = None) -> PointSet:
-        items: list[Item] = [*passages.uses(tokens, len(terms))]
-        rows = np.searchsorted(both, tokens)
+        rows = np.searchsorted(both[:, 0], tokens)
+        items: list[Item] = [*passages.uses(both[rows])]
         reading = Reading([queries[row] for row in rows], contexts[rows])
         vectors = unit(reading.contexts)
         facts = [word] * len(items), len(every), {model.fingerprint: reading}

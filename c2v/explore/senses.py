@@ -2,12 +2,15 @@
 
 import io
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from c2v.backend.arrays import unit
 from c2v.errors import MAX_UPLOAD_BYTES, C2VError, quoted
+from c2v.explore.cards import Senses
 from c2v.explore.index import Vectors
 from c2v.explore.passages import Use
 from c2v.explore.points import text_of
@@ -18,6 +21,8 @@ from c2v.readers.tables import as_written, key, read_table, write_csv
 # A context that is no nearer than this to any labelled one takes no sense. Of the everyday uses of
 # a labelled word, 2% fall below it; of contexts drawn at random, 62%.
 LEAST_COSINE = 0.3
+_LEAST_BLURRED_COSINE = 0.75  # to a labelled use. Nine in ten uses of other senses fall below it
+_CHANCE = 0.18  # by which a fair sample's cosine to its card can fall short of 1, times √ its size
 
 
 class Sense(NamedTuple):
@@ -37,6 +42,39 @@ def spread(vectors: Vectors, labelled: Vectors, labels: Sequence[str]) -> list[S
         raise C2VError("No use has a label yet. Label at least one.")
     cosines = unit(vectors) @ unit(labelled).T
     return [Sense(labels[row.argmax()], int(row.argmax()), float(row.max())) for row in cosines]
+
+
+def spread_in_cards(
+    senses: Senses,
+    uses: Sequence[Use],
+    rows: Vectors,
+    labels: Mapping[Use, str],
+    named: Container[int] = (),
+    complete: bool = False,
+) -> list[str]:
+    """For each use, given its evidence, the nearest label that it may take, or else "".
+
+    A use may take a label if it is nearer to the label's uses than to its card's, or if those are
+    typical of the card. A single one counts as typical, unless its card is among the `named`. Any
+    use may take one of a `complete` set, which has a label for each sense.
+    """
+    labelled, names = senses.read([*labels]), np.array([*labels.values()])
+    cards, labelled_cards = senses.numbers(uses, rows), senses.numbers([*labels], labelled)
+    to_card = np.square(rows - senses.means[cards]).sum(axis=1)
+    cosines = senses.blurred(rows) @ senses.blurred(labelled).T  # (uses, labelled)
+    for name in () if complete else set(names):
+        own, own_cards = labelled[names == name], labelled_cards[names == name]
+        mean, count = own.mean(axis=0), len(own)
+        # Of the mean of all uses like these. That of a few is too long, by what each has alone.
+        length = np.sqrt(max(count * mean @ mean - 1, 0) / (count - 1)) if count > 1 else 1
+        along_card = np.vecdot(own, unit(senses.means)[own_cards]).mean()
+        may_take = 1 - 2 * rows @ mean + length**2 < to_card
+        is_trusted = count == 1 and own_cards[0] not in named
+        if is_trusted or along_card >= length * (1 - _CHANCE / np.sqrt(count)):
+            may_take |= np.isin(cards, own_cards)
+        cosines[np.ix_(~may_take, names == name)] = 0
+    is_near = cosines.max(axis=1) >= _LEAST_BLURRED_COSINE
+    return list(map(str, np.where(is_near, names[cosines.argmax(axis=1)], "")))
 
 
 def write_labels(labels: Mapping[str, str]) -> bytes:

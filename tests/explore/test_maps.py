@@ -54,7 +54,7 @@ def test_too_many_contexts_or_uses_are_sampled_and_say_so(tiny, grammar, monkeyp
 
 def test_words_and_contexts_mingle_by_meaning(bundled, everyday_index):
     texts = ["We sat on the [] of the river.", "She can [] the piano."]
-    point_set = explore.around(bundled, texts, everyday_index)
+    point_set = explore.around(bundled, texts, everyday_index, words=25, contexts=15)
     flat = project(point_set.features, Layout("pca")).points
     distances = np.linalg.norm(flat[:, None] - flat, axis=2)
     is_word, groups = (

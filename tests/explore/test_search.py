@@ -5,7 +5,7 @@ import zipfile
 import pytest
 
 from c2v import C2VError, explore
-from c2v.explore import Passages, everyday, thinning
+from c2v.explore import Passages, everyday, search, thinning
 from c2v.text.tokeniser import Tokeniser
 
 TEXT = Passages(
@@ -25,7 +25,10 @@ TEXT = Passages(
         ("“civil rights”", ["civil  rights", "Civil Rights"]),
         ("govern*", ["governor", "governs"]),
         ("don't", ["don’t"]),
-        ("well-known", ["well-known"]),
+        ("well-known", ["well-known", "well known"]),
+        ("well known", ["well-known", "well known"]),
+        ("a well known []", ["A well-known governor"]),
+        ("well-[]", ["well-known"]),
         ("war on ___", ["war on drugs", "war on terror", "war on drugs"]),
         ("ışık", ["IŞIK", "ışık"]),
         ("كتب", ["كَتَبَ", "كتب"]),
@@ -41,6 +44,32 @@ def test_search_finds_its_uses_and_they_get_senses(tiny, typed, found):
 def test_word_after_a_french_elision_is_a_use_of_that_word(bundled):
     text = Passages([("mine", "L'eau coule. Un verre d’eau. Cette eau est claire.")])
     assert [use.word for use in explore.uses_of(bundled, "eau", text).items] == ["eau"] * 3
+
+
+def test_hyphen_counts_as_a_space_but_no_other_mark_does(tiny):
+    text = Passages([("mine", "A long-term plan. In the long term. So long, term. Too long-")])
+    assert explore.fillers(text, "[] term") == {"long": 2, ",": 1}
+    assert explore.fillers(text, "long term []") == {"plan": 1, ".": 1}
+    uses = explore.uses_of(tiny, "term", text)
+    for typed in ("long term", "long-term", "long‑term"):
+        assert [line.left for line in explore.concordance(uses, search=typed)] == [
+            "A long-",
+            "In the long",
+        ]
+
+
+def test_uses_near_a_search_are_all_those_in_its_sentences(monkeypatch):
+    text = Passages([("mine", "Cuba had a war, and wars. No war here. Cuba is far. A Cuban war.")])
+    found = search.uses_near(text, "war", True, "cuba")
+    assert [use.marked for use in found] == [
+        "Cuba had a [war], and wars.",
+        "Cuba had a war, and [wars].",
+    ]
+    assert len(search.uses_near(text, "war", False, "cuba*")) == 2
+    assert search.uses_near(text, "war", False, "peace") == []
+    monkeypatch.setattr(search, "MAX_MAP_POINTS", 1)
+    with pytest.raises(C2VError, match="Add a word"):
+        search.uses_near(text, "war", True, "cuba")
 
 
 def test_fillers_are_counted_and_no_phrase_spans_two_sentences():

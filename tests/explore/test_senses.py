@@ -10,6 +10,7 @@ from toys import assert_most
 
 from c2v import C2VError, explore
 from c2v.explore import Passages, clustering, everyday, points, search, senses
+from c2v.explore.cards import Senses
 from c2v.explore.passages import Use
 
 RNG = np.random.default_rng(0)
@@ -142,6 +143,35 @@ def test_labels_spread_from_the_nearest_labelled_context():
     found = explore.spread(BLOBS, BLOBS[[70, 0, 40]], ["c", "a", "b"])
     assert [sense.label for sense in found] == list("a" * 30 + "b" * 30 + "c" * 30)
     assert found[5].neighbour == 1
+
+
+def test_label_of_a_fixed_phrase_leaves_the_rest_of_its_card_alone(bundled):
+    sentences = [
+        "The World Bank and the United Nations will help developing countries.",
+        "Poor nations look to the World Bank for development aid.",
+        "We support the World Bank and the International Monetary Fund.",
+        "Our allies have joined the World Bank in aid to Africa.",
+        "International aid goes through the World Bank and other institutions.",
+    ]
+    usual = [use.before + use.word + use.after for use in everyday.by_word()["bank"]]
+    uses = uses_in(bundled, "bank", *sentences, *usual)
+    found = Senses(bundled, uses, 2)
+    labels = dict.fromkeys(uses.items[:4], "World Bank")
+    taken = senses.spread_in_cards(found, uses.items, found.rows, labels)
+    assert taken[:5] == ["World Bank"] * 5 and taken[5:].count("World Bank") <= 2
+
+
+def test_three_labels_of_each_sense_label_most_of_the_rest(bundled):
+    def labels_well(word, given):
+        uses = explore.uses_of(bundled, word, everyday.everyday(), inflected=True)
+        found = Senses(bundled, uses, None)
+        of_each = ([use for use in given if given[use] == one] for one in set(given.values()))
+        labels = {use: given[use] for some in of_each for use in some[:3]}
+        taken = senses.spread_in_cards(found, uses.items, found.rows, labels)
+        label_of = dict(zip(uses.items, taken, strict=True))
+        return np.mean([label_of[use] == given[use] for use in given]) > 0.8
+
+    assert_most(list(everyday.by_word().items())[::3], labels_well)
 
 
 def test_unlike_context_fits_no_label(bundled):

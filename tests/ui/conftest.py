@@ -51,7 +51,7 @@ def page(browser, server):
 
 @pytest.fixture(autouse=True)
 def without_umap(monkeypatch):
-    monkeypatch.setattr(layouts, "settings", lambda roomy: layouts.Layout("pca"))
+    monkeypatch.setattr(layouts, "settings", lambda: layouts.Layout("pca"))
     monkeypatch.setattr(background.Job, "start", lambda job: None)
 
 

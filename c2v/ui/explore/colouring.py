@@ -4,10 +4,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from c2v.explore.index import Vectors
+from c2v.explore.passages import Use
 from c2v.ui import charts
 
 NO_GROUP = "no label fits"
 _OTHERS = "others"
+
+Namer = Callable[[Sequence[Use], Vectors], list[str]]  # from uses and their evidence
 
 
 @dataclass(frozen=True)
@@ -25,6 +29,7 @@ class Colouring:
     groups: list[Group]
     are_senses: bool = False  # then their names stand on the map, and their shares on the cards
     rename: Callable[[str, str], object] | None = None  # from a group's name, to another
+    names_of: Namer | None = None  # the groups of any uses of the word, on the map or not
 
     @cached_property
     def group_of(self) -> dict[int, Group]:

@@ -7,7 +7,7 @@ import streamlit as st
 
 from c2v.api import Model
 from c2v.errors import C2VError
-from c2v.explore import clustering, points, search, senses
+from c2v.explore import points, search, senses
 from c2v.explore.index import Vectors, nearest
 from c2v.explore.passages import TYPED, Passages, Use
 from c2v.explore.points import Item, PointSet
@@ -55,26 +55,19 @@ def dropped_use(model: Model, typed: str, word: str | None) -> Use:
     """Read a dropped-in sentence. Among the uses of a word, that word needs no brackets."""
     if word and not blanks.has_slot(typed):
         sentence = Passages([(TYPED, typed)], tokeniser=model.codec.tokeniser)
-        found, terms = search.find(sentence, word, inflected=True)
+        found, _ = search.find(sentence, word, inflected=True)
         if not len(found):
             raise C2VError(f'Use "{word}" in the sentence, or put {inputs.BLANKS} in its place.')
-        return sentence.uses(found[:1], len(terms))[0]
+        return sentence.uses(found[:1])[0]
     return Use.typed(typed)
 
 
-def of_dropped(
-    model: Model,
-    selection: Selection,
-    dropped: Dropped,
-    colouring: Colouring,
-    rows: Vectors | None,
-) -> None:
-    """Draw what a dropped-in sentence is nearest to, and given the points' evidence, its sense."""
+def of_dropped(model: Model, selection: Selection, dropped: Dropped, colouring: Colouring) -> None:
+    """Draw what a dropped-in sentence is nearest to, and among a word's uses, its sense."""
     found = _nearest(selection.point_set, dropped.vector, _DROPPED_NEIGHBOURS)
     st.markdown(f":red[✖] {markdown_of(model, dropped.use)}")
-    if colouring.are_senses and rows is not None:
-        groups = [rows[list(group.members)] for group in colouring.groups]
-        name = colouring.groups[clustering.nearest(dropped.features, groups)[0]].name
+    if colouring.names_of:
+        (name,) = colouring.names_of([dropped.use], dropped.features)
         if name == NO_GROUP or max(found.values()) < senses.LEAST_COSINE:
             st.markdown("**No sense fits.** It is unlike the uses of each.")
         else:

@@ -11,6 +11,7 @@ import streamlit as st
 
 from c2v.explore import everyday, search, senses
 from c2v.explore.clustering import MAX_CLUSTERS
+from c2v.explore.index import Vectors
 from c2v.explore.passages import Use
 from c2v.explore.points import text_of
 from c2v.ui import charts, chosen, show
@@ -22,8 +23,7 @@ from c2v.ui.memo import Memo
 OWN = "my labels"
 LOADED = "loaded labels"
 BUILT_IN = "built-in labels"
-_LEAST_COSINE = 0.75  # to a labelled use. Nine in ten everyday uses of other senses fall below it
-_spread: Memo[list[senses.Sense]] = Memo(32)
+_spread: Memo[list[str]] = Memo(32)
 
 
 class Labelling:
@@ -39,32 +39,29 @@ class Labelling:
         forms = search.forms_of(view.point_set.groups[0].lower())
         self.words = sorted(forms.union(map(label_store.word_of, written)))
         self._own = self._store.labels(Origin.OWN, self.words)
+        self._built_in = {
+            text_of(use): sense
+            for form in self.words
+            for use, sense in everyday.by_word().get(form, {}).items()
+        }
         # A name is stored with a typical sentence, and belongs to whichever card holds that.
         names = self._store.labels(Origin.NAME, self.words)
         pairs = self._senses.sense_of.items() if names else ()
         self._named = {use: card for use, card in pairs if text_of(use) in names}
         self._given = {card: names[text_of(use)] for use, card in self._named.items()}
         self._names = [self._given.get(n, card.name) for n, card in enumerate(self._senses.cards)]
-        self._card_of = {
-            row: number for number, card in enumerate(self._senses.cards) for row in card.members
-        }
 
     def by_sense(self) -> Colouring:
-        names = {row: self._names[number] for row, number in self._card_of.items()}
-        return replace(self._colouring(names, self._own), rename=self._rename)
+        return replace(self._colouring(self._own, self._names, False), rename=self._rename)
 
     def colourings(self) -> dict[str, Colouring]:
         """Return the senses, and a colouring for each set that has labels of this word."""
-        built_in = {
-            text_of(use): sense
-            for form in self.words
-            for use, sense in everyday.by_word().get(form, {}).items()
-        }
         found = {"sense": self.by_sense()}
         if self._own:
-            found[OWN] = replace(self._spread(self._own, self._given), rename=self._rename)
-        others = {LOADED: self._store.labels(Origin.LOADED, self.words), BUILT_IN: built_in}
-        return found | {name: self._spread(labels, {}) for name, labels in others.items() if labels}
+            found[OWN] = replace(self._colouring(self._own, self._names), rename=self._rename)
+        others = {LOADED: self._store.labels(Origin.LOADED, self.words), BUILT_IN: self._built_in}
+        unnamed = [NO_GROUP] * len(self._names)
+        return found | {name: self._colouring(one, unnamed) for name, one in others.items() if one}
 
     def draw_buttons(self) -> None:
         """Draw the buttons for fewer and more senses, for merging them, and for undoing."""
@@ -115,24 +112,27 @@ class Labelling:
         sentences = [sentence for sentence, label in self._own.items() if label == old]
         self._store.put(Origin.OWN, dict.fromkeys(map(Use.unmarked, sentences), new))
 
-    def _spread(self, labels: Mapping[str, str], card_names: Mapping[int, str]) -> Colouring:
-        """Give each use the nearest label, or if none is near, any name that its card was given."""
+    def _spread(self, labels: Mapping[str, str], uses: Sequence[Use], rows: Vectors) -> list[str]:
+        def spread() -> list[str]:
+            given = {Use.unmarked(sentence): label for sentence, label in labels.items()}
+            return senses.spread_in_cards(self._senses, uses, rows, given, self._given, complete)
 
-        def spread() -> list[senses.Sense]:
-            labelled = self._senses.read([Use.unmarked(sentence) for sentence in labels])
-            blurred = self._senses.blurred
-            return senses.spread(blurred(self._senses.rows), blurred(labelled), [*labels.values()])
+        complete = labels is self._built_in
+        key = (self._view.point_set.digest, complete, *self._names, *uses, *labels.items())
+        return _spread.get(key, spread)
 
-        found = _spread.get((self._view.point_set.digest, *labels.items()), spread)
-        names = {row: card_names.get(number, NO_GROUP) for row, number in self._card_of.items()}
-        names |= {row: one.label for row, one in enumerate(found) if one.cosine >= _LEAST_COSINE}
-        return self._colouring(names, labels)
+    def _colouring(
+        self, labels: Mapping[str, str], card_names: Sequence[str], spread: bool = True
+    ) -> Colouring:
+        """Group the uses by their labels, or else their cards. A name has one colour throughout."""
 
-    def _colouring(self, names: Mapping[int, str], labels: Mapping[str, str]) -> Colouring:
-        """Group the uses by their labels, or else their names. A name has one colour throughout."""
-        each = [names[row] for row in range(len(self._uses))]
-        if labels:
-            each = [labels.get(text_of(use), each[row]) for row, use in enumerate(self._uses)]
+        def names_of(uses: Sequence[Use], rows: Vectors) -> list[str]:
+            taken = self._spread(labels, uses, rows) if spread else [""] * len(uses)
+            each = zip(uses, taken, self._senses.numbers(uses, rows), strict=True)
+            return [
+                labels.get(text_of(use), label or card_names[card]) for use, label, card in each
+            ]
+
         known = self._names + [
             name for name in dict.fromkeys(labels.values()) if name not in self._names
         ]
@@ -148,7 +148,7 @@ class Labelling:
             colour = charts.COLOURS[known.index(group.name) % len(charts.COLOURS)]
             return replace(group, colour=colour, note=notes.get(group.name, ""))
 
-        groups = sorted(
-            grouped(each, list(names)), key=lambda one: [*known, one.name].index(one.name)
-        )
-        return Colouring(list(map(dressed, groups)), are_senses=True)
+        typical_first = [row for card in self._senses.cards for row in card.members]
+        groups = grouped(names_of(self._uses, self._senses.rows), typical_first)
+        groups.sort(key=lambda one: [*known, one.name].index(one.name))
+        return Colouring(list(map(dressed, groups)), are_senses=True, names_of=names_of)

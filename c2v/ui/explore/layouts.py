@@ -15,8 +15,7 @@ from c2v.ui.memo import Memo
 
 _WAIT_SECONDS = 0.5  # a small, warm UMAP takes less, and then no PCA flashes by
 _WAITING = ":material/hourglass_top: This is PCA. UMAP will replace it when it is ready."
-_ROOMY = Layout(neighbours=40, min_distance=0.7)
-_CLOSE = Layout(min_distance=0.3)
+_USUAL = Layout(neighbours=8)  # few, so that a map of some hundred points shows its clusters
 _umap = UmapProcess()
 _queue = concurrent.futures.ThreadPoolExecutor(1, "umap")
 _fits: Memo[Future[Map]] = Memo(32)
@@ -29,20 +28,16 @@ class Flattened(NamedTuple):
     fault: str = ""
 
 
-def settings(roomy: bool) -> Layout:
-    """Draw the map's settings. A `roomy` map starts with more space, for its labels."""
-    usual = _ROOMY if roomy else _CLOSE
+def settings() -> Layout:
+    """Draw the map's settings."""
     captions = ["Keeps near points near.", "Keeps the widest differences."]
     method = inputs.one_of("Method", ["UMAP", "PCA"], "projection", st.radio, captions=captions)
     dimensions = inputs.one_of("Dimensions", [2, 3], "dimensions", st.radio, horizontal=True)
     if method == "PCA":
         return Layout("pca", dimensions)
-    kind = "word_" if roomy else ""
-    neighbours = inputs.number("Neighbours", (2, 100), usual.neighbours, f"{kind}near")
-    distance = inputs.number(
-        "Minimum distance", (0.0, 0.95), usual.min_distance, f"{kind}gap", step=0.05
-    )
-    seed = inputs.number("Seed", (0, 2**31), usual.seed, "seed", st.number_input)
+    neighbours = inputs.number("Neighbours", (2, 100), _USUAL.neighbours, "near")
+    distance = inputs.number("Minimum distance", (0.0, 0.95), _USUAL.min_distance, "gap", step=0.05)
+    seed = inputs.number("Seed", (0, 2**31), _USUAL.seed, "seed", st.number_input)
     return Layout("umap", dimensions, neighbours, distance, seed)
 
 

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from c2v.backend.arrays import unit
 from c2v.explore.passages import TYPED
 from c2v.explore.points import Item
 from c2v.explore.projection import Array
@@ -27,13 +26,12 @@ _WEBGL_POINTS = 2_500
 _MARGIN = 0.04  # of the points' spread, on each side
 _LABEL_ROOM = 0.17  # more, on the right
 _FRAME = np.array([_WIDTH, HEIGHT]) / (1 + 2 * _MARGIN + np.array([_LABEL_ROOM, 0]))
-_DOT = 16  # pixels that a point takes
-_SHOVES = 120
 _EYE = np.array([1.38, 1.38, 0.72])
 _DROPPED = "#E0245E"
 _GROUND = "rgba(140, 150, 165, 0.08)"
 _CLEAR = "rgba(0, 0, 0, 0)"
 _GRID = "#9AA3AE"
+_SHAPES = {"square": "your sentence", "circle": "a word that fits", "diamond": "a real context"}
 _WORD_STYLE = {"meta": "labels", "textposition": "middle right", "texttemplate": "\u00a0 %{text}"}
 
 Trace = dict[str, Any]
@@ -52,13 +50,16 @@ def figure(
         traces.append(_group_names(points, colouring.groups))
     else:
         traces.append(_text(labels(spellings, points, range(len(items)))) | _WORD_STYLE)
+    is_mixed = 0 < len(spellings) < len(items)
+    if is_mixed:
+        traces += [_key(points, shape) for shape in _SHAPES]
     if dropped:
         item, place = dropped
         size = 6 if _is_solid(points) else 16
         marker = {"symbol": "x", "size": size, "color": _DROPPED}
         hover = {"hovertext": [_hover(item)], "hoverinfo": "text"}
         traces.append(_trace(place, mode="markers", name="dropped in", marker=marker, **hover))
-    return {"data": traces, "layout": _layout(points)}
+    return {"data": traces, "layout": _layout(points) | {"showlegend": is_mixed}}
 
 
 def labels(spellings: Mapping[int, str], points: Array, wanted: Sequence[int]) -> Trace:
@@ -68,23 +69,6 @@ def labels(spellings: Mapping[int, str], points: Array, wanted: Sequence[int]) -
     kept = _spaced(texts, points[words], points)
     shown = [charts.text(texts[place], _LABEL_LETTERS) for place in kept]
     return _coordinates(points[words][kept]) | {"text": shown}
-
-
-def untangled(points: Array, spellings: Mapping[int, str]) -> Array:
-    """A small flat map of words, spread over its frame so that each word has room for its label."""
-    if _is_solid(points) or not spellings or not 2 < len(points) <= _MAX_LABELS:
-        return points
-    ranks = points.argsort(axis=0).argsort(axis=0) / (len(points) - 1)
-    stretched = (points - points.min(axis=0)) / np.maximum(np.ptp(points, axis=0), 1e-9)
-    pixels = (ranks + stretched) / 2 * _FRAME
-    widths = np.array([_DOT + _pixels(spellings.get(row, "")) for row in range(len(points))])
-    halves = np.stack([widths, np.full(len(points), _LINE + 2)], axis=1) / 2
-    for _ in range(_SHOVES):  # two boxes that overlap move straight apart
-        centres = pixels + halves * [1, 0]
-        apart = centres[:, None] - centres
-        overlap = (halves[:, None] + halves - np.abs(apart)).min(axis=2, keepdims=True)
-        pixels = (pixels + (unit(apart) * overlap.clip(min=0)).sum(axis=1)).clip(0, _FRAME)
-    return np.asarray(pixels, np.float32)
 
 
 def _is_solid(points: Array) -> bool:
@@ -120,6 +104,7 @@ def _markers(
         hovertext=[_hover(spellings.get(index, items[index])) for index in members],
         hoverinfo="text",
         marker=marker | {"line": {"width": 0}},
+        showlegend=False,  # the cards explain the colours
         meta={"colour": group.colour, "sizes": scaled},  # as they are before any selection
     )
     if len(items) > _WEBGL_POINTS and not _is_solid(points):
@@ -127,18 +112,24 @@ def _markers(
     return trace
 
 
+def _key(points: Array, shape: str) -> Trace:
+    """A shape's entry in the legend, which has no point on the map."""
+    marker = {"symbol": shape, "color": charts.GREY, "size": 10}
+    return _trace(points[:1] * np.nan, mode="markers", name=_SHAPES[shape], marker=marker)
+
+
 def _marker(item: Item, among_words: bool) -> tuple[str, int]:
     if isinstance(item, str):
         return "circle", 8
     if item.source == TYPED:
         return "square", 17
-    return "diamond" if among_words else "circle", 10
+    return ("diamond", 7) if among_words else ("circle", 10)
 
 
-def _text(placed: Trace) -> Trace:
-    kind = "scatter3d" if "z" in placed else "scatter"
+def _text(placed: Trace, size: int = 12) -> Trace:
+    kind, halo = ("scatter3d", {}) if "z" in placed else ("scatter", {"shadow": "auto"})
     style = {"textposition": "top center", "hoverinfo": "skip", "showlegend": False}
-    return {"type": kind, "mode": "text"} | style | placed
+    return {"type": kind, "mode": "text", "textfont": {"size": size} | halo} | style | placed
 
 
 def _group_names(points: Array, groups: Sequence[Group]) -> Trace:
@@ -147,8 +138,7 @@ def _group_names(points: Array, groups: Sequence[Group]) -> Trace:
     centres = np.array([_centre(points[list(group.members)]) for group in groups])
     kept = _spaced(names, centres, points)
     texts = [f"<b>{charts.text(names[place], _LABEL_LETTERS)}</b>" for place in kept]
-    font = {"size": 15} if _is_solid(points) else {"size": 15, "shadow": "auto"}
-    return _text(_coordinates(centres[kept]) | {"text": texts, "textfont": font})
+    return _text(_coordinates(centres[kept]) | {"text": texts}, size=15)
 
 
 def _centre(points: Array) -> Array:
@@ -202,8 +192,7 @@ def _layout(points: Array) -> dict[str, Any]:
     layout = {
         "height": HEIGHT,
         "margin": {"l": 0, "r": 0, "t": 0, "b": 0},
-        "showlegend": False,
-        "legend": {"orientation": "h", "y": 1, "yanchor": "bottom", "itemsizing": "constant"},
+        "legend": {"orientation": "h", "y": 1, "yanchor": "bottom", "itemclick": False},
         "hovermode": "closest",
         "hoverlabel": {"align": "left"},
         "modebar": {

@@ -12,7 +12,6 @@ from c2v.api import Model
 from c2v.errors import C2VError
 from c2v.explore import points
 from c2v.explore.cards import Senses
-from c2v.explore.passages import Use
 from c2v.explore.points import PointSet
 from c2v.explore.projection import Map
 from c2v.ui import box, chosen, inputs, show
@@ -34,7 +33,6 @@ from c2v.ui.memo import Memo
 _WORDS_LISTED = 200
 _SIDE_HEIGHT = map_figure.HEIGHT - 36  # under its headline
 _redrawn: Memo[PointSet] = Memo(8)
-_untangled: Memo[Map] = Memo(16)
 _kept: Memo[float] = Memo(64)
 _figures: Memo[go.Figure] = Memo(16)
 
@@ -76,6 +74,7 @@ def draw(
     note: str = "",
     for_selection: Callable[[list[int]], object] = lambda rows: None,
     more_settings: Callable[[], object] = lambda: None,
+    in_text: Callable[[str], concordance.Found] = lambda search: None,
 ) -> None:
     """Draw the map and all that is linked to it. `headline` stands above the first colouring."""
     point_set = view.point_set
@@ -85,7 +84,7 @@ def draw(
         by = _colour_box(colourings)
         typed = _drop_box(view)
         with st.popover("Map", icon=":material/tune:"):
-            layout = layouts.settings(roomy=point_set.has_words)
+            layout = layouts.settings()
             more_settings()
         export_menu = st.popover("Export")
     colouring = colourings[by]
@@ -95,12 +94,7 @@ def draw(
         for index, item in enumerate(point_set.items)
         if isinstance(item, str)
     }
-    flat = _untangled.get(
-        (point_set.digest, flattened.map.method, layout),
-        lambda: dataclasses.replace(
-            flattened.map, points=map_figure.untangled(flattened.map.points, spellings)
-        ),
-    )
+    flat = flattened.map
     dropped, hint = _dropped(view, flat, typed)
     focus = selected.focus
     shown = list(selected.rows)
@@ -122,8 +116,7 @@ def draw(
         with st.container(height=_SIDE_HEIGHT, border=False, gap="xsmall", key="side"):
             with st.container(gap="xsmall"):
                 if dropped:
-                    rows = view.senses.rows if view.senses else None
-                    details.of_dropped(view.model, selected, dropped, colouring, rows)
+                    details.of_dropped(view.model, selected, dropped, colouring)
             if focus is None:
                 _overview(view, selected, colouring, spellings)
             else:
@@ -139,7 +132,7 @@ def draw(
         st.caption(f"{_guide(point_set, flat, kept)} {note}")
         layouts.status(flattened)
     if len(spellings) < len(point_set.items):
-        concordance.draw(selected, colouring)
+        concordance.draw(selected, colouring, in_text)
 
 
 def _overview(
@@ -224,10 +217,8 @@ def _selected(selected: Selection, for_selection: Callable[[list[int]], object])
 def _guide(point_set: PointSet, flat: Map, kept: float) -> str:
     """Say how to read and use the map."""
     drag = "drag to turn the map" if flat.points.shape[1] == 3 else "drag a loop around several"
-    is_mixed = point_set.has_words and any(isinstance(item, Use) for item in point_set.items)
-    shapes = "■ is your sentence, ● a word and ◆ a context from the text. " if is_mixed else ""
     return (
-        f"Click a point, or {drag}. Ctrl and the wheel zoom. {shapes}{flat.method.upper()} of "
+        f"Click a point, or {drag}. Ctrl and the wheel zoom. {flat.method.upper()} of "
         f"{len(point_set.items):,} points. Distances are rough: the map keeps {kept:.0%} of each "
         "point's ten nearest neighbours, and the lists come from the full space."
     )

@@ -1,12 +1,13 @@
 """Explore's senses of a word: a card for each, on a map of the word's uses."""
 
 import dataclasses
+import functools
 
 import streamlit as st
 
 from c2v.api import Model
 from c2v.errors import MAX_MAP_POINTS, C2VError
-from c2v.explore import clustering, points, projection
+from c2v.explore import clustering, points, projection, search
 from c2v.explore.cards import Senses
 from c2v.explore.passages import Passages
 from c2v.explore.points import PointSet
@@ -14,6 +15,7 @@ from c2v.readers import notices
 from c2v.ui import background, box, chosen, inputs, show
 from c2v.ui.explore import label_files, label_store, map_view, texts
 from c2v.ui.explore.colouring import Colouring, grouped
+from c2v.ui.explore.concordance import Found
 from c2v.ui.explore.labelling import Labelling
 from c2v.ui.memo import Memo
 
@@ -23,6 +25,7 @@ _TOO_FEW = 8  # uses to tell senses apart by
 _MAP_FEATURES = 24
 _point_sets: Memo[PointSet] = Memo(16)
 _views: Memo[map_view.View] = Memo(8)
+_found: Memo[Found] = Memo(4)
 
 
 def draw(model: Model, kind: texts.TextChoice, by_baseline: bool) -> None:
@@ -36,7 +39,8 @@ def draw(model: Model, kind: texts.TextChoice, by_baseline: bool) -> None:
         inflected = inputs.toggle("Inflected forms", "forms", True, help=about)
     limit = chosen.link("limit", LIMITS[0], LIMITS.__contains__)
     with st.container(gap="xsmall"):  # so that notes and progress bars move nothing below
-        view = find(model, texts.passages(model, kind), typed, inflected, limit, by_baseline)
+        passages = texts.passages(model, kind)
+        view = find(model, passages, typed, inflected, limit, by_baseline)
     if view is None:
         return
     labelling = Labelling(view)
@@ -51,6 +55,7 @@ def draw(model: Model, kind: texts.TextChoice, by_baseline: bool) -> None:
         headline=_headline(view, len(colourings["sense"].groups)),
         for_selection=labelling.draw_box,
         more_settings=_limit_choice,
+        in_text=functools.partial(_in_text, view, passages, inflected),
     )
     label_files.draw(typed, labelling.words)
     texts.credit(kind)
@@ -107,6 +112,20 @@ def keep_labels() -> None:
     store.sync()
     if store.is_unsaved:
         st.toast("This browser will not keep your labels. Download them before you leave.")
+
+
+def _in_text(view: map_view.View, passages: Passages, inflected: bool, sought: str) -> Found:
+    """Read every use whose sentence holds a search, if the map has only a sample of the uses."""
+
+    def read() -> Found:
+        assert view.senses and view.word
+        text = passages.cut_by(view.model.codec.tokeniser)
+        uses = search.uses_near(text, view.word, inflected, sought)
+        with show.progress("Reading the uses that match") as update:
+            return (uses, view.senses.read(uses, update)) if uses else None
+
+    is_sample = len(view.point_set.items) < view.point_set.total
+    return _found.get((view.point_set.digest, passages.digest, sought), read) if is_sample else None
 
 
 def _headline(view: map_view.View, senses: int) -> str:
