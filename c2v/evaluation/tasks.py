@@ -384,7 +384,8 @@ def _dwug(model: Model, path: Path, part: str, on_progress: OnProgress) -> Itera
             rows = evidence.gather(model, name.split("_")[0], uses).rows
         else:  # BERT has no tables of topics
             rows = unit(points.read(model, uses).contexts)
-        figures.append(comparing.change(rows, [period for _, period, _ in own])[0])
+        periods = [period for _, period, _ in own]
+        figures.append(comparing.change(rows, periods, np.arange(len(own)))[0])
         on_progress(done / len(judged))
     correlation = measures.spearman(figures, list(judged.values()))
     unknown = sum(name.split("_")[0] not in model for name in judged)

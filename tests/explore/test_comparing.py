@@ -1,4 +1,4 @@
-"""Groups of texts, and how a word differs between them."""
+"""How a word differs between groups of texts."""
 
 import csv
 import json
@@ -6,12 +6,11 @@ import json
 import numpy as np
 import pytest
 
-from c2v import C2VError, explore
+from c2v import explore
 from c2v.backend.arrays import unit
 from c2v.cli.entry import main
-from c2v.explore import Passages, comparing, everyday, groups
-from c2v.explore.groups import Grouping
-from c2v.readers import samples
+from c2v.explore import Passages, comparing, everyday
+from c2v.text.tokeniser import Tokeniser
 
 
 @pytest.fixture
@@ -54,47 +53,115 @@ def test_command_gives_the_librarys_counts(bundled, table, capsys):
     assert 'Choose from: "Era", "coin"' in capsys.readouterr().err
 
 
-def test_shuffling_finds_change_in_noise_as_seldom_as_it_should():
+def texts_of_a_kind(rng, sizes):
+    """Uses that are alike within each text, and whose texts differ only by chance."""
+    texts = np.arange(len(sizes)).repeat(sizes)
+    return unit(rng.random((len(texts), 8)) + rng.random((len(sizes), 8))[texts]), texts
+
+
+def test_texts_dealt_at_random_differ_as_seldom_as_they_should():
     rng = np.random.default_rng(0)
-    of_uses = ["a"] * 5 + ["b"] * 30 + ["c"] * 10 + [None] * 5
-    found = [comparing.change(unit(rng.random((50, 8))), of_uses) for _ in range(200)]
+    deal = ["a"] * 4 + ["b"] * 10 + ["c"] * 6 + [None] * 2
+    found = []
+    for _ in range(300):
+        rows, texts = texts_of_a_kind(rng, rng.integers(1, 12, len(deal)))
+        found.append(comparing.change(rows, [deal[text] for text in texts], texts))
     figures, p_values = np.array(found).T
-    assert abs(figures.mean()) < 0.005 and 0.01 < (p_values <= 0.05).mean() < 0.1
-    assert comparing.change(np.eye(3, dtype=np.float32), ["a", "a", None]) == (None, None)
+    assert abs(figures.mean()) < 0.003 and 0.02 < (p_values <= 0.05).mean() < 0.08
 
 
-def test_interval_is_wilsons():
-    (share,) = comparing.shares({"one": range(8)}, ["a"] * 10, ["a", "b"])
-    assert (share.count, share.total) == (8, 10)
-    assert (share.low, share.high) == pytest.approx((0.490, 0.943), abs=0.001)
+def test_small_group_with_one_of_a_large_groups_two_senses_differs():
+    rows = np.eye(2, dtype=np.float32)[[0, 1] * 100 + [0] * 20]
+    figure, p_value = comparing.change(rows, ["large"] * 200 + ["small"] * 20, np.arange(220))
+    assert figure > 0.3 and p_value < 0.01
 
 
 @pytest.mark.parametrize(
-    ("values", "names"),
+    ("deal", "is_tested"),
     [
-        (["2020", "1990"], ["1990", "2020"]),
-        (
-            [f"{year}.0" for year in range(1993, 2013, 2)],
-            ["1993–1994", "1995–1999", "2000–2004", "2005–2009", "2010–2011"],
-        ),
-        (
-            ["n.d.", *(f"{day}/3/{2020 + day % 2}" for day in range(1, 12))],
-            ["2020", "2021", "n.d."],
-        ),
-        ([f"{2020 + day % 2}-03-0{day} 10:00:00" for day in range(1, 10)], ["2020", "2021"]),
-        (["novel", "news"], ["novel", "news"]),
+        ("ab", False),
+        ("abcdefghij", False),
+        ("aaabbb", False),
+        ("abbbbbbb", False),
+        ("aaabbbb", True),
     ],
 )
-def test_years_and_dates_fall_into_periods(values, names):
-    assert Grouping("when", values).names == names
+def test_too_few_texts_get_a_change_and_no_test(deal, is_tested):
+    rows, texts = texts_of_a_kind(np.random.default_rng(0), [30] * len(deal))
+    figure, p_value = comparing.change(rows, [deal[text] for text in texts], texts)
+    assert np.isfinite(figure) and (p_value is not None) == is_tested
 
 
-def test_speeches_know_their_year_president_and_party(tmp_path, monkeypatch):
-    for name in ("1790-Washington-1", "1888-Cleveland-1"):
-        (tmp_path / f"{name}.txt").write_text("The tariff is high.")
-    monkeypatch.setattr(samples, "speeches", lambda: tmp_path)
-    for text in (everyday.speeches(), everyday.speeches()):  # the second is from the cache
-        known = text.uses(text.find("tariff"))[1].about
-        assert known == {"year": "1888", "president": "Grover Cleveland", "party": "Democratic"}
-    with pytest.raises(C2VError, match="Give several files"):
-        groups.named(everyday.everyday(), "year")
+@pytest.mark.parametrize("of_uses", [["a", "a", None], ["a", "b", "c"], [None] * 3])
+def test_one_group_or_lone_uses_give_no_change(of_uses):
+    assert comparing.change(np.eye(3, dtype=np.float32), of_uses, np.arange(3)) == (None, None)
+
+
+def test_two_files_are_compared_and_ranked_without_a_test(bundled, tmp_path, capsys):
+    files = [tmp_path / "money.txt", tmp_path / "riverside.txt"]
+    mice = [use.before + use.word + use.after for use in everyday.by_word()["mouse"]]
+    for number, file in enumerate(files):
+        uses = [use for use, sense in everyday.by_word()["bank"].items() if sense == file.stem]
+        lines = [use.before + use.word + use.after for use in uses] + mice[number::2]
+        file.write_text("\n\n".join(lines), encoding="utf-8")
+    text = Passages.read(files)
+    found = explore.compare(bundled, "bank", text, "file")
+    assert found.change > 0.1 and found.p_value is None
+    assert all(one.high - one.low > 0.7 for one in found.shares)
+    ranked = explore.most_changed(bundled, text, "file")
+    assert [one.word for one in ranked] == ["bank", "mouse"]
+    assert not any(one.p_value or one.q_value or one.stands_out for one in ranked)
+    assert main(["senses", "bank", *map(str, files), "--by", "file"]) == 0
+    assert f"{found.change:.3f}. There is no test" in capsys.readouterr().out
+
+
+def test_each_row_is_a_text_though_its_fields_are_equal(tmp_path):
+    (tmp_path / "rows.csv").write_text("text,era\n" + "The bank fell. The bank rose.,old\n" * 2)
+    (tmp_path / "whole.txt").write_text("The bank fell.\n\nThe bank rose.")
+    text = Passages.read([tmp_path / "rows.csv", tmp_path / "whole.txt"])
+    for cut in (text, text.cut_by(Tokeniser(1))):
+        assert comparing.texts_of(cut.uses(cut.find("bank"))).tolist() == [0, 0, 1, 1, 2, 2]
+
+
+def test_lone_change_stands_out_among_many_words_and_chance_does_not(bundled, tmp_path):
+    rng = np.random.default_rng(0)
+    rows = [("era", "text")]
+    for word, uses in everyday.by_word().items():
+        for use, sense in uses.items():
+            is_old = sense == "riverside" if word == "bank" else rng.random() < 0.5
+            rows.append(("old" if is_old else "new", use.before + use.word + use.after))
+    with (tmp_path / "uses.csv").open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows(rows)
+    ranked = explore.most_changed(bundled, Passages.read(tmp_path / "uses.csv"), "era")
+    assert len(ranked) > 60 and ranked[0].word == "bank" and ranked[0].p_value < 0.001
+    assert 1 <= sum(one.stands_out for one in ranked) <= 2
+    assert all(one.q_value >= one.p_value for one in ranked)
+
+
+def test_interval_is_wilsons_when_each_use_has_its_own_text():
+    found = comparing.share(np.arange(10) < 8, np.arange(10))
+    assert found == pytest.approx((0.8, 0.490, 0.943), abs=0.001)
+
+
+def test_interval_widens_when_texts_disagree_and_never_shuts():
+    texts = np.arange(20).repeat(10)
+
+    def width(has_sense):
+        share, low, high = comparing.share(has_sense, texts)
+        assert 0 <= low <= share <= high <= 1
+        return high - low
+
+    assert width(texts % 2 == 0) > 2 * width(np.arange(200) % 2 == 0)
+    assert 0.02 < width(texts < 0) == pytest.approx(width(texts >= 0))
+
+
+def test_command_lists_empty_periods_in_order_and_tells_of_a_guess(tmp_path, capsys, caplog):
+    dates = ["5/1/2019", "1/2/2019", "2/3/2019"]
+    rows = "".join(f"{date},We sat on the bank of the river.\n" for date in dates * 2)
+    (tmp_path / "dated.csv").write_text(f"date,text\n{rows}")
+    assert main(["senses", "bank", str(tmp_path / "dated.csv"), "--by", "date", "--json"]) == 0
+    printed = capsys.readouterr()
+    counts = json.loads(printed.out)["senses"][0]["counts"]
+    assert [name[:3] for name in counts] == ["Jan", "Feb", "Mar", "Apr", "May"]
+    assert list(counts.values()) == [2, 2, 0, 0, 2]
+    assert "cannot be told apart" in printed.err + caplog.text
