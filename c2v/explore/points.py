@@ -172,8 +172,7 @@ def around(
     group_of: dict[Item, str] = {Use.typed(text): text for text in texts}
     for _, item, text in sorted(found, key=lambda triple: -triple[0]):
         group_of.setdefault(item, text)  # what several bring goes to the nearest of them
-    in_order = sorted(group_of.items(), key=lambda pair: texts.index(pair[1]))
-    return _point_set(model, dict(in_order), among_words=True)
+    return _point_set(model, group_of, among_words=True)
 
 
 def neighbourhood(model: Model, words: Sequence[str], count: int = 30) -> PointSet:

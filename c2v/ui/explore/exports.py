@@ -52,6 +52,7 @@ def page(figure: go.Figure, selected: Set[int]) -> str:
     """The figure as a web page that needs no network, and sends nothing to one."""
     alone = go.Figure(figure).update_layout(template="plotly_white", height=None, showlegend=True)
     alone.update_traces(showlegend=True, selector={"mode": "markers"})  # it has no cards
+    alone.update_legends(itemclick="toggle", itemsizing="constant")
     for trace in alone.select_traces(lambda trace: selected and trace.customdata):
         colour = trace.marker.color
         trace.marker.color = [colour if row in selected else _DULL for row in trace.customdata]

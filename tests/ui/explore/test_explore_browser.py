@@ -165,6 +165,26 @@ def test_click_card_lasso_and_search_drive_the_concordance_and_keep_the_zoom(pag
     assert sum(row["by my labels"] == "left" for row in after) >= inside > 0
 
 
+def test_search_goes_past_the_map_and_a_click_drops_in_a_line_that_it_lacks(page, server, bundled):
+    shown = explore.uses_of(bundled, "a", everyday.everyday(), 500)
+    every = explore.concordance(explore.uses_of(bundled, "a", everyday.everyday()), search="old")
+    on_map = explore.concordance(shown, search="old")
+    open_map(page, server, f"{SENSES}&word=a&forms=false&search=old&sort=As+in+the+text")
+    expect(page.get_by_text(f"{len(every)} lines in the whole text")).to_be_visible()
+    saved = table(download(page, "Download lines"))
+    assert [line["right"] for line in saved] == [line.right for line in every]
+    expect_bright(page, len(on_map))
+    absent = next(place for place, line in enumerate(every) if line not in on_map)
+    page.locator(LINES).nth(absent).click()
+    expect(page.locator(".st-key-side")).to_contain_text(every[absent].right)
+    expect(page.locator(".st-key-dropped_lines li")).to_have_count(3)
+
+    name = saved[0]["sense"]
+    page.locator(".card", has=page.get_by_label(f"Rename {name}")).locator("button").click()
+    count = sum(line["sense"] == name for line in saved)
+    expect(page.get_by_text(re.compile(f" {count} lines? in the whole text"))).to_be_visible()
+
+
 def test_each_tap_selects_its_own_point(page, server, bundled):
     words = explore.neighbourhood(bundled, ["river"], 5).items
     touch = page.context.new_cdp_session(page)
@@ -357,8 +377,8 @@ def test_own_lines_and_upload_outlast_other_pages_and_export_safely(page, server
     assert b"\n=1+1 said the [bank].\t" in zipfile.ZipFile(io.BytesIO(packed)).read("metadata.tsv")
     assert b'"showSendToCloud": false' in exported(page, "Figure (stand-alone HTML)")
 
-    page.get_by_text("Words", exact=True).click()
-    expect(page.locator(".card")).to_have_count(3)
+    page.get_by_text("Senses of a word", exact=True).click()
+    expect(page.get_by_text("too rare here")).to_be_visible()
     go("Fill")
     page.get_by_label("Sentence", exact=True).fill("I like ___.")
     page.wait_for_url(re.compile("like"))
