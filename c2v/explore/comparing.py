@@ -59,7 +59,8 @@ class Comparison:
         figures = f"change {self.change:.3f}, p = {self.p_value:.3f}"
         if self.p_value > SIGNIFICANT:
             return f"Its use differs no more than between shuffled texts ({figures})."
-        return f"Its uses are {self.change:.0%} less alike across groups than within ({figures})."
+        less = round(self.change, 3)
+        return f"Its uses are {less:.1%} less alike across groups than within ({figures})."
 
 
 @dataclass(frozen=True)

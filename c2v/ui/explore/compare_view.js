@@ -8,6 +8,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
   if (box.opened !== data.opened) reveal();
   box.opened = data.opened;
   box.onpointerdown = ({ clientX }) => (box.pressed = clientX); // Plotly's click for a tap has no place
+  box.onpointercancel = () => (box.pressed = NaN); // and it takes a swipe for a tap
   box.onclick = ({ target }) => {
     if (target.closest(".st-key-save_shares button")) {
       const ownSize = { width: null, height: null };
@@ -17,7 +18,8 @@ export default function ({ data, parentElement, setTriggerValue }) {
       const { left, width } = target.getBoundingClientRect();
       const columns = target.closest(".js-plotly-plot").data[row].y.length;
       const column = Math.floor((columns * (box.pressed - left)) / width);
-      if (column >= 0 && column < columns) setTriggerValue("clicked", row * columns + column);
+      if (!(column >= 0 && column < columns)) return;
+      setTriggerValue("clicked", row * columns + column);
       reveal();
     }
   };
