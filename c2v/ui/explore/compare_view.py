@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from c2v.api import Model
 from c2v.errors import C2VError
@@ -74,10 +75,7 @@ def draw(model: Model, kind: texts.TextChoice) -> None:
         labelling = Labelling(view)
         with buttons:
             labelling.draw_buttons()
-        senses = labelling.by_sense()
-        if opened := _comparison(view, senses, usable[by]):
-            with sentences.container(key="opened", gap="xsmall"):
-                _sentences(view, senses, opened, usable, by)
+        _comparison(view, labelling.by_sense(), usable, by, sentences)
     with beside:
         _ranking(model, passages, by)
     if reasons:
@@ -85,20 +83,25 @@ def draw(model: Model, kind: texts.TextChoice) -> None:
     texts.credit(kind)
 
 
-def _comparison(view: View, senses: Colouring, grouping: Grouping) -> Share | None:
-    """Draw the figure and the chart, and return the bar that was last clicked in it."""
+def _comparison(
+    view: View, senses: Colouring, usable: dict[str, Grouping], by: str, beside: DeltaGenerator
+) -> None:
+    """Draw the figure and the chart, and beside them the sentences of a clicked bar."""
     assert view.senses
     rows, uses, word = view.senses.rows, view.point_set.uses, view.point_set.groups[0]
     members = {sense.name: sense.members for sense in senses.groups}
-    key = (view.point_set.digest, grouping, repr(members))
-    found = _comparisons.get(key, lambda: comparing.between(uses, rows, members, grouping))
+    key = (view.point_set.digest, usable[by], repr(members))
+    found = _comparisons.get(key, lambda: comparing.between(uses, rows, members, usable[by]))
     shares = found.shares
     st.markdown(f"**{show.plain(word)}** · {found.verdict()}")
     if not (counted := sum(one.count for one in shares)):
-        return None
+        return
     opened = next((one for one in shares if one == st.session_state.get("_opened")), None)
+    if opened:  # before the chart's script, which scrolls to them
+        with beside.container(key="opened", gap="xsmall"):
+            _sentences(view, senses, opened, usable, by)
     figure = _figure(shares, senses.groups, opened)
-    title = f'Senses of "{word}" by {grouping.column}'
+    title = f'Senses of "{word}" by {by}'
     basis = f"{counted:,} of its {view.point_set.total:,} uses, with 95% intervals over texts."
 
     def clicked(place: int) -> None:
@@ -114,7 +117,6 @@ def _comparison(view: View, senses: Colouring, grouping: Grouping) -> Share | No
         name = "-".join(re.findall(r"\w+", title))[:60]
         data = {"paper": paper, "name": name, "opened": repr(opened)}
         components.mount(__file__, "bars", data, clicked)
-    return opened
 
 
 def _sentences(
