@@ -29,8 +29,8 @@ def is_headed(table: str) -> bool:
     return any(key(cell) in _USUAL_NAMES for cell in cells)
 
 
-def rows(document: Document, column: str | None) -> Iterator[tuple[str, dict[str, str]]]:
-    """Each text of the named column, or of the likeliest, with the other cells of its row."""
+def rows(document: Document, column: str | None) -> Iterator[tuple[list[str], dict[str, str]]]:
+    """The paragraphs of each cell in the named column, or the likeliest, with its row's others."""
     found = _records(document, column)
     sample = list(itertools.islice(found, _SAMPLE_RECORDS))
     try:
@@ -44,8 +44,7 @@ def rows(document: Document, column: str | None) -> Iterator[tuple[str, dict[str
     for record in itertools.chain(sample, found):
         without += chosen not in record
         for place, cell in record.get(chosen, {}).items():
-            others = records.beside(record, chosen, place)
-            yield from ((text, others) for text in web.paragraphs(str(cell), document.omit))
+            yield web.paragraphs(str(cell), document.omit), records.beside(record, chosen, place)
     if without:
         notify(
             f"Skipped the rows of {quoted(document.name)} with no {quoted(chosen)}: {without:,}."

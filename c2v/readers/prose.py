@@ -44,7 +44,8 @@ def paragraphs(sources: Sequence[Source], budget: Budget | None = None) -> Itera
             if document.kind in columns.TABULAR:
                 end = "\n" if file.is_list else "\n\n"  # so that rows never pass for wrapped lines
                 for cell, others in columns.rows(document, file.column):
-                    yield Paragraph(name, cell + end, about | others, document.name)
+                    row = about | others  # one object, by which Compare knows one text
+                    yield from (Paragraph(name, part + end, row, document.name) for part in cell)
                 continue
             for block in _blocks(document, file.is_list):
                 for line in _PARAGRAPH.findall(block):

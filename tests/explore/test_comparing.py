@@ -116,7 +116,8 @@ def test_two_files_are_compared_and_ranked_without_a_test(bundled, tmp_path, cap
 
 
 def test_each_row_is_a_text_though_its_fields_are_equal(tmp_path):
-    (tmp_path / "rows.csv").write_text("text,era\n" + "The bank fell. The bank rose.,old\n" * 2)
+    row = '"The bank fell.\n\nThe bank rose.",old\n'
+    (tmp_path / "rows.csv").write_text(f"text,era\n{row}{row}")
     (tmp_path / "whole.txt").write_text("The bank fell.\n\nThe bank rose.")
     text = Passages.read([tmp_path / "rows.csv", tmp_path / "whole.txt"])
     for cut in (text, text.cut_by(Tokeniser(1))):
