@@ -1,7 +1,8 @@
-"""Make a model ready to be bundled: drop misspellings, whiten, and fit its numbers.
+"""Make a model ready to bundle: drop misspellings, whiten, fit its numbers, draw its atlas.
 
-Those are the re-ranking weights, the share of a blank's neighbours, and the thresholds of Exercises
-and quiz advice. Proofread's need learners' sentences, so `benchmarks.proofreading` fits those.
+The numbers are the re-ranking weights, the share of a blank's neighbours, and the thresholds of
+Exercises and quiz advice. Proofread's need learners' sentences, so `benchmarks.proofreading` fits
+those.
 
 Usage: python -m benchmarks.finish MODEL NEW_FOLDER [WHITENING]
 
@@ -10,6 +11,7 @@ gains up to there, but ranking by cosine and word senses lose past about 0.3. Th
 centres the table, which suits a model that continues a whitened one.
 """
 
+import shutil
 import sys
 from importlib import resources
 from pathlib import Path
@@ -19,7 +21,8 @@ from torch import Tensor
 
 import c2v
 from benchmarks import leads, ranking
-from c2v import checkpoint
+from c2v import checkpoint, explore
+from c2v.explore import atlases
 from c2v.model import MLP, Context2Vec
 from c2v.vocab import FIRST_WORD, Vocab
 
@@ -63,6 +66,8 @@ def main(name: str, folder: Path, whitening: float = 0) -> None:
     weights, share = ranking.fit(model)
     fitted = {**saved.fitted, "neighbours": {"share": share}}
     checkpoint.save(*parts, ranking=weights, fitted=fitted | leads.fit(model))
+    explore.atlas(model)
+    shutil.copy(atlases.cached_file(model), folder)
 
 
 if __name__ == "__main__":

@@ -75,7 +75,7 @@ async def visit(server: driver.Server) -> None:
 
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=driver.CHROMIUM)
-        paths = itertools.islice(itertools.cycle(["", "explore"]), VISITORS)
+        paths = itertools.islice(itertools.cycle(["", "explore?view=Around+a+blank"]), VISITORS)
         pages = [await arrive(browser, server.url, path, errors) for path in paths]
         end = time.monotonic() + SECONDS
         await asyncio.gather(weigh(), *itertools.starmap(use, enumerate(pages)))

@@ -1,6 +1,7 @@
 """A model's atlas: a UMAP map of its commonest words, on which a blank lights those that fit it.
 
-An atlas is a JSON file, named for the vectors that it shows. The bundled model's comes with it.
+An atlas's file is named for the vectors that it shows. It holds no words, since the cache outlasts
+a private model. The bundled model's comes with it.
 """
 
 import contextlib
@@ -9,9 +10,10 @@ import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from more_itertools import unique_everseen
 
 from c2v.api import Model
 from c2v.backend.arrays import Floats, best, unit
@@ -27,9 +29,10 @@ from c2v.vocab import SPECIAL_TOKENS, UNKNOWN
 
 WORDS = 12_000
 _LAYOUT = Layout(neighbours=8, min_distance=0.2, seed=1)
-_REGIONS_PER_ROOT = 0.7  # 12,000 words make 77 regions
+_REGIONS_PER_ROOT = 0.7  # of the number of words, so 12,000 make 77
 _COMMONNESS = 0.07  # in choosing a name: the cosine that it is worth to be e times as common
 _CELLS = 240  # along each side of the grid for contours
+_BLUR = (2.4, 1.6)  # cells down and across, since the map is drawn wider than it is tall
 _HEIGHTS = (0.25, 2.5, 3.8, 5.5)  # how many times as crowded as that grid is on average
 _CACHED = 12
 _LEAST_LIT = 0.0005  # probability
@@ -75,31 +78,28 @@ def atlas(
     points = projection.pca(flat.points, 2)  # turns it so that it is widest from side to side
     points = (points - points.min(axis=0)) / np.ptp(points, axis=0).clip(min=1e-9)
     points = points.astype(float).round(4)
-    words = [model.vocab.words[index] for index in ids]
-    regions = _regions(words, model.vocab.log_shares[ids], flat.vectors, points)
-    content = {"words": words, "points": points.tolist(), "regions": regions.to_dicts()}
+    content = {"points": points.tolist(), "regions": _regions(model, ids, points)}
+    path = cached_file(model)
     with contextlib.suppress(OSError):  # a full or read-only disk only makes the next start slower
-        storage.write(_cache() / file_name(model), json.dumps(content, separators=(",", ":")))
-        storage.trim_cache(_cache(), _CACHED)
-    return Atlas(words, points.astype(np.float32), regions)
+        storage.write(path, json.dumps(content, separators=(",", ":")))
+        storage.trim_cache(path.parent, _CACHED)
+    return _named(model, content)
 
 
 def stored(model: Model) -> Atlas | None:
     """The atlas, if it came with the model or has been made before."""
-    name = file_name(model)
-    for folder in (model.checkpoint.folder, _cache()):
+    cached = cached_file(model)
+    for path in (model.checkpoint.folder / cached.name, cached):
         with contextlib.suppress(OSError, *records.FAULTS):
-            content = storage.read_json(folder / name)
-            regions = Results(Region(**region) for region in content["regions"])
-            return Atlas(content["words"], np.array(content["points"], np.float32), regions)
+            return _named(model, storage.read_json(path))
     return None
 
 
-def file_name(model: Model) -> str:
+def cached_file(model: Model) -> Path:
     ids = _ids(model)
     words = " ".join(model.vocab.words[index] for index in ids)
-    rows = model.encoder.targets.table.rows[ids]
-    return f"atlas-{checksum_of({'targets': rows}, words)[:16]}.json"
+    checksum = checksum_of({"targets": model.encoder.targets.table.rows[ids]}, words)
+    return storage.home() / "cache" / "atlases" / f"atlas-{checksum[:16]}.json"
 
 
 def replay(model: Model, text: str) -> list[Step]:
@@ -134,14 +134,10 @@ def contours(points: Floats) -> list[list[list[list[float]]]]:
 
     edges = np.linspace(-0.1, 1.1, _CELLS + 1)
     counts = np.histogram2d(points[:, 1], points[:, 0], [edges, edges])[0]
-    heights = gaussian_filter(counts, (2.4, 1.6)) / len(points) * _CELLS**2
+    heights = gaussian_filter(counts, _BLUR) / counts.mean()
     middles = (edges[1:] + edges[:-1]) / 2
     lines = contour_generator(middles, middles, heights).multi_lines(_HEIGHTS)
-    return [[ring.round(4).tolist() for ring in rings] for rings in lines]
-
-
-def _cache() -> Path:
-    return storage.home() / "cache" / "atlases"
+    return [[np.asarray(ring).round(4).tolist() for ring in rings] for rings in lines]
 
 
 def _ids(model: Model) -> list[int]:
@@ -154,21 +150,30 @@ def _ids(model: Model) -> list[int]:
     return ids[:WORDS]
 
 
-def _regions(
-    words: list[str], log_shares: Floats, vectors: Floats, points: Floats
-) -> Results[Region]:
-    """Clusters on the map, each named by two words that are both common and typical of it."""
+def _regions(model: Model, ids: list[int], points: Floats) -> list[list[int]]:
+    """The rows of each cluster on the map. Its commonest and most typical lemmas come first."""
     from sklearn.cluster import KMeans
 
     count = round(_REGIONS_PER_ROOT * len(np.unique(points, axis=0)) ** 0.5)
     clusters = KMeans(count, random_state=0).fit_predict(points)
+    vectors = model.encoder.targets.units(ids)
+    commonness = _COMMONNESS * model.vocab.log_shares[ids]
+    regions = []
+    for cluster in np.unique(clusters):
+        rows = np.flatnonzero(clusters == cluster)
+        cosines = vectors[rows] @ unit(vectors[rows].mean(axis=0))
+        ranked = rows[np.argsort(-cosines - commonness[rows])].tolist()
+        firsts = unique_everseen(ranked, lambda row: forms.lemma(model.vocab.words[ids[row]]))
+        regions.append(list(unique_everseen([*firsts, *ranked])))
+    return sorted(regions, key=len, reverse=True)
+
+
+def _named(model: Model, content: dict[str, Any]) -> Atlas:
+    words = [model.vocab.words[index] for index in _ids(model)]
+    points = np.array(content["points"], np.float32)
     regions: Results[Region] = Results()
-    for cluster in np.argsort(-np.bincount(clusters)):
-        members = np.flatnonzero(clusters == cluster)
-        cosines = vectors[members] @ unit(vectors[members].mean(axis=0))
-        by_lemma: dict[str, str] = {}
-        for row in members[np.argsort(-cosines - _COMMONNESS * log_shares[members])]:
-            by_lemma.setdefault(forms.lemma(words[row]), words[row])
-        x, y = points[members].mean(axis=0).round(4).tolist()
-        regions.append(Region(", ".join([*by_lemma.values()][:2]), x, y, members.tolist()))
-    return regions
+    for rows in content["regions"]:
+        name = ", ".join(words[row] for row in rows[:2])
+        x, y = points[rows].mean(axis=0).tolist()
+        regions.append(Region(name, x, y, rows))
+    return Atlas(words, points, regions)

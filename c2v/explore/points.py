@@ -156,7 +156,7 @@ def nearest_words(model: Model, context: Vectors, count: int) -> list[tuple[str,
 
 
 def around(
-    model: Model, texts: Sequence[str], index: Index, words: int = 40, contexts: int = 150
+    model: Model, texts: Sequence[str], index: Index, words: int = 25, contexts: int = 15
 ) -> PointSet:
     """Typed contexts, each with its nearest common words and its nearest real contexts."""
     if not texts:

@@ -26,8 +26,9 @@ def draw(
 ) -> str:
     """Draw a box that opens on an example, and return its text.
 
-    A `live` one sends its text at each `pause` of so many milliseconds, and any other on Enter, or when it is left.
-    A box keeps the focus only while it keeps its place: always draw the same elements above it.
+    A `live` one sends its text at each `pause`, in milliseconds, and any other on Enter, or when it
+    is left. A box keeps the focus only while it keeps its place: always draw the same elements
+    above it.
     """
     text = chosen.link(key, example) if linked else chosen.get(key, example)
     data = {

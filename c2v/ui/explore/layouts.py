@@ -16,7 +16,7 @@ from c2v.ui.memo import Memo
 _WAIT_SECONDS = 0.5  # a small, warm UMAP takes less, and then no PCA flashes by
 _WAITING = ":material/hourglass_top: This is PCA. UMAP will replace it when it is ready."
 _USUAL = Layout(neighbours=8)  # few, so that a map of some hundred points shows its clusters
-_umap = UmapProcess()
+umap = UmapProcess()
 _queue = concurrent.futures.ThreadPoolExecutor(1, "umap")
 _fits: Memo[Future[Map]] = Memo(32)
 _flat: Memo[Map] = Memo(16)
@@ -69,7 +69,7 @@ def status(flattened: Flattened) -> None:
 
 def _fit(point_set: PointSet, layout: Layout) -> Future[Map]:
     def submit() -> Future[Map]:
-        return _queue.submit(project, point_set.features, layout, _umap.fit)
+        return _queue.submit(project, point_set.features, layout, umap.fit)
 
     key = (point_set.digest, layout)
     while (fit := _fits.get(key, submit)).cancelled():
@@ -79,5 +79,5 @@ def _fit(point_set: PointSet, layout: Layout) -> Future[Map]:
     if last is not fit:  # only a new map is waited for, so that no click is
         if last:
             last.cancel()  # it leaves the queue, and others who want it ask again
-        concurrent.futures.wait([fit], _WAIT_SECONDS if _umap.is_warm else 0)
+        concurrent.futures.wait([fit], _WAIT_SECONDS if umap.is_warm else 0)
     return fit

@@ -126,10 +126,10 @@ def _marker(item: Item, among_words: bool) -> tuple[str, int]:
     return ("diamond", 7) if among_words else ("circle", 10)
 
 
-def _text(placed: Trace, size: int = 12) -> Trace:
-    kind, halo = ("scatter3d", {}) if "z" in placed else ("scatter", {"shadow": "auto"})
+def _text(placed: Trace) -> Trace:
+    kind = "scatter3d" if "z" in placed else "scatter"
     style = {"textposition": "top center", "hoverinfo": "skip", "showlegend": False}
-    return {"type": kind, "mode": "text", "textfont": {"size": size} | halo} | style | placed
+    return {"type": kind, "mode": "text"} | style | placed
 
 
 def _group_names(points: Array, groups: Sequence[Group]) -> Trace:
@@ -138,7 +138,8 @@ def _group_names(points: Array, groups: Sequence[Group]) -> Trace:
     centres = np.array([_centre(points[list(group.members)]) for group in groups])
     kept = _spaced(names, centres, points)
     texts = [f"<b>{charts.text(names[place], _LABEL_LETTERS)}</b>" for place in kept]
-    return _text(_coordinates(centres[kept]) | {"text": texts}, size=15)
+    font = {"size": 15} if _is_solid(points) else {"size": 15, "shadow": "auto"}
+    return _text(_coordinates(centres[kept]) | {"text": texts, "textfont": font})
 
 
 def _centre(points: Array) -> Array:

@@ -52,7 +52,8 @@ def around(model: Model, kind: texts.TextChoice, by_baseline: bool) -> None:
             if any(map(str.isalnum, line)):
                 texts.fillers(index.passages, line)
     key = (model.fingerprint, index.passages.digest, *lines)
-    point_set = _point_sets.get(key, lambda: points.around(model, lines, index))
+    count = 150 if len(lines) == 1 else 60  # enough contexts for clusters to form
+    point_set = _point_sets.get(key, lambda: points.around(model, lines, index, contexts=count))
     colourings = {
         "sentence": Colouring(grouped(point_set.groups)),
         "source": Colouring(grouped(points.sources(point_set))),

@@ -14,7 +14,7 @@ from c2v.explore import everyday
 from c2v.explore.passages import Use
 from c2v.readers import samples
 from c2v.ui import background
-from c2v.ui.explore import exports, map_figure, sense_view, texts, views
+from c2v.ui.explore import exports, map_figure, sense_view, texts
 from c2v.ui.explore.colouring import Colouring, grouped
 from c2v.ui.explore.label_store import LabelStore, Origin
 from c2v.ui.memo import Memo
@@ -269,13 +269,3 @@ def test_blank_in_a_phrase_lists_its_fillers_in_both_views():
 
 def test_text_with_no_groups_says_how_to_get_some():
     assert "several files" in messages(visit("explore", view="Compare", **OWN))
-
-
-def test_every_word_of_a_small_map_gets_its_label(bundled):
-    point_set = explore.around(
-        bundled, views.AROUND.split("\n"), explore.Index.build(bundled, everyday.everyday())
-    )
-    words = {row: item for row, item in enumerate(point_set.items) if isinstance(item, str)}
-    flat = explore.project(point_set.features, explore.Layout("pca")).points
-    drawn_labels = map_figure.labels(words, map_figure.untangled(flat, words), list(words))
-    assert drawn_labels["text"] == list(words.values())

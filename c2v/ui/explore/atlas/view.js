@@ -13,9 +13,12 @@ const HTML = `<canvas role="img" aria-label="A map of the model's words"></canva
   </nav>
   <figcaption><label>Replay<input type="range" min="1"></label><p></p><p></p><p></p></figcaption>`;
 
-const page = (window.c2vAtlas ??= { sentences: [], found: [] });
+const page = (window.c2vAtlas ??= {}); // the last lights, and the atlas that shows them
 
 class Atlas {
+  names = []; // the boxes of those on the canvas
+  places = []; // of all the words, in pixels
+
   constructor(parent) {
     const figure = parent.appendChild(document.createElement("figure"));
     figure.innerHTML = HTML;
@@ -27,19 +30,25 @@ class Atlas {
     closer.onclick = () => port.fly({ zoom: port.view.zoom * 2 });
     further.onclick = () => port.fly({ zoom: port.view.zoom / 2 });
     whole.onclick = () => port.fly(WHOLE);
-    canvas.onclick = (event) => port.travel < REACH && this.send((this.clicked = this.under(event)));
+    canvas.onpointerup = (event) => {
+      if (event.button || port.travel > REACH) return;
+      this.clicked = this.under(event);
+      this.send(this.ground.words[this.clicked] ?? "");
+    };
     slider.oninput = document.fonts.onloadingdone = redraw;
     new ResizeObserver(redraw).observe(canvas);
   }
 
   // A new sentence is shown whole, and a word that was not clicked is flown to.
   update() {
+    if (page.model !== this.ground.model) return; // the other mount is still to come
     const texts = String(page.sentences.map(({ steps }) => steps.at(-1)?.read));
     const max = Math.max(1, ...page.sentences.map(({ steps }) => steps.length));
     if (texts !== this.texts) Object.assign(this.slider, { max, value: max });
     const [found] = page.found;
     const [x, y] = this.ground.points[found] ?? [];
     if (x >= 0 && found !== this.found && found !== this.clicked) this.port.fly({ x, y, zoom: CLOSE });
+    if (found !== this.found) this.clicked = null;
     Object.assign(this, { texts, found });
     this.redraw();
   }
@@ -53,11 +62,12 @@ class Atlas {
   }
 
   draw() {
+    this.frame = null;
+    if (page.model !== this.ground.model) return;
     const { canvas, pen, slider } = this;
     const { clientWidth: width, clientHeight: height } = canvas;
     const { x: left, y: top, zoom } = this.port.view;
     const style = getComputedStyle(canvas);
-    this.frame = null;
     this.theme = (name) => style.getPropertyValue(`--st-${name}`);
     this.palette = PALETTES[style.colorScheme] ?? PALETTES.light;
     this.place = ([x, y]) => ({
@@ -121,8 +131,7 @@ class Atlas {
       for (const row of rows.filter((row) => this.isSeen(places[row]))) {
         const { x, y } = places[row];
         const lines = [this.ground.words[row]];
-        const isNamed = this.names.some((name) => name.row === row);
-        isNamed || this.write(lines, x, y - 10, row) || this.write(lines, x, y + 10, row);
+        for (const aside of [-10, 10]) this.write(lines, x, y + aside, row);
       }
     };
     this.names = [];
@@ -142,19 +151,19 @@ class Atlas {
     nameWords([...places.keys()].slice(0, common), "13px", theme("text-color"));
   }
 
-  // Write a name, unless it would touch an earlier one.
+  // Write a name, unless its word has one, or it would touch an earlier one.
   write(lines, wanted, y, row) {
     const { pen, canvas } = this;
     const wide = Math.max(...lines.map((line) => pen.measureText(line).width)) / 2 + 3;
     const x = clamp(wanted, wide, canvas.clientWidth - wide);
     const name = { x, y, wide, tall: (lines.length * LINE) / 2 + 1, row };
-    if (this.names.some((other) => touch(name, other))) return false;
+    if (this.names.some((other) => touch(name, other) || (row >= 0 && other.row === row))) return;
     for (const [index, line] of lines.entries()) {
       const lineY = y + (index - (lines.length - 1) / 2) * LINE;
       pen.strokeText(line, x, lineY);
       pen.fillText(line, x, lineY);
     }
-    return this.names.push(name);
+    this.names.push(name);
   }
 }
 
@@ -168,7 +177,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
   if (data.words) {
     page.atlas = parentElement.atlas ??= new Atlas(parentElement);
     page.atlas.ground = data;
-    page.atlas.send = (row) => setTriggerValue("clicked", data.words[row] ?? "");
+    page.atlas.send = (word) => setTriggerValue("clicked", word);
   } else Object.assign(page, data);
   page.atlas?.update();
 }

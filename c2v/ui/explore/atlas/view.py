@@ -22,27 +22,28 @@ _replays: Memo[list[atlases.Step]] = Memo(64)
 
 
 def draw(model: Model) -> None:
-    """Draw the boxes, and beside them the map."""
+    """Draw the map, and beside it the boxes."""
     atlas = _stored.get(model.fingerprint, lambda: atlases.stored(model)) or background.result(
         _jobs,
         model.fingerprint,
         "Drawing this model's atlas",
-        lambda update: atlases.atlas(model, update, layouts._umap.fit),
+        lambda update: atlases.atlas(model, update, layouts.umap.fit),
     )
     if atlas is None:
         st.info("A model's atlas is drawn once, and then kept. It can take a minute.")
         return
     own = [probe.question(inputs.BLANK) for probe in own_examples.in_place_of(EXAMPLES[0], model)]
     examples = dict(zip(_COLOURS, own[:2] or EXAMPLES, strict=False))
-    side, sheet = st.columns([3, 8])
+    sheet, side = st.columns([8, 3])
     with side, st.container(gap="xsmall"):
         sentences = [_sentence(model, atlas, key, examples.get(key, "")) for key in _COLOURS]
         found = _found(model, atlas)
     with sheet, st.container(gap=None):
+        lights = {"model": model.fingerprint, "sentences": sentences, "found": found}
         # Two messages, so that the large one is not sent again at each key.
         ground = _grounds.get(model.fingerprint, lambda: _ground(model, atlas))
         components.mount(__file__, "atlas", ground, lambda word: chosen.put(find=word))
-        components.mount(__file__, "lights", {"sentences": sentences, "found": found})
+        components.mount(__file__, "lights", lights)
 
 
 def _sentence(model: Model, atlas: Atlas, key: str, example: str) -> dict[str, Any]:
@@ -50,7 +51,7 @@ def _sentence(model: Model, atlas: Atlas, key: str, example: str) -> dict[str, A
     colour = _COLOURS[key]
     wanted = f"A sentence with {inputs.BLANK}"
     typed = box.draw(f"Sentence in {colour}", key, example, pause=0, placeholder=wanted)
-    line = st.container(horizontal=True, vertical_alignment="center", gap="xxsmall")
+    line = st.container(horizontal=True, vertical_alignment="center", gap="xxsmall", wrap=False)
     if not typed.strip():
         return {"colour": colour, "steps": []}
     text, hint = inputs.settled(typed, key, lambda text: model.codec.parse_known(text).only_slot())
@@ -81,9 +82,7 @@ def _found(model: Model, atlas: Atlas) -> list[int]:
             word = model.codec.word(typed.strip())
             near = model.similar(word, _NEIGHBOURS)
             spelt = [model.codec.spelt(one.word) for one in near]
-            absent = (
-                "" if word in atlas.rows else "It is not on the atlas, which shows a neighbour. "
-            )
+            absent = "" if word in atlas.rows else "It is not on the atlas. "
             st.caption(f"{absent}Its nearest words in the full space, with their cosines:")
             names = [f"{name} {one.cosine:.2f}" for name, one in zip(spelt, near, strict=True)]
             inputs.pick(names, "near", lambda place: chosen.put(find=spelt[place]))
@@ -101,6 +100,7 @@ def _ground(model: Model, atlas: Atlas) -> dict[str, Any]:
     spelt = model.codec.spelt
     regions = [([*map(spelt, one.name.split(", "))], (one.x, one.y)) for one in atlas.regions]
     return {
+        "model": model.fingerprint,
         "words": list(map(spelt, atlas.words)),
         "points": atlas.points.astype(float).round(4).tolist(),
         "regions": regions,
