@@ -21,6 +21,7 @@ She went to the ___ for a loan.
 They built a ___ across the river."""
 WORDS = "bank, river, money"
 _MAX_QUERIES = len(charts.COLOURS)
+_NEAR = 60  # contexts of each sentence: enough for clusters to form
 _FAULTS_NAMED = 5
 _point_sets: Memo[PointSet] = Memo(24)
 
@@ -52,8 +53,7 @@ def around(model: Model, kind: texts.TextChoice, by_baseline: bool) -> None:
             if any(map(str.isalnum, line)):
                 texts.fillers(index.passages, line)
     key = (model.fingerprint, index.passages.digest, *lines)
-    count = 150 if len(lines) == 1 else 60  # enough contexts for clusters to form
-    point_set = _point_sets.get(key, lambda: points.around(model, lines, index, contexts=count))
+    point_set = _point_sets.get(key, lambda: points.around(model, lines, index, contexts=_NEAR))
     colourings = {
         "sentence": Colouring(grouped(point_set.groups)),
         "source": Colouring(grouped(points.sources(point_set))),

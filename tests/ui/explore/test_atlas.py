@@ -1,6 +1,7 @@
 """The atlas: its script alone, and then in a browser."""
 
 import itertools
+import json
 import re
 import time
 
@@ -28,8 +29,12 @@ SPY = """{
 }"""
 
 
+def words_of(app):
+    return json.loads(drawn(app, "atlas")["ground"])["words"]
+
+
 def lit(app):
-    words = drawn(app, "atlas")["words"]
+    words = words_of(app)
     last_steps = (one["steps"][-1:] for one in drawn(app, "lights")["sentences"])
     return [[words[row] for step in last for row, _ in step["lit"]] for last in last_steps]
 
@@ -55,7 +60,7 @@ def test_bad_sentence_is_explained_and_keeps_the_last_lights():
 def test_search_explains_a_word_that_is_unknown_or_too_rare(bundled):
     app = visit("explore", find="wnie")
     assert "does not know" in messages(app) and not drawn(app, "lights")["found"]
-    shown = {word.lower() for word in drawn(app, "atlas")["words"]}
+    shown = {word.lower() for word in words_of(app)}
     choose(app, find=next(w for w in bundled.vocab.ids if w.isalpha() and w not in shown))
     assert "not on the atlas" in captions(app) and not messages(app)
 
@@ -84,7 +89,7 @@ def test_own_model_shows_progress_and_then_its_atlas_in_its_language(tmp_path, m
     monkeypatch.setattr(background.Job, "start", START)
     while app.run().get("progress"):
         time.sleep(0.05)
-    assert "米饭" in drawn(app, "atlas")["words"] and lit(app)[0] and not messages(app)
+    assert "米饭" in words_of(app) and lit(app)[0] and not messages(app)
 
 
 def open_atlas(page, server):

@@ -41,7 +41,7 @@ class Atlas {
 
   // A new sentence is shown whole, and a word that was not clicked is flown to.
   update() {
-    if (page.model !== this.ground.model) return; // the other mount is still to come
+    if (page.model !== this.model) return; // the other mount is still to come
     const texts = String(page.sentences.map(({ steps }) => steps.at(-1)?.read));
     const max = Math.max(1, ...page.sentences.map(({ steps }) => steps.length));
     if (texts !== this.texts) Object.assign(this.slider, { max, value: max });
@@ -63,7 +63,7 @@ class Atlas {
 
   draw() {
     this.frame = null;
-    if (page.model !== this.ground.model) return;
+    if (page.model !== this.model) return;
     const { canvas, pen, slider } = this;
     const { clientWidth: width, clientHeight: height } = canvas;
     const { x: left, y: top, zoom } = this.port.view;
@@ -174,10 +174,11 @@ function touch(one, other) {
 }
 
 export default function ({ data, parentElement, setTriggerValue }) {
-  if (data.words) {
-    page.atlas = parentElement.atlas ??= new Atlas(parentElement);
-    page.atlas.ground = data;
-    page.atlas.send = (word) => setTriggerValue("clicked", word);
+  if (data.ground) {
+    const atlas = (page.atlas = parentElement.atlas ??= new Atlas(parentElement));
+    if (atlas.model !== data.model) atlas.ground = JSON.parse(data.ground);
+    atlas.model = data.model;
+    atlas.send = (word) => setTriggerValue("clicked", word);
   } else Object.assign(page, data);
   page.atlas?.update();
 }

@@ -1,5 +1,6 @@
 """Explore's atlas: all the common words on one map, lit by the visitor's sentences."""
 
+import json
 from typing import Any
 
 import streamlit as st
@@ -17,7 +18,7 @@ _LISTED = 3
 _NEIGHBOURS = 10
 _stored: Memo[Atlas | None] = Memo(4)
 _jobs: Memo[background.Job[Atlas]] = Memo(4)
-_grounds: Memo[dict[str, Any]] = Memo(4)
+_grounds: Memo[dict[str, str]] = Memo(4)
 _replays: Memo[list[atlases.Step]] = Memo(64)
 
 
@@ -96,13 +97,14 @@ def _found(model: Model, atlas: Atlas) -> list[int]:
     return []
 
 
-def _ground(model: Model, atlas: Atlas) -> dict[str, Any]:
+def _ground(model: Model, atlas: Atlas) -> dict[str, str]:
+    """What never changes, as JSON. Streamlit would take 25 ms to write that anew at each key."""
     spelt = model.codec.spelt
     regions = [([*map(spelt, one.name.split(", "))], (one.x, one.y)) for one in atlas.regions]
-    return {
-        "model": model.fingerprint,
+    ground = {
         "words": list(map(spelt, atlas.words)),
         "points": atlas.points.astype(float).round(4).tolist(),
         "regions": regions,
         "contours": atlases.contours(atlas.points),
     }
+    return {"model": model.fingerprint, "ground": json.dumps(ground, separators=(",", ":"))}
