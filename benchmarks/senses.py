@@ -89,7 +89,7 @@ def labelling(model: c2v.Model) -> None:
         for _ in range(10):
             labels = {use: given[use] for some in of_each for use in rng.sample(some, 3)}
             for complete, results in zip((True, False), right.values(), strict=True):
-                taken = senses.spread_in_cards(found, uses.uses, found.rows, labels, (), complete)
+                taken = senses.spread_in_cards(found, uses.uses, found.rows, labels, complete)
                 label_of = dict(zip(uses.uses, taken, strict=True))
                 results += [label_of[use] == given[use] for use in given if use not in labels]
     for rule, results in right.items():

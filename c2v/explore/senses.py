@@ -2,7 +2,7 @@
 
 import io
 import unicodedata
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,6 +22,7 @@ from c2v.readers.tables import as_written, key, read_table, write_csv
 # a labelled word, 2% fall below it; of contexts drawn at random, 62%.
 LEAST_COSINE = 0.3
 _LEAST_BLURRED_COSINE = 0.75  # to a labelled use. Nine in ten uses of other senses fall below it
+_FAIR_SAMPLE = 3  # uses, at the least
 _CHANCE = 0.18  # by which a fair sample's cosine to its card can fall short of 1, times √ its size
 
 
@@ -49,18 +50,18 @@ def spread_in_cards(
     uses: Sequence[Use],
     rows: Vectors,
     labels: Mapping[Use, str],
-    named: Container[int] = (),
     complete: bool = False,
 ) -> list[str]:
     """For each use, given its evidence, the nearest label that it may take, or else "".
 
-    A use may take a label if it is nearer to the label's uses than to its card's, or if those are
-    typical of the card. A single one counts as typical, unless its card is among the `named`. Any
-    use may take one of a `complete` set, which has a label for each sense.
+    A use may take a label if it is nearer to the label's uses than to its card's. Among several
+    labels, one whose uses are a fair sample of their cards stands for those cards. Any use may
+    take one of a `complete` set, which has a label for each sense.
     """
     labelled, names = senses.read([*labels]), np.array([*labels.values()])
     cards, labelled_cards = senses.numbers(uses, rows), senses.numbers([*labels], labelled)
     to_card = np.square(rows - senses.means[cards]).sum(axis=1)
+    card_lengths = np.linalg.norm(senses.means, axis=1)[cards]
     cosines = senses.blurred(rows) @ senses.blurred(labelled).T  # (uses, labelled)
     for name in () if complete else set(names):
         own, own_cards = labelled[names == name], labelled_cards[names == name]
@@ -68,9 +69,10 @@ def spread_in_cards(
         # Of the mean of all uses like these. That of a few is too long, by what each has alone.
         length = np.sqrt(max(count * mean @ mean - 1, 0) / (count - 1)) if count > 1 else 1
         along_card = np.vecdot(own, unit(senses.means)[own_cards]).mean()
-        may_take = 1 - 2 * rows @ mean + length**2 < to_card
-        is_trusted = count == 1 and own_cards[0] not in named
-        if is_trusted or along_card >= length * (1 - _CHANCE / np.sqrt(count)):
+        # A label counts as no broader than a card, or a few unlike uses would be near to all.
+        may_take = 1 - 2 * rows @ mean + np.maximum(length, card_lengths) ** 2 < to_card
+        is_typical = along_card >= length * (1 - _CHANCE / np.sqrt(count))
+        if is_typical and _FAIR_SAMPLE <= count < len(labels):
             may_take |= np.isin(cards, own_cards)
         cosines[np.ix_(~may_take, names == name)] = 0
     is_near = cosines.max(axis=1) >= _LEAST_BLURRED_COSINE

@@ -161,6 +161,18 @@ def test_label_of_a_fixed_phrase_leaves_the_rest_of_its_card_alone(bundled):
     assert taken[:5] == ["World Bank"] * 5 and taken[5:].count("World Bank") <= 2
 
 
+@pytest.mark.parametrize("count", [1, 2, 3])
+def test_lone_label_never_stands_for_a_whole_card(bundled, count):
+    def leaves_some(word, given):
+        uses = explore.uses_of(bundled, word, everyday.everyday(), inflected=True)
+        found = Senses(bundled, uses, 1)
+        labels = dict.fromkeys(uses.items[:: len(uses.items) // count][:count], "mine")
+        taken = senses.spread_in_cards(found, uses.items, found.rows, labels)
+        return count <= taken.count("mine") < 0.75 * len(taken)
+
+    assert_most(list(everyday.by_word().items())[::6], leaves_some)
+
+
 def test_three_labels_of_each_sense_label_most_of_the_rest(bundled):
     def labels_well(word, given):
         uses = explore.uses_of(bundled, word, everyday.everyday(), inflected=True)

@@ -115,7 +115,7 @@ class Labelling:
     def _spread(self, labels: Mapping[str, str], uses: Sequence[Use], rows: Vectors) -> list[str]:
         def spread() -> list[str]:
             given = {Use.unmarked(sentence): label for sentence, label in labels.items()}
-            return senses.spread_in_cards(self._senses, uses, rows, given, self._given, complete)
+            return senses.spread_in_cards(self._senses, uses, rows, given, complete)
 
         complete = labels is self._built_in
         key = (self._view.point_set.digest, complete, *self._names, *uses, *labels.items())

@@ -222,7 +222,8 @@ def test_labels_stay_apart_outlast_a_reload_and_download_whole(page, browser, se
     expect(page.locator(".card b", has_text="mouse").first).to_be_visible()
     mice = rename("first")
     unfold(page, "Labels")
-    upload(page, "theirs.csv", b"sentence;label\nA [mouse] ate it.;pest\nno slot;x\n")
+    theirs = next(iter(everyday.by_word()["mouse"])).marked
+    upload(page, "theirs.csv", f"sentence;label\n{theirs};pest\nno slot;x\n".encode())
     expect(page.get_by_text("Row 3")).to_be_visible()
     page.wait_for_function("localStorage['c2v-labels'].includes('pest')")
     settle(page)

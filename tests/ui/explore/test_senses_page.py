@@ -50,7 +50,7 @@ def test_search_takes_a_hyphen_for_a_space_past_the_map(few_shown):
         assert len(listed(visit("explore", search=typed, **SENSES | own))) == 8
 
 
-def test_one_label_does_not_take_a_card_that_has_a_name():
+def test_one_label_does_not_take_its_card():
     given = everyday.by_word()["bank"]
     first, second, *_ = (use for use in given if given[use] == "money")
     app = visit("explore", **SENSES)

@@ -120,7 +120,8 @@ class Atlas {
         disc(row, radius, fill, 0.65);
       }
     }
-    for (const [rank, row] of page.found.entries()) disc(row, rank ? 3 : 5, this.theme("text-color"), 1);
+    const ink = this.theme("text-color");
+    for (const [rank, row] of page.found.entries()) disc(row, rank ? 3 : 5, ink, 1);
   }
 
   // Names keep their size at every zoom. The most wanted come first, and get the room.
