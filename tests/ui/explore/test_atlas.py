@@ -54,7 +54,14 @@ def test_bad_sentence_is_explained_and_keeps_the_last_lights():
     for text, phrase in zip([*BAD_TEXTS[1:3], *BAD_TEXTS[5:]], said, strict=True):
         choose(app, q=text)
         assert phrase in captions(app) and lit(app)[0] == first, text
-    assert lit(choose(app, q="", third="We [] home."))[0] == [] and lit(app)[2]
+    assert lit(choose(app, q="", green="We [] home."))[0] == [] and lit(app)[2]
+
+
+def test_atlas_leaves_the_second_sentence_of_fill_alone():
+    app = visit("fill", mode="Compare two", second="The [] barked.")
+    app.query_params = {}
+    app.switch_page("pages/explore.py").run()
+    assert "barked" not in str(drawn(app, "lights")["sentences"])
 
 
 def test_search_explains_a_word_that_is_unknown_or_too_rare(bundled):
@@ -139,7 +146,7 @@ def test_typing_replay_search_click_and_the_ways_out(page, server, bundled):
     button(page, "Map its neighbourhood").click()
     expect(page.locator(".card .name")).to_have_text([beside["text"]])
     button(page, "Back to the atlas").click()
-    page.locator(".st-key-second_around button:visible").click()
+    page.locator(".st-key-orange_around button:visible").click()
     expect(page.get_by_label("one a line")).to_have_value("He works as a ___.")
 
 

@@ -13,7 +13,7 @@ from c2v.ui.explore import layouts, views
 from c2v.ui.memo import Memo
 
 EXAMPLES = ("She poured the ___ into a glass.", "He works as a ___.")
-_COLOURS = {chosen.SENTENCE: "blue", "second": "orange", "third": "green"}  # by the box's key
+_COLOURS = {chosen.SENTENCE: "blue", "orange": "orange", "green": "green"}  # by the box's key
 _LISTED = 3
 _NEIGHBOURS = 10
 _stored: Memo[Atlas | None] = Memo(4)
