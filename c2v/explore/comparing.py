@@ -104,11 +104,12 @@ def between(
     """Compare uses whose senses are known. A period keeps its place though it has no uses."""
     of_uses = [grouping.of(use.about) if grouping else "all" for use in uses]
     texts = texts_of(uses)
+    names = grouping.names if grouping else ["all"]
+    in_group = {name: np.array(of_uses) == name for name in names}
     found: Results[Share] = Results()
     for sense, places in members.items():
         has_sense = np.isin(np.arange(len(uses)), places)
-        for group in grouping.names if grouping else ["all"]:
-            own = np.array(of_uses) == group
+        for group, own in in_group.items():
             if own.any():
                 counts = int(has_sense[own].sum()), int(own.sum())
                 found.append(Share(sense, group, *counts, *share(has_sense[own], texts[own])))

@@ -44,15 +44,18 @@ class Grouping:
         return "" if 1 < count <= MAX_GROUPS else f"The column {quoted(self.column)} {reason}."
 
 
-def usable(passages: Passages) -> dict[str, Grouping]:
-    """The columns that make several groups, and not too many. The file and the folder come last."""
-    return {one.column: one for one in _groupings(passages) if not one.fault()}
+def sorted_out(passages: Passages) -> tuple[dict[str, Grouping], dict[str, str]]:
+    """The columns that can be compared, with the file and the folder last, and the others' faults.
 
-
-def unusable(passages: Passages) -> dict[str, str]:
-    """Why each other column cannot be used. A lone file or folder needs no remark."""
-    told = (g for g in _groupings(passages) if g.names[1:] or g.column not in ("file", "folder"))
-    return {one.column: one.fault() for one in told if one.fault()}
+    A lone file or folder needs no remark.
+    """
+    usable, faults = {}, {}
+    for grouping in _groupings(passages):
+        if not grouping.fault():
+            usable[grouping.column] = grouping
+        elif len(grouping.names) > 1 or grouping.column not in ("file", "folder"):
+            faults[grouping.column] = grouping.fault()
+    return usable, faults
 
 
 def named(passages: Passages, by: str) -> Grouping:

@@ -169,8 +169,8 @@ def test_stray_among_dates_is_named_and_left_out(stray):
 def test_column_that_cannot_be_used_is_named_with_its_reason(tmp_path):
     codes = range(1001, 1071)
     text = table(tmp_path, id=codes, genre=["news"] * 70, age=["NA"] * 70, sex="fm" * 35)
-    reasons = groups.unusable(text)
-    assert list(groups.usable(text)) == ["sex"] and list(reasons) == ["id", "genre", "age"]
+    usable, reasons = groups.sorted_out(text)
+    assert list(usable) == ["sex"] and list(reasons) == ["id", "genre", "age"]
     for column, reason in (("id", "over 60"), ("genre", 'one group, "news"'), ("age", "empty")):
         assert f'"{column}"' in reasons[column] and reason in reasons[column]
         with pytest.raises(C2VError, match=f'{reason}.*Choose from: "sex"'):

@@ -27,9 +27,13 @@ class Colouring:
     """The groups cover every point once."""
 
     groups: list[Group]
-    are_senses: bool = False  # then their names stand on the map, and their shares on the cards
     rename: Callable[[str, str], object] | None = None  # from a group's name, to another
     names_of: Namer | None = None  # the groups of any uses of the word, on the map or not
+
+    @property
+    def are_senses(self) -> bool:
+        """If they are, their names stand on the map, and their shares on the cards."""
+        return self.names_of is not None
 
     @cached_property
     def group_of(self) -> dict[int, Group]:

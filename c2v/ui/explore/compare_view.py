@@ -42,9 +42,7 @@ def draw(model: Model, kind: texts.TextChoice) -> None:
     if background.awaited():
         st.info("The speeches will be here soon.")
         return
-    usable, unusable = _groupings.get(
-        passages.digest, lambda: (groups.usable(passages), groups.unusable(passages))
-    )
+    usable, unusable = _groupings.get(passages.digest, lambda: groups.sorted_out(passages))
     reasons = " ".join(unusable.values())
     if not usable:
         raise C2VError(

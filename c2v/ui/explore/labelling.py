@@ -48,8 +48,8 @@ class Labelling:
         names = self._store.labels(Origin.NAME, self.words)
         pairs = self._senses.sense_of.items() if names else ()
         self._named = {use: card for use, card in pairs if text_of(use) in names}
-        self._given = {card: names[text_of(use)] for use, card in self._named.items()}
-        self._names = [self._given.get(n, card.name) for n, card in enumerate(self._senses.cards)]
+        given = {card: names[text_of(use)] for use, card in self._named.items()}
+        self._names = [given.get(n, card.name) for n, card in enumerate(self._senses.cards)]
 
     def by_sense(self) -> Colouring:
         return replace(self._colouring(self._own, self._names, False), rename=self._rename)
@@ -118,7 +118,7 @@ class Labelling:
             return senses.spread_in_cards(self._senses, uses, rows, given, complete)
 
         complete = labels is self._built_in
-        key = (self._view.point_set.digest, complete, *self._names, *uses, *labels.items())
+        key = (self._view.point_set.digest, complete, len(self._names), *uses, *labels.items())
         return _spread.get(key, spread)
 
     def _colouring(
@@ -130,7 +130,8 @@ class Labelling:
             taken = self._spread(labels, uses, rows) if spread else [""] * len(uses)
             each = zip(uses, taken, self._senses.numbers(uses, rows), strict=True)
             return [
-                labels.get(text_of(use), label or card_names[card]) for use, label, card in each
+                (labels.get(text_of(use)) if labels else "") or label or card_names[card]
+                for use, label, card in each
             ]
 
         known = self._names + [
@@ -151,4 +152,4 @@ class Labelling:
         typical_first = [row for card in self._senses.cards for row in card.members]
         groups = grouped(names_of(self._uses, self._senses.rows), typical_first)
         groups.sort(key=lambda one: [*known, one.name].index(one.name))
-        return Colouring(list(map(dressed, groups)), are_senses=True, names_of=names_of)
+        return Colouring(list(map(dressed, groups)), names_of=names_of)

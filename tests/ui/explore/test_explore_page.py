@@ -209,7 +209,7 @@ def test_labels_survive_a_late_or_refused_answer_from_the_browser():
 def test_markup_and_breaks_stay_text_in_hovers_and_names():
     use = Use("<b>a</b>\tb\n", "bank", " &amp; <script>")
     trace, named = map_figure.figure(
-        [use], {}, np.zeros((1, 2)), Colouring(grouped(["<i>"]), are_senses=True)
+        [use], {}, np.zeros((1, 2)), Colouring(grouped(["<i>"]), names_of=lambda uses, rows: [])
     )["data"]
     assert trace["hovertext"] == ["&lt;b&gt;a&lt;/b&gt; b <b>[bank]</b> &amp;amp; &lt;script&gt;"]
     assert trace["name"] == "&lt;i&gt;" and named["text"] == ["<b>&lt;i&gt;</b>"]
