@@ -1,13 +1,19 @@
 """The numbers of the How it works page, against the public calls and plain arithmetic."""
 
+import dataclasses
 import random
 
 import numpy as np
 import pytest
 import torch
+from toys import assert_most, train_small
 
+from c2v.inference.context2vec import Context2VecEngine
 from c2v.lessons import learning, noise, order, reading
+from c2v.losses import loss_sum
 from c2v.sampler import AliasSampler
+from c2v.settings import Loss, Settings
+from c2v.vocab import FIRST_WORD
 
 SENTENCE = "red green [] cat."
 
@@ -54,29 +60,71 @@ def test_the_telling_swap_changes_the_answer(tiny):
     assert swap == (1, 0, 2, 3, 4) and tiny.vocab.words[answer] == "greencat"
 
 
-def scratch_for(model, text, word):
-    sampler = AliasSampler(model.vocab.counts)
-    query = model.codec.query(text)
-    return learning.scratch(model.encoder, query, model.vocab.ids[word], sampler, seed=0)
+def scratch_for(model, text, word, seed=0):
+    return learning.scratch(model.engine, model.codec.query(text), model.vocab.ids[word], seed)
+
+
+def loss_and_gradient(scratch):
+    """By training's own loss, and PyTorch's derivative of it."""
+    vectors = torch.tensor(np.pad(scratch.vectors, [(FIRST_WORD, 0), (0, 0)]))
+    table = torch.nn.Embedding.from_pretrained(vectors, freeze=False)
+    rows = torch.arange(FIRST_WORD, len(vectors))
+    settings = Settings(loss=Loss.NEGATIVE_SAMPLING.value, negatives=len(rows) - 1)
+    loss = loss_sum(torch.tensor(scratch.context)[None], rows[:1], rows[None, 1:], table, settings)
+    loss.backward()
+    return loss.item(), table.weight.grad[FIRST_WORD:].numpy()
 
 
 def test_steps_follow_the_papers_loss_and_leave_the_model_alone(tiny):
     before = tiny.encoder.targets.vectors()
     scratch = scratch_for(tiny, SENTENCE, "bluedog")
     assert len(set(scratch.words)) == 11 and scratch.vectors.shape == (11, tiny.encoder.size)
-    signs = torch.tensor([1.0] + [-1.0] * 10)
+    rate = learning.FIRST_STEP / np.linalg.norm(scratch.context)
     squares = 0
     for _ in range(4):
-        scores = scratch.scores()
-        terms = -(signs * scores).sigmoid().log()
-        assert scratch.loss() == pytest.approx(float(terms.sum()), rel=1e-5)
-        assert torch.allclose(scratch.loss_terms(), terms, atol=1e-6)
-        errors = (-signs * scores).sigmoid()  # the gradient's size, by hand
-        squares += errors**2
+        loss, gradient = loss_and_gradient(scratch)
+        assert scratch.loss() == pytest.approx(loss, rel=1e-4)
+        squares += np.square(gradient).sum(axis=1, keepdims=True)
+        wanted = scratch.vectors - rate * gradient / np.sqrt(squares)
         scratch = scratch.stepped()
-        moved = learning.FIRST_STEP * signs * errors / squares.sqrt()
-        assert torch.allclose(scratch.scores() - scores, moved, atol=1e-4)
+        np.testing.assert_allclose(scratch.vectors, wanted, atol=1e-4)
     assert np.array_equal(tiny.encoder.targets.vectors(), before)
+
+
+@pytest.mark.parametrize("loss", list(Loss))
+@pytest.mark.parametrize("alpha", [0.0, 0.75])
+def test_a_score_is_the_log_odds_that_its_word_is_real_and_not_noise(grammar, loss, alpha):
+    model = train_small(grammar, loss=loss.value, alpha=alpha)
+    scratch = scratch_for(model, SENTENCE, "redcat")
+    words = [model.vocab.words[word] for word in scratch.words]
+    real = {c.word: c.probability for c in model.score(SENTENCE, words, "probability")}
+    as_noise = learning.NOISE_WORDS * model.vocab.noise(alpha)[list(scratch.words)]
+    odds = np.array([real[word] for word in words]) / as_noise
+    np.testing.assert_allclose(scratch.scores(), np.log(odds), atol=0.01)
+
+
+def test_an_untrained_model_gives_all_eleven_words_the_same_chance(tiny):
+    table = tiny.checkpoint.tables["target.weight"]
+    tables = tiny.checkpoint.tables | {"target.weight": table._replace(rows=0 * table.rows)}
+    engine = Context2VecEngine(dataclasses.replace(tiny.checkpoint, tables=tables))
+    scratch = learning.scratch(engine, tiny.codec.query(SENTENCE), tiny.vocab.ids["redcat"], 0)
+    assert 1 / (1 + np.exp(-scratch.scores())) == pytest.approx([1 / 11] * 11)
+    assert scratch.stepped().loss() < scratch.loss()
+
+
+def test_the_bundled_model_takes_the_true_word_for_real_and_the_noise_for_noise(bundled):
+    def holds(text, word, seed):
+        true, *others = scratch_for(bundled, text, word, seed).scores()
+        return true > 0 > max(others)
+
+    cases = [
+        ("The keys to the house [] lost yesterday.", "were"),
+        ("Prices rose [] last year.", "sharply"),
+        ("She is [] teacher.", "a"),
+        ("He put the [] in the lock.", "key"),
+    ]
+    assert_most([(*case, seed) for case in cases for seed in range(5)], holds)
+    assert scratch_for(bundled, "He put the [] in the lock.", "although").scores()[0] < 0
 
 
 def test_a_word_that_the_model_is_sure_of_is_still_seen_to_move(bundled):

@@ -2,26 +2,19 @@
 
 import math
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import streamlit as st
 
-from c2v.lessons import order
-from c2v.sampler import AliasSampler
-from c2v.settings import Loss
+from c2v.lessons import learning, order
 from c2v.ui import show
 from c2v.ui.how import picture
 from c2v.ui.how.scene import Scene
-from c2v.ui.memo import Memo
-
-if TYPE_CHECKING:
-    from c2v.lessons.learning import Scratch
 
 _STATE = "_how_learning"
 _LOSSES_LISTED = 8
 _ROOM = 5.0  # on the axis, past the scores at the start
 _LEAST_REACH = 10.0  # of the axis on each side of 0, so that both its captions fit
-_samplers: Memo[AliasSampler] = Memo(4)
 
 
 @dataclass
@@ -30,7 +23,7 @@ class _Lesson:
 
     key: object
     seed: int
-    scratch: "Scratch"
+    scratch: learning.Scratch
     first_scores: list[float]
     losses: list[float]  # at the start, and after each step
 
@@ -40,14 +33,10 @@ class _Lesson:
 
 
 def part(scene: Scene) -> None:
-    from c2v.lessons import learning  # not above, since it loads PyTorch
-
     true_word, note = _true_word(scene)
 
     def begin(seed: int) -> None:
-        scratch = learning.scratch(
-            scene.model.encoder, scene.query, true_word, _sampler(scene), seed
-        )
+        scratch = learning.scratch(scene.engine, scene.query, true_word, seed)
         scores = scratch.scores().tolist()
         st.session_state[_STATE] = _Lesson(scene.key(), seed, scratch, scores, [scratch.loss()])
 
@@ -63,19 +52,19 @@ def part(scene: Scene) -> None:
     picture.draw("learning", _data(scene, lesson))
     st.markdown(
         "The model learns by telling the word that really stood in the blank from a few **noise "
-        "words** drawn at random. A step pulls the true word's vector towards the context and "
-        "pushes the others off, so the loss falls. This is a scratch copy: the model is unchanged."
+        "words** drawn at random. Above a score of 0, it thinks a word likelier to be real than "
+        "noise. A step pulls the true word towards the context and pushes the others off, in a "
+        "scratch copy. To give it more to learn, put an unlikely word in the brackets."
     )
-    softmax = scene.model.checkpoint.settings.loss == Loss.SAMPLED_SOFTMAX
-    relative = " This model was trained with a close relative of this loss, the sampled softmax."
     picture.formula(
         [r"L = -\log \sigma(c \cdot t) - \sum_{j=1}^{k} \log \sigma(-c \cdot n_j)"],
         "This is negative sampling, the paper's loss. A word's score is its vector's product with "
-        "the context $c$; $t$ is the true word, and $n_j$ are the $k$ noise words. Each vector "
+        "the context $c$; $t$ is the true word, and $n_j$ are the $k$ noise words. A softmax, "
+        "which trains most models here, leaves the scores' level to chance. So all the vectors are "
+        r"first shifted alike, until $\sigma$ of a score is the chance that its word is real. Each "
         "moves against the gradient of $L$ by Adagrad, which gives all a full first step, and "
         "after that moves furthest those that are still wrong. Training takes far smaller steps, "
-        "and also sends the gradient back through $c$ into the LSTMs, which here stand still."
-        + (relative if softmax else ""),
+        "and also sends the gradient back through $c$ into the LSTMs, which here stand still.",
         "The loss is in `c2v/losses.py`, and the step in `c2v/lessons/learning.py`.",
     )
 
@@ -93,13 +82,6 @@ def _true_word(scene: Scene) -> tuple[int, str]:
     )
 
 
-def _sampler(scene: Scene) -> AliasSampler:
-    """The sampler that this model's training draws its noise from."""
-    alpha = scene.model.checkpoint.settings.alpha
-    counts = scene.engine.vocab.counts
-    return _samplers.get(scene.engine.fingerprint, lambda: AliasSampler(counts, alpha))
-
-
 def _data(scene: Scene, lesson: _Lesson) -> dict[str, Any]:
     scores = lesson.scratch.scores().tolist()
     terms = lesson.scratch.loss_terms().tolist()
@@ -110,7 +92,7 @@ def _data(scene: Scene, lesson: _Lesson) -> dict[str, Any]:
             "start": lesson.first_scores[row],
             "score": scores[row],
             "shown": f"{scores[row]:z.1f}".replace("-", "−"),
-            "term": f"{terms[row]:.2f}",
+            "term": f"{terms[row]:.3f}",
         }
         for row, word in enumerate(lesson.scratch.words)
     ]
@@ -119,7 +101,7 @@ def _data(scene: Scene, lesson: _Lesson) -> dict[str, Any]:
     history = [
         {
             "name": f"Step {step}" if step else "Start",
-            "shown": f"{loss:.2f}",
+            "shown": f"{loss:.3f}",
             "bar": loss / (lesson.losses[0] or math.inf),
         }
         for step, loss in enumerate(lesson.losses)

@@ -64,11 +64,9 @@ def part(scene: Scene) -> None:
 def _current(scene: Scene, movable: list[int]) -> Order:
     """The order that the visitor made, or for a new sentence, its most telling swap."""
     key, kept = st.session_state.get(_STATE, (None, ()))
-    return (
-        kept
-        if key == scene.key()
-        else order.telling_swap(scene.model.encoder, scene.query, movable)
-    )
+    if key == scene.key():
+        return tuple(kept)
+    return order.telling_swap(scene.model.encoder, scene.query, movable)
 
 
 def _tokens(scene: Scene, shown: Order, current: Order) -> list[dict[str, Any]]:

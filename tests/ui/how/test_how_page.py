@@ -85,14 +85,12 @@ def test_learning_and_the_alias_table_show_the_engines_numbers(page, server, bun
     page.goto(f"{server.url}/how?part=One step of learning")
     vocab = bundled.vocab
     query = bundled.codec.query(OPENING)
-    scratch = learning.scratch(
-        bundled.encoder, query, vocab.ids["key"], AliasSampler(vocab.counts), 1
-    )
+    scratch = learning.scratch(bundled.engine, query, vocab.ids["key"], 1)
     words = [bundled.codec.spelt(vocab.words[word]) for word in scratch.words]
     expect(page.locator(".lane .word")).to_have_text(words)
     places = []
     for _ in range(2):
-        expect(page.locator(".loss")).to_have_text(f"{scratch.loss():.2f}")
+        expect(page.locator(".loss")).to_have_text(f"{scratch.loss():.3f}")
         scores = [f"{score:z.1f}".replace("-", "−") for score in scratch.scores()]
         expect(page.locator(".score")).to_have_text(scores)
         places.append(np.array([dot.bounding_box()["x"] for dot in page.locator(".dot").all()]))
@@ -171,6 +169,12 @@ def test_steps_of_learning_belong_to_one_visitor_and_one_sentence():
     assert losses(visit("how", part="One step of learning")) == start
     assert len(losses(choose(app, q="We [went] home."))) == 1
     assert picture(app, "learning")["words"][0]["word"] == "went"
+
+
+@pytest.mark.parametrize("text", EXAMPLES.values())
+def test_in_each_example_only_the_true_word_is_taken_for_real(text):
+    words = picture(visit("how", part="One step of learning", q=text), "learning")["words"]
+    assert [word["role"] for word in words if word["score"] > 0] == ["true"]
 
 
 def test_every_part_works_for_a_model_of_another_shape(grammar):
