@@ -16,7 +16,7 @@ from c2v.ui.score import methods, verdict
 
 # A sentence, and its candidates.
 EXAMPLES = {
-    "Meaning": ("She poured the ___ into a glass.", "wine, orange juice, sand, chair, quickly"),
+    "Meaning": ("The hungry baby cried for ___.", "milk, food, money, advice, homework"),
     "Grammar": ("He has ___ a letter to his mother.", "write, wrote, written, writing"),
     "Preposition": ("It all depends ___ the weather.", "of, on, in, from, at"),
     "Sound-alikes": ("The children lost ___ way.", "there, their, they're"),
@@ -30,29 +30,16 @@ def view(model: Model) -> None:
     question, answer = st.columns([2, 3], gap="large")
     with question:
         typed, choices = _question(model)
-    with answer:
-        shown = st.container()
         with st.expander("Other ways to score"):
             method = methods.choose()
         models = inputs.line_up(model)
     if typed is None:
         return
-
-    def draw(one: Model, key: str) -> float:
-        used = methods.used_by(one, method)
-        with show.progress("Scoring") as update:
-            ranked, seconds = _ranked.get(
-                (one.fingerprint, typed, tuple(choices), used),
-                lambda: show.timed(lambda: one.score(typed, choices, used, on_progress=update)),
-            )
-        _answer(one, typed, ranked, used, key)
-        return seconds
-
-    with shown, show.errors():
+    with answer, show.errors():
         if choices:
-            inputs.side_by_side(models, draw)
+            inputs.side_by_side(models, lambda one, key: _answer(one, typed, choices, method, key))
         else:
-            st.info("Type some candidates, as in: wine, orange juice, sand.")
+            st.info("Type some candidates, as in: milk, orange juice, sand.")
 
 
 def _question(model: Model) -> tuple[str | None, list[str]]:
@@ -89,7 +76,13 @@ def _examples(model: Model) -> dict[str, tuple[str, str]]:
     return own_examples.numbered((probe.question(inputs.BLANK), words) for probe in own)
 
 
-def _answer(model: Model, typed: str, ranked: Results[Candidate], method: str, key: str) -> None:
+def _answer(model: Model, typed: str, choices: list[str], asked: str, key: str) -> float:
+    method = methods.used_by(model, asked)
+    with show.progress("Scoring") as update:
+        ranked, seconds = _ranked.get(
+            (model.fingerprint, typed, tuple(choices), method),
+            lambda: show.timed(lambda: model.score(typed, choices, method, on_progress=update)),
+        )
     scored = [candidate for candidate in ranked if candidate.score is not None]
     scores = [candidate.score or 0.0 for candidate in scored]
     labels = [f"{c.word} (estimated)" if c.estimated else c.word for c in scored]
@@ -103,12 +96,17 @@ def _answer(model: Model, typed: str, ranked: Results[Candidate], method: str, k
             scores = [math.log(max(score, sys.float_info.min)) for score in scores]
         verdict.shares(labels, scores, key)
         st.caption("If one of these must fill the blank, this is each one's share of the chance.")
+    reasons = st.container()  # the slowest part, so it is filled last
     if ranked.note:
-        st.info(show.plain(ranked.note), icon=":material/speed:")
+        st.info(show.plain(ranked.note), icon=":material/info:")
     consequence = _BY_ENDING if method == Method.SENTENCE else "It cannot score these this way."
     show.unknown_words(model, (c.word for c in ranked if not c.known), consequence)
     if any(candidate.known and candidate.score is None for candidate in ranked):
         st.info(f"Only the sentence method scores no word, or 2 to {MAX_PHRASE_TOKENS} together.")
     context = filter(None, model.codec.parse(typed).only_slot().query.words)
     show.unknown_words(model, context, "So it has less of the sentence to go by.")
-    verdict.table(ranked)
+    verdict.table(ranked, key)
+    if len(scored) > 1 and scored[0].known and scored[1].known:
+        with reasons:
+            verdict.deciding_words(model, typed, [scored[0].word, scored[1].word], method, key)
+    return seconds

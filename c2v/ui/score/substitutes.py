@@ -78,5 +78,5 @@ def _answer(model: Model, typed: str, thesaurus: bool, unfiltered: bool, key: st
     if thesaurus and (opposites := model.opposites(typed, unfiltered=unfiltered)):
         st.subheader("Opposites", anchor=False)
         st.markdown(show.plain(", ".join(model.codec.spelt(other.word) for other in opposites)))
-    verdict.table(ranked)
+    verdict.table(ranked, key)
     return seconds

@@ -6,12 +6,22 @@ from collections.abc import Sequence
 import streamlit as st
 
 from c2v.api import NO_WORD, Model
+from c2v.errors import quoted
+from c2v.inference.engine import Trial
 from c2v.results import Candidate, Results
+from c2v.settings import Method
 from c2v.text import blanks, writing
+from c2v.text.tokens import is_word
 from c2v.ui import ranking, show, words
 
 _ROWS = 10
 _TENTHS = 1000  # of a per cent, in the whole
+_LEFT_OUT = 20  # the words nearest the blank. Each costs two passes over the sentence
+_LEAST_LEAD = 0.01  # that gets a full shade
+_SHADING = (
+    "Each word near the blank was left out in turn. The stronger its colour, the more it does "
+    "to put {} ahead of {}."
+)
 _COLUMNS = (
     "**score** orders the list. **cosine** is how near the word's vector lies to the context's, "
     "up to 1. **probability** is its chance among all the words that the model knows, and "
@@ -38,7 +48,7 @@ def shares(labels: Sequence[str], log_weights: Sequence[float], key: str) -> Non
         labels = [*labels[: _ROWS - 1], f"({len(labels) - _ROWS + 1:,} others)"]
         weights = [*weights[: _ROWS - 1], sum(weights[_ROWS - 1 :])]
     rows = map(ranking.Row, labels, weights, percentages(weights))
-    ranking.draw(list(rows), f"{key}_ranking")
+    ranking.draw(list(rows), f"{key}_ranking", full=sum(weights))
 
 
 def scores(labels: Sequence[str], values: Sequence[float], key: str) -> None:
@@ -58,14 +68,48 @@ def percentages(weights: Sequence[float]) -> list[str]:
     return [f"{count / 10:.1f}%" if count else "<0.1%" for count in tenths]
 
 
-def table(ranked: Results[Candidate]) -> None:
-    """Draw every number of every word, folded away."""
+def deciding_words(model: Model, typed: str, rivals: list[str], method: str, key: str) -> None:
+    """Shade each word of the text by how much of its lead the first of two rivals owes to it."""
+    text = model.codec.parse(typed)
+    (slot,) = model.with_neighbours(text, [text.only_slot()])
+    read, blank = slot.query
+    places = [place for place, word in enumerate(read) if is_word(word)]
+    places = sorted(places, key=lambda place: abs(place - blank))[:_LEFT_OUT]
+    phrases = [() if rival == NO_WORD else model.codec.words(rival) for rival in rivals]
+    trials = [Trial([*read[:p], *read[p + 1 :]], [blank - (p < blank)], phrases) for p in places]
+    lead, *without = _leads(model, [Trial(read, [blank], phrases), *trials], method)
+    losses = [max(lead - rest, 0) for rest in without]
+    full = max(lead, _LEAST_LEAD, *losses)
+
+    marks = [words.Word(slot.start, slot.end, " / ".join(rivals), "chosen")]
+    for place, loss in zip(places, losses, strict=True):
+        _, start, end = slot.sentence.tokens[place]
+        marks.append(words.Word(start, end, shade=loss / full))
+    st.subheader("Which words decided", anchor=False)
+    words.draw(typed, sorted(marks), f"{key}_deciding")
+    st.caption(show.plain(_SHADING.format(*map(quoted, rivals))))
+
+
+def _leads(model: Model, trials: list[Trial], method: str) -> list[float]:
+    """Return by how much each trial's first candidate beats its second."""
+    engine = model.engine_for(method)
+    reach = engine.reach if method == Method.SENTENCE else 0
+    found = engine.in_place(trials, reach, on_progress=lambda _: show.stop_if_abandoned())
+    totals = (fits.own + fits.neighbours for fits in found)
+    return [float(first - second) for first, second in totals]
+
+
+def table(ranked: Results[Candidate], key: str) -> None:
+    """Draw every number of every word, in a fold that costs nothing until it is opened."""
+    fold = st.expander("All the numbers", key=f"{key}_numbers", on_change="rerun")
+    if not fold.open:
+        return
     rows = ranked.to_dicts()
     for row in rows:
         row["known"] = "yes" if row["known"] else "no"
         row["estimated"] = "yes" if row["estimated"] else "no"
     if not any(candidate.estimated for candidate in ranked):
         rows = [{name: row[name] for name in row if name != "estimated"} for row in rows]
-    with st.expander("All the numbers"):
+    with fold:
         show.table(rows, score="%.3g", cosine="%.3f", probability="%.3g", rank="localized")
         st.caption(_COLUMNS)

@@ -3,6 +3,7 @@
 import io
 import itertools
 import math
+import re
 
 import docx
 import pytest
@@ -24,6 +25,8 @@ from benchmarks.driver import settle
 from c2v.readers.choices import split_candidates
 from c2v.ui.score import candidates, proofread, substitutes, verdict
 
+NUMBERS_OPEN = {"own_numbers": True}
+
 
 def winner(app, key="own"):
     """The sentence at the top of the answer, with its marked word between stars."""
@@ -42,11 +45,11 @@ def total(notes):
 def test_candidates_lead_with_the_winner_in_its_sentence_and_shares_that_add_up(bundled):
     sentence, listed = candidates.EXAMPLES["Meaning"]
     app = visit("score", versus=True)
-    assert winner(app) == "She poured the *wine* into a glass."
+    assert winner(app) == "The hungry baby cried for *milk*."
     ranked = bundled.score(sentence, split_candidates(listed))
     weights = [math.exp(candidate.score - ranked[0].score) for candidate in ranked]
     assert list(rows(app)) == [candidate.word for candidate in ranked]
-    assert total([rows(app)["wine"]]) == pytest.approx(100 / sum(weights), abs=0.1)
+    assert total([rows(app)["milk"]]) == pytest.approx(100 / sum(weights), abs=0.1)
     assert total(rows(app).values()) == pytest.approx(100)
     assert "%" not in "".join(rows(app, "average").values())  # the baseline has only cosines
 
@@ -54,6 +57,74 @@ def test_candidates_lead_with_the_winner_in_its_sentence_and_shares_that_add_up(
     chances = [c.probability for c in bundled.score(sentence, rows(app), "probability")]
     shares = [total([note]) for note in rows(app).values()]
     assert shares == pytest.approx([100 * chance / sum(chances) for chance in chances], abs=0.1)
+
+
+def deciding(app, key="own"):
+    """The shaded words of the sentence, the strongest first."""
+    pieces = sorted(drawn(app, f"{key}_deciding")["pieces"], key=lambda piece: -piece["shade"])
+    return {piece["text"]: piece["shade"] for piece in pieces if piece["shade"]}
+
+
+def test_the_first_example_has_two_fair_answers_and_one_word_that_decides():
+    app = visit("score")
+    shares = {word: total([note]) for word, note in rows(app).items()}
+    assert shares["milk"] > shares["food"] > 10 and shares["milk"] + shares["food"] > 95
+    assert [word for word, shade in deciding(app).items() if shade > 0.5] == ["baby"]
+    assert '"milk" ahead of "food"' in captions(app)
+    assert winner(choose(app, q="The hungry man cried for ___.")).endswith("*food*.")
+
+
+@pytest.mark.parametrize(("name", "word"), [("Grammar", "has"), ("Preposition", "depends")])
+def test_the_word_that_a_teacher_would_point_to_decides_an_example(name, word):
+    sentence, listed = candidates.EXAMPLES[name]
+    assert next(iter(deciding(visit("score", q=sentence, candidates=listed)))) == word
+
+
+@pytest.mark.parametrize(
+    ("sentence", "listed", "method", "key"),
+    [
+        ("Yesterday we all went ___ home early.", "to, (none)", "sentence", "own"),
+        ("The thirsty Zorblat drank some ___ today.", "hot tea, cold stone", "sentence", "own"),
+        ("My bike broke. So I took a ___ there.", "bus, bath", "sentence", "own"),
+        ("He cut some bread with a [saw] today.", "knife, spoon", "probability", "own"),
+        ("He cut some bread with a ___ today.", "knife, spoon", "cosine", "own"),
+        ("He cut some bread with a ___ today.", "knife, spoon", "cosine", "average"),
+    ],
+)
+def test_a_shade_is_the_lead_lost_without_that_word(bundled, sentence, listed, method, key):
+    model = bundled.baseline(5) if key == "average" else bundled
+    first, second = (c.word for c in model.score(sentence, split_candidates(listed), method))
+
+    def lead(text):
+        scores = {c.word: c.score for c in model.score(text, [first, second], method)}
+        if method == "probability":
+            return math.log(scores[first] / scores[second])
+        return scores[first] - scores[second]
+
+    lost = {
+        word[0]: max(0, lead(sentence) - lead(sentence[: word.start()] + sentence[word.end() :]))
+        for word in re.finditer(r"(?<!\[)\b[A-Za-z]+", sentence)
+    }
+    shades = deciding(visit("score", q=sentence, candidates=listed, by=method, versus=True), key)
+    strongest = max(lost, key=lost.get)
+    for word, loss in lost.items():
+        wanted = shades[strongest] * loss / lost[strongest]
+        assert shades.get(word, 0) == pytest.approx(wanted, abs=0.05), word
+
+
+@pytest.mark.parametrize("listed", ["milk", "milk, blorfle", "blorfle, zorbing"])
+def test_nothing_is_shaded_without_two_known_rivals(listed):
+    app = visit("score", candidates=listed)
+    assert rows(app) and not drawn(app, "own_deciding")
+
+
+def test_a_tie_shades_no_word_and_a_long_sentence_only_the_near_ones():
+    assert deciding(visit("score", candidates="milk, MILK")) == {}
+    sentence = "Long ago " + "and then " * 40 + "it all depends ___ the <b>weather</b>."
+    app = visit("score", q=sentence, candidates="on, of")
+    assert "depends" in deciding(app) and "ago" not in deciding(app)
+    text = "".join(piece["text"] for piece in drawn(app, "own_deciding")["pieces"])
+    assert text == sentence.replace("___", "on / of")
 
 
 @pytest.mark.parametrize("typed", ["ice cream", "new york", "ICE cream", "paris"])
@@ -122,15 +193,16 @@ def test_shown_shares_make_exactly_100():
 
 def test_a_long_list_says_which_scores_are_estimates(bundled):
     words = [word for word in bundled.vocab.words[500:1100] if word.isalpha()]
-    app = visit("score", long_list="\n".join(words))
-    ranked = bundled.score(candidates.EXAMPLES["Meaning"][0], dict.fromkeys([*words, "wine"]))
+    app = visit("score", NUMBERS_OPEN, long_list="\n".join(words))
+    ranked = bundled.score(candidates.EXAMPLES["Meaning"][0], dict.fromkeys([*words, "milk"]))
     assert ranked.note and ranked.note[:15] in messages(app)
     assert set(app.dataframe[0].value["estimated"]) == {"yes", "no"}
     assert "others" in list(rows(app))[-1] and total(rows(app).values()) == pytest.approx(100)
 
 
 def test_unknown_candidate_is_flagged_with_near_spellings_and_kept():
-    app = visit("score", candidates="wine; watter")
+    assert not visit("score").dataframe  # which is slow to build
+    app = visit("score", NUMBERS_OPEN, q="She poured the ___.", candidates="wine; watter")
     assert '"watter" (did you mean water' in messages(app)
     assert app.dataframe[0].value["word"].tolist() == ["wine", "watter"]
 
@@ -140,7 +212,7 @@ def test_the_bundled_model_gets_every_example(bundled):
         bundled.score(sentence, split_candidates(listed))[0].word
         for sentence, listed in candidates.EXAMPLES.values()
     ]
-    assert best == ["wine", "written", "on", "their"]
+    assert best == ["milk", "written", "on", "their"]
     good = [
         {"brilliant", "clever", "smart", "gifted", "talented", "intelligent"},
         {"difficult", "tough"},
@@ -223,11 +295,15 @@ def test_a_document_is_read_to_its_end():
 
 
 def test_candidates_stand_in_the_address_and_proofread_mends_a_text(page, server):
-    page.goto(f"{server.url}/score?candidates=sand, chair")
+    page.goto(f"{server.url}/score?text=She poured the ___ into a glass.&candidates=sand, chair")
     expect(page.locator("span.answer")).to_have_text("sand")
     page.get_by_label("Candidates, separated by commas").fill("chair, milk")
     expect(page.locator("span.answer")).to_have_text("milk")
     assert "milk" in page.url
+
+    expect(page.locator("span.chosen")).to_have_text("milk / chair")
+    unfold(page, "All the numbers")
+    expect(page.get_by_text("orders the list")).to_be_visible()
 
     page.get_by_text("Proofread", exact=True).click()
     expect(page.get_by_text("3 words look wrong")).to_be_visible()
