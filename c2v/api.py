@@ -28,6 +28,7 @@ from c2v.inference.engine import Engine, Phrase
 from c2v.inference.filling import Filler
 from c2v.inference.reranking import Reranker, Weights
 from c2v.progress import OnProgress
+from c2v.readers.choices import in_gap
 from c2v.results import (
     Candidate,
     Correction,
@@ -37,10 +38,11 @@ from c2v.results import (
     Influence,
     Neighbour,
     Results,
+    Row,
 )
 from c2v.settings import Method
 from c2v.store import names
-from c2v.text import neighbours
+from c2v.text import markup, neighbours
 from c2v.text.blanks import Text
 from c2v.text.english import Entry, everyday
 from c2v.text.sentence import Slot
@@ -164,8 +166,8 @@ class Model:
         elif not is_cosine and prior != 1 and not self.engine.prior.any():
             fillings.note = f"{self.name} has no word counts, so it cannot favour telling words."
         if len(parsed.sentences) > 1 and not self.engine.calibrated:
-            fillings.note = f"{fillings.note} Only a blank's own sentence was read.".strip()
-        return fillings
+            fillings.note += " Only a blank's own sentence was read."
+        return _with_hints_noted(fillings, slots)
 
     def best_words(self, text: str, rerank: bool = True) -> list[str]:
         """For a test: one slot's first answers, in lower case. A refused text has none."""
@@ -182,27 +184,17 @@ class Model:
         method: str | None = None,
         *,
         on_progress: OnProgress | None = None,
-    ) -> Results[Candidate]:
-        """Every candidate for the one slot, best first. The default method is the most accurate."""
-        return self.ranked(text, candidates, method, on_progress)
-
-    def ranked(
-        self,
-        text: str,
-        candidates: Iterable[str],
-        method: str | None,
-        on_progress: OnProgress | None = None,
         brief: bool = False,
     ) -> Results[Candidate]:
-        """The same. If it is `brief`, it may leave out every figure but the score, to save time."""
+        """Every candidate for the one slot, best first. If `brief`, it may have only its score."""
         chosen = self._method(method)
         phrases = self._phrases(candidates)
-        query = self._slot(text).query  # not closed: a candidate may be the stop
-        slot = SlotScores(self.engine, query, (phrase for _, phrase in phrases))
+        blank = self._slot(text)  # not closed: a candidate may be the stop
+        slot = SlotScores(self.engine, blank.query, (phrase for _, phrase in phrases))
         if chosen == Method.SENTENCE:
-            return slot.ranked_in_sentence(phrases, on_progress, brief)
+            return _with_hints_noted(slot.ranked_in_sentence(phrases, on_progress, brief), [blank])
         by = slot.cosines if chosen == Method.COSINE else np.exp(slot.scores)
-        return slot.ranked(phrases, by)
+        return _with_hints_noted(slot.ranked(phrases, by), [blank])
 
     def substitutes(
         self,
@@ -395,7 +387,14 @@ class Model:
 
     def _phrases(self, candidates: Iterable[str]) -> list[tuple[str, Phrase]]:
         typed = ranking.listed(candidates)
-        return [(text, () if text == NO_WORD else self.codec.words(text)) for text in typed]
+        return list(zip(typed, map(self.codec.words, in_gap(typed)), strict=True))
+
+
+def _with_hints_noted(results: Results[Row], slots: list[Slot]) -> Results[Row]:
+    hints = "".join(markup.hint(slot.sentence.text, slot.start, slot.end) for slot in slots)
+    note = f"{quoted(hints)} was taken as a hint; put \\ in front of it to have it read as text."
+    results.note = " ".join(f"{hints and note} {results.note}".split())
+    return results
 
 
 def _replaced(slot: Slot) -> Phrase:

@@ -4,13 +4,10 @@ import re
 from collections.abc import Sequence
 
 from c2v.errors import C2VError, quoted
+from c2v.readers.choices import in_gap
 from c2v.text import blanks
 from c2v.text.tokens import is_word
 
-_NO_WORD = re.compile(
-    r"[-–—/\\Ø∅×]+|不填|\(?(?:no|zero)\s+(?:article|word|preposition|comma|punctuation)\)?",
-    re.IGNORECASE,
-)
 _DASH = "[-‐‑‒–—―−－─━]"
 _DOUBTFUL_GAPS = (  # each is a gap only in a sentence that has no surer one
     r"(?<![\w\\])_(?!\w)",
@@ -34,24 +31,19 @@ def as_one_blank(sentence: str, choices: Sequence[str]) -> tuple[str, list[str]]
     for gap in _DOUBTFUL_GAPS:
         if not blanks.has_slot(sentence):
             sentence = re.sub(gap, "___", sentence)
-    marks = [choice for choice in choices if not _NO_WORD.fullmatch(choice)]
-    if marks and not any(map(is_word, marks)):  # a question of punctuation, where - is a dash
-        candidates = [mark if re.fullmatch(_DASH, mark) else _words(mark) for mark in choices]
+    candidates = in_gap(choices)
+    if any(candidates) and not any(map(is_word, candidates)):  # a question of punctuation
         return re.sub(r"(?<![\\\[_])_+", " [] ", sentence), candidates
     text = blanks.parse(sentence)
     first, *between, last = text.pieces(text.blanks())
     if not between:
-        return sentence, list(map(_words, choices))
+        return sentence, candidates
     after_each = [*map(blanks.unescape, between), ""]
     candidates = []
     for choice in choices:
-        parts = zip(_parts(choice, len(after_each)), after_each, strict=True)
-        candidates.append("".join(_words(part) + after for part, after in parts))
+        parts = zip(in_gap(_parts(choice, len(after_each))), after_each, strict=True)
+        candidates.append("".join(part + after for part, after in parts))
     return f"{first}[]{last}", candidates
-
-
-def _words(choice: str) -> str:
-    return "" if _NO_WORD.fullmatch(choice) else choice
 
 
 def _parts(choice: str, gaps: int) -> list[str]:

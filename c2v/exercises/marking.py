@@ -79,7 +79,7 @@ def advise(
 def _ranked(model: Model, question: Question, method: str | None = None) -> list[Candidate]:
     text, candidates = cloze.as_one_blank(question.sentence, question.choices)
     choice_of = dict(zip(candidates, question.choices, strict=True))
-    ranked = model.ranked(text, choice_of, method, brief=True)
+    ranked = model.score(text, choice_of, method, brief=True)
     return [replace(one, word=choice_of[one.word]) for one in ranked]
 
 

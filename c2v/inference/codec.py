@@ -74,11 +74,9 @@ class TextCodec:
         return self.parse(typed, one_paragraph=True).only_slot().query
 
     def hinted(self, slot: Slot) -> dict[str, tuple[str, ...]]:
-        """The answers that a blank's hint allows, with their tokens. A foreign word is no hint."""
-        hint = "" if slot.words else markup.hint(slot.sentence.text, slot.start, slot.end)
-        answers = {answer: self.words(answer) for answer in hints.answers(hint)}
-        is_word = len(answers) > 1 or all(map(self.vocab.knows, self.words(hint)))
-        return answers if is_word else {}
+        """The answers that a blank's hint allows, with their tokens."""
+        hint = markup.hint(slot.sentence.text, slot.start, slot.end).strip()
+        return {answer: self.words(answer) for answer in hints.answers(hint[1:-1])} if hint else {}
 
     def sentences(self, prose: str, limit: int = MAX_CHARACTERS) -> list[Sentence]:
         """The sentences of plain text. A text that the model cannot read is refused."""

@@ -4,6 +4,9 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
+_NO_WORD = re.compile(
+    r"(?i)[-–—/\\Ø∅×]+|不填|\(none\)|\(?(no|zero)\s+(article|word|preposition|comma|punctuation)\)?"
+)
 _COMMA = r"[，、]|,(?!(?<=\d,)\d{3}\b)"  # but not inside a number such as 1,000
 # A cell is split at the first of these that it holds, so "Yes, please; No, thanks" is two choices.
 _SEPARATORS = (r"[\n;；]", r"\|", _COMMA, r"(?<!\d)/|/(?!\d)")
@@ -42,11 +45,17 @@ def without_labels(choices: Sequence[str]) -> list[str]:
     return bare
 
 
+def in_gap(choices: Sequence[str]) -> list[str]:
+    """The text that each choice puts in a gap: "" for `Ø` or `-`. Among marks, `-` is a dash."""
+    others = "".join(choice for choice in choices if not _NO_WORD.fullmatch(choice))
+    dashes = ("-", "–", "—") if others and not any(map(str.isalnum, others)) else ()
+    return ["" if _NO_WORD.fullmatch(one) and one not in dashes else one for one in choices]
+
+
 def _place(label: str) -> int:
     label = unicodedata.normalize("NFKC", label).lower()
     return int(label) - 1 if label.isdigit() else ord(label) - ord("a")
 
 
 def _split(text: str, separator: str) -> list[str]:
-    parts = (part.strip() for part in re.split(separator, text))
-    return [part for part in parts if part]
+    return [part.strip() for part in re.split(separator, text) if part.strip()]

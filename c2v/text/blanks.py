@@ -110,7 +110,7 @@ def parse(
 ) -> Text:
     """The sentences and the slots of a typed text."""
     check_text(typed)
-    marks = markup.bare_marks(typed)
+    marks = markup.matches(markup.BARE, typed)
     # A model of version 1 keeps the reading that it has always given a text with one slot.
     if tokeniser.version == 1 and sum(mark.kind in markup.SLOTS for mark in marks) == 1:
         readable, one_paragraph = typed, True

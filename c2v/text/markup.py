@@ -4,11 +4,11 @@ import re
 from enum import StrEnum, auto
 from typing import NamedTuple
 
-from c2v.text import chinese
+from c2v.text import chinese, hints
 
 
 class MarkKind(StrEnum):
-    BRACKETS = auto()  # a blank such as [] or [MASK]
+    BRACKETS = auto()  # a blank such as [] or [MASK], with any hint that it has
     LINE = auto()  # a blank such as ____ or ......, with any number and hint that it has
     KNOWN = auto()  # [bank]
     ASIDE = auto()  # a citation, say: it stays as typed, and the model does not read it
@@ -25,7 +25,7 @@ class Mark(NamedTuple):
 SLOTS = (MarkKind.BRACKETS, MarkKind.LINE, MarkKind.KNOWN)
 
 _EMPTY_WIDE_BRACKET = r"【(?=\s*+】)|［(?=\s*+］)"
-_ESCAPABLE = rf"(?:[\[\]\\_<＿]|{_EMPTY_WIDE_BRACKET})"
+_ESCAPABLE = rf"(?:[\[\]\\_<＿()（）]|{_EMPTY_WIDE_BRACKET})"
 _NUMBER_IN_BRACKETS = r"(?:[(（] ?\d{1,2} ?[)）]|[①-⑳])"
 _NUMBER = rf"(?:\d{{1,3}}|\[\d{{1,3}}\]|{_NUMBER_IN_BRACKETS})"
 _HINT_WORDS = r"(?:not )?[^\W\d_]{1,30}(?:[ '’-][^\W\d_]{1,30})?"
@@ -47,8 +47,7 @@ _DOUBTFUL_LINES = [
 _CITATION = re.compile(
     r"\[ ?(?:(?:[Nn]ote |pp?\. ?)?\d+(?: ?[-–,;] ?\d+)*|citation needed|sic|\.\.\.|…) ?\]"
 )
-_HINT_AFTER_BRACKETS = re.compile(_HINT)
-_HINT_AT_END = re.compile(rf"[(（\[]{_HINT_LIST}[)）\]]$")
+_HINT_AT_END = re.compile(rf" {{0,3}}[(（\[]{_HINT_LIST}[)）\]]$")
 _NEEDS_ESCAPE = re.compile(
     rf"[\[\]\\＿]|_(?= ?{_NUMBER}? ?_)|<(?=(?i:mask)>)|{_EMPTY_WIDE_BRACKET}"
 )
@@ -56,12 +55,12 @@ _REST_OF_LINE = re.compile(r"[^\S\n]*(?:\n|\Z)")
 _LONGEST_ELLIPSIS = 5  # dots, where they trail from a word
 
 
-def _syntax(line: str) -> re.Pattern[str]:
+def _syntax(line: str, hint: str = _HINT) -> re.Pattern[str]:
     """A pattern with a group for each kind of mark."""
     return re.compile(
         rf"(?P<escaped>\\{_ESCAPABLE})"
         rf"|(?P<line>{line})"
-        r"|(?P<brackets>\[[\s_＿]*+\]|\[MASK\]|<(?i:mask)>)"
+        rf"|(?P<brackets>(?:\[[\s_＿]*+\]|\[MASK\]|<(?i:mask)>)(?:{hint})?)"
         r"|(?P<known>\[[^\[\]]*\])"
         r"|(?P<stray>[\[\]])"
     )
@@ -71,37 +70,41 @@ def _labelled(lines: list[str]) -> str:
     """A pattern for any of these lines, with a number on either side of it, and a hint."""
     before = rf"{_NUMBER_IN_BRACKETS} ?|(?<!\S)\d{{1,2}}\.?(?=[_＿])"
     after = rf" ?{_NUMBER_IN_BRACKETS}|(?<=[_＿])\d{{1,2}}(?![a-zA-Z0-9])"
-    hint = rf"{_HINT}| ?(?!\[MASK\])\[{_HINT_LIST}\]"
+    hint = rf"{_HINT}| ?(?!\[MASK\]|{_CITATION.pattern})\[{_HINT_LIST}\]"
     return f"(?:{before})?(?:{'|'.join(lines)})(?:{after})?(?:{hint})?"
 
 
-_BARE = _syntax("_{3,}")
+BARE = _syntax("_{3,}", hint="")  # numbers, hints, dots and citations mean nothing special here
 _SURE = _syntax(_labelled(_LINES))
 _DOUBTFUL = _syntax(_labelled(_LINES + _DOUBTFUL_LINES))
 
 
 def marks(typed: str) -> list[Mark]:
     """The marks of a text, in order."""
-    found = _matches(_SURE, typed)
+    found = matches(_SURE, typed)
     if not _has_slot_besides_citations(typed, found):
-        found = _matches(_DOUBTFUL, typed)
+        found = matches(_DOUBTFUL, typed)
         found = [_before_full_stop(typed, m) for m in found if not _is_ellipsis(typed, m)]
     if _has_slot_besides_citations(typed, found):
         found = [m._replace(kind=MarkKind.ASIDE) if _is_citation(typed, m) else m for m in found]
-    return sorted(found + _hints(typed, found), key=lambda mark: mark.start)
+    return found
 
 
-def bare_marks(typed: str) -> list[Mark]:
-    """The marks of a text in which numbers, hints, dots and citations mean nothing special."""
-    return _matches(_BARE, typed)
+def matches(syntax: re.Pattern[str], typed: str) -> list[Mark]:
+    """The marks that a pattern finds. A blank ends before any brackets that are no hint."""
+    found = []
+    for match in syntax.finditer(typed):
+        start, end = match.span()
+        bracketed = hint(typed, start, end)
+        if bracketed and not hints.is_hint(bracketed.strip()[1:-1].strip(), typed[:start]):
+            end -= len(bracketed)
+        found.append(Mark(MarkKind(str(match.lastgroup)), start, end))
+    return found
 
 
 def hint(typed: str, start: int, end: int) -> str:
-    """The hint of the blank that has this span, without its brackets, or ""."""
-    if inside := _HINT_AT_END.search(typed, start + 1, end):
-        return inside[0][1:-1]
-    after = _HINT_AFTER_BRACKETS.match(typed, end)
-    return after[0].strip()[1:-1] if after and after[0].islower() else ""
+    """The hint that ends a blank's span, with its brackets and the space before them, or ""."""
+    return found[0] if (found := _HINT_AT_END.search(typed, start + 1, end)) else ""
 
 
 def escape(plain: str) -> str:
@@ -111,10 +114,6 @@ def escape(plain: str) -> str:
 
 def unescape(typed: str) -> str:
     return re.sub(rf"\\({_ESCAPABLE})", r"\1", typed) if "\\" in typed else typed
-
-
-def _matches(syntax: re.Pattern[str], typed: str) -> list[Mark]:
-    return [Mark(MarkKind(str(match.lastgroup)), *match.span()) for match in syntax.finditer(typed)]
 
 
 def _is_citation(typed: str, mark: Mark) -> bool:
@@ -139,9 +138,3 @@ def _before_full_stop(typed: str, mark: Mark) -> Mark:
     if typed[mark.end - 1] == "." and _REST_OF_LINE.match(typed, mark.end):
         return mark._replace(end=mark.end - 1)
     return mark
-
-
-def _hints(typed: str, found: list[Mark]) -> list[Mark]:
-    """Hints after `[]`. Any word can be made such a blank, so `(France)` is not taken for one."""
-    after = (_HINT_AFTER_BRACKETS.match(typed, m.end) for m in found if m.kind == MarkKind.BRACKETS)
-    return [Mark(MarkKind.ASIDE, *hint.span()) for hint in after if hint and hint[0].islower()]

@@ -95,6 +95,46 @@ def test_a_hint_that_is_no_english_answer_is_not_read(bundled, aside):
     assert bundled.fill(f"I ___ ({aside}) well.") == bundled.fill("I ___ well.")
 
 
+@pytest.mark.parametrize("aside", ["UN", "my boss", "a Toyota", "apples, pears", "see below"])
+def test_brackets_that_are_text_leave_the_answer_free_and_get_no_note(bundled, aside):
+    fillings = bundled.fill(f"The United ___ ({aside}) was founded in 1945.", 200)
+    assert len(fillings) == 200 and not fillings.note
+    assert all(f"({aside})" in filling.sentence for filling in fillings)
+
+
+@pytest.mark.parametrize("hint", ["(go)", "[go]", "(verb)"])
+def test_note_names_the_hint_and_its_advice_works(bundled, hint):
+    asks = [
+        bundled.fill,
+        lambda text: bundled.score(text, ["goes", "go"]),
+        lambda text: bundled.score(text, ["goes", "go"], "cosine"),
+    ]
+    for ask in asks:
+        assert ask(f"She ___ {hint} home.").note.startswith(f'"{hint}" was taken as a hint; put \\')
+        as_text = ask(f"She ___ \\{hint} home.")
+        assert not as_text.note and as_text[0].score != ask("She ___ home.")[0].score
+
+
+def test_note_of_a_hint_stands_beside_the_others(bundled):
+    note = bundled.baseline().fill("It is late. She ___ (go) home.").note
+    assert '"(go)"' in note and note.endswith("text. Only a blank's own sentence was read.")
+
+
+@pytest.mark.parametrize(
+    "written", ["-", "—", "/", "Ø", "∅", "×", "不填", "no article", "(No word)", "(None)", ""]
+)
+def test_every_way_that_a_quiz_writes_no_word_is_a_candidate_for_none(bundled, written):
+    def scores(none):
+        return {one.word: one.score for one in bundled.score("We went [] home.", ["at", none])}
+
+    assert scores(written)[written] == scores("(none)")["(none)"]
+
+
+def test_dash_among_punctuation_marks_is_a_dash(bundled):
+    ranked = {one.word: one for one in bundled.score("Yes [] we can.", [",", "-", "Ø"])}
+    assert ranked["-"].rank and ranked["Ø"].rank is None
+
+
 def test_slurs_and_obscenities_are_offered_only_on_request(bundled):
     everything = len(bundled.vocab)
     text = "You son of a []!"

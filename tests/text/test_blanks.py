@@ -67,6 +67,52 @@ def test_what_is_read_around_a_blank(typed, words):
     assert read(typed) == words
 
 
+@pytest.mark.parametrize("blank", ["___", "[]", "......", "___(3)___"])
+@pytest.mark.parametrize(
+    "inside",
+    [
+        *("UN", "US", "NASA", "a Toyota", "my boss", "France", "Bill", "New York", "iPod", "cAMP"),
+        *("born 1950", "May 4", "1945", "3 km", "km/h", "mg", "apples, pears", "tea and/or milk"),
+        *("sadly", "again", "usually", "see below", "above", "left", "optional", "I think"),
+        *("not shown", "if any", "blood sugar", "horses", "estimated", "for example", "a"),
+    ],
+)
+def test_brackets_that_are_no_school_hint_are_read_and_kept(blank, inside):
+    typed = f"They met the {blank} ({inside}) there."
+    assert read(typed) == " ".join(["they met the _", *Tokeniser(2).words(f"({inside}) there.")])
+    assert blanks.parse(typed).filled(["man"]) == f"They met the man ({inside}) there."
+
+
+@pytest.mark.parametrize("blank", ["___", "[]", "......"])
+@pytest.mark.parametrize(
+    "hint",
+    [
+        *("go", "to go", "not go", "not / see", "not, like", "you / ever / be", "not / like tea"),
+        *("give up", "listen to", "be born", "child", "tall", "interesting", "she", "I", "two"),
+        *("much / many", "affect/effect", "is, are", "go, goes", "der / die / das"),
+        *("GO", "BE", "DECIDE", "verb", "gehen", "être", "睡觉"),
+    ],
+)
+def test_school_hint_is_not_read_and_the_answer_replaces_it(blank, hint):
+    typed = f"They {blank} ({hint}) home."
+    assert read(typed) == "they _ home ."
+    assert blanks.parse(typed).filled(["went"]) == "They went home."
+
+
+def test_capitals_are_an_acronym_if_the_words_before_spell_them_and_a_name_inside_a_sentence():
+    assert read("It is seasonal affective ___ (SAD).").endswith("_ ( sad ) .")
+    assert read("She looked at him ___ (SAD).").endswith("him _ .")
+    assert read("___ (Be) quiet!") == "_ quiet !"
+    assert read("The United ___ [UN] met.") == "the united _ [ un ] met ."
+
+
+@pytest.mark.parametrize("hint", ["(go)", "[go]", "（go）"])
+def test_backslash_makes_a_hint_text(hint):
+    typed = f"They ___ \\{hint} home."
+    assert " go " in read(typed)
+    assert blanks.parse(typed).filled(["went"]) == f"They went {hint} home."
+
+
 def test_citation_stays_as_typed():
     assert blanks.parse("It fell [4] to [].").filled(["them"]) == "It fell [4] to them."
 
