@@ -22,7 +22,7 @@ from c2v.readers.document import Source
 from c2v.settings import preset
 from c2v.store import names
 from c2v.trainer import Trainer
-from c2v.training.preparing.corpus import prepare
+from c2v.training.preparing.corpus import is_intact, prepare
 from c2v.training.running import cbow, jobs, planning, resume_state, workers
 from c2v.training.running.execution import execute
 from c2v.training.running.runs import Run, all_runs
@@ -424,3 +424,12 @@ def test_bad_setting_is_refused_and_leaves_no_run(grammar, options, message):
     with pytest.raises(C2VError, match=message):
         train_small(grammar, **options)
     assert not all_runs()
+
+
+def test_text_that_is_read_into_memory_equals_the_cached_one_and_leaves_it(grammar, tmp_path):
+    cached = prepare([Source(grammar)], preset("tiny"))
+    loaded = prepare([Source(grammar)], preset("tiny"), cached=False)
+    assert not loaded.folder.exists() and cached.folder.exists()
+    loaded.copy_to(tmp_path / "copy")
+    assert is_intact(tmp_path / "copy", cached.checksum)
+    assert all((loaded.train[length] == group).all() for length, group in cached.train.items())

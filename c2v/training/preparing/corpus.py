@@ -3,12 +3,13 @@
 - Sentences are stored grouped by length. Each group is then a plain matrix: a batch needs no
   padding, and there is no index that grows with the text.
 - A prepared corpus is cached by the content of its files, so a second run on them starts at once.
+  One that may never be trained on, such as an upload, is kept in memory instead.
 - Each run has a copy of its own, and every copy is checked before it is used.
 """
 
+import functools
 import hashlib
 import json
-import shutil
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -34,7 +35,7 @@ _CHECKSUM = "sha256"  # the file that holds it
 class Corpus:
     """A prepared folder: `ids.bin`, `vocab.txt`, `corpus.json`, and their checksum."""
 
-    def __init__(self, folder: Path, fingerprint: str | None = None) -> None:
+    def __init__(self, folder: Path, fingerprint: str | None = None, load: bool = False) -> None:
         facts = storage.read_json(folder / "corpus.json")
         self.folder = folder
         self.fingerprint = fingerprint  # of its files, if it was just prepared from them
@@ -43,12 +44,14 @@ class Corpus:
         self.tokens: int = facts["tokens"]
         self.excluded: int = facts["excluded"]
         self.coverage: float = facts["coverage"]
-        self.first_lines: list[list[str]] = facts["first_lines"]
         self.held_out_lines: list[list[str]] = facts.get("held_out_lines", [])
         self.checksum = _recorded_checksum(folder)
         self.train: Groups = {}
         self.held_out: Groups = {}
-        ids = np.memmap(folder / "ids.bin", facts["dtype"], mode="r")
+        # Files that are loaded, and not only mapped, outlast their folder.
+        read: Any = np.fromfile if load else functools.partial(np.memmap, mode="r")
+        self._files = {path.name: read(path, np.uint8) for path in folder.glob("[!.]*")}
+        ids = self._files["ids.bin"].view(facts["dtype"])
         start = 0
         for part, length, size in facts["groups"]:
             group = ids[start : start + size].reshape(size // length, length)
@@ -57,15 +60,12 @@ class Corpus:
         self.epoch_tokens = sum(group.size for group in self.train.values())
         self.held_out_tokens = sum(group.size for group in self.held_out.values())
 
-    def is_intact(self) -> bool:
-        return is_intact(self.folder, self.checksum)
-
     def copy_to(self, folder: Path) -> None:
         """Copy the files. With links, damage to one run's text would reach every other's."""
         with storage.atomic(folder) as draft:
             draft.mkdir()
-            for path in self.folder.glob("[!.]*"):
-                shutil.copyfile(path, draft / path.name)
+            for name, content in self._files.items():
+                (draft / name).write_bytes(content)
 
 
 def prepare(
@@ -75,11 +75,22 @@ def prepare(
     *,
     exclude: Path | None = None,
     max_bytes: int | None = None,
+    cached: bool = True,
     on_progress: Callable[[int], object] = lambda tokens_read: None,
 ) -> Corpus:
     """Read the sources, or find them already read. Raises if they cannot be trained on."""
-    cache = _cache()
+
+    def write(draft: Path) -> None:
+        with notices.recorded(draft):
+            write_corpus(draft, sources, settings, old_vocab, exclude, max_bytes, on_progress)
+        storage.write(draft / _CHECKSUM, _checksum(draft))
+
     text = fingerprint(sources, exclude)
+    if not cached:
+        with storage.temporary() as draft:
+            write(draft)
+            return Corpus(draft, text, load=True)
+    cache = _cache()
     folder = cache / _cache_key(text, settings, old_vocab)
     with storage.naming_full_disk(cache):
         cache.mkdir(parents=True, exist_ok=True)
@@ -92,11 +103,7 @@ def prepare(
             storage.remove(folder)
             with storage.atomic(folder) as draft:
                 draft.mkdir()
-                with notices.recorded(draft):
-                    write_corpus(
-                        draft, sources, settings, old_vocab, exclude, max_bytes, on_progress
-                    )
-                storage.write(draft / _CHECKSUM, _checksum(draft))
+                write(draft)
         folder.touch()
         storage.trim_cache(cache, _CACHED_CORPORA)
         return Corpus(folder, text)

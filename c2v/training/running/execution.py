@@ -88,7 +88,7 @@ def _check_corpus(run: Run) -> None:
         raise C2VError(
             f"corpus/ in the run {quoted(run.name)} is missing or damaged. Have c2v read the same "
             "text again, and the run will mend itself: add --resume to the command that started "
-            "it, or choose that text and its settings on the Train page and then resume."
+            "it, or start a run with that text and its settings on the Train page and then resume."
         )
     storage.remove(run.corpus)
     copy.copy_to(run.corpus)

@@ -34,7 +34,8 @@ def form() -> None:
         text = None
         with st.container(), show.errors(stop=False):
             text = text_choice.choose()
-        preset = _preset()
+        preset = inputs.tabs("Preset", PRESETS, "preset", labelled=True)
+        st.caption(_PRESETS[preset])
         start_name = _start_name()
         with show.errors():
             start = None if start_name == _NOTHING else shell.load(start_name).checkpoint
@@ -45,20 +46,18 @@ def form() -> None:
             return
         with st.container():
             reading = text_choice.read(text, settings, start)
-        with st.card("What was read", height="content"):
-            text_choice.summary(reading.corpus)
+        corpus = reading.corpus
+        st.markdown(
+            f"**What was read:** {corpus.sentences:,} sentences, with {corpus.tokens:,} tokens "
+            f"(words and punctuation marks). The model will know {len(corpus.vocab.ids):,} "
+            f"different ones, which cover {corpus.coverage:.1%} of the text."
+        )
         device = starting.device()
         expected_time = st.empty()
         _start_button(reading, start_name, device)
         with left:
-            _noise(reading.corpus.vocab, settings)
-        starting.expected_time(expected_time, reading.corpus, settings, device)
-
-
-def _preset() -> str:
-    preset = inputs.tabs("Preset", PRESETS, "preset", labelled=True)
-    st.caption(_PRESETS[preset])
-    return preset
+            _noise(corpus.vocab, settings)
+        starting.expected_time(expected_time, corpus, settings, device)
 
 
 def _start_name() -> str:

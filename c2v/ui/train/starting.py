@@ -36,19 +36,16 @@ def expected_time(
 ) -> None:
     """Fill a place with the expected time, or a refusal. It takes seconds, so call it last."""
     with place, show.errors(stop=False):
+        if device != "cpu":
+            memory.check(corpus.vocab, settings, device)
+            st.markdown("The GPU was not timed. The run shows its time left once it starts.")
+            return
         st.markdown("Timing a few steps on this machine…")
-        st.markdown(_expected_time(corpus, settings, device, runs))
-
-
-def _expected_time(corpus: Corpus, settings: Settings, device: str, runs: int) -> str:
-    if device != "cpu":
-        memory.check(corpus.vocab, settings, device)
-        return "The GPU was not timed. The run shows its time left once it starts."
-    key = (corpus.folder, settings, time.time() // _ESTIMATE_LIFE_SECONDS)
-    seconds = _estimates.get(
-        key, lambda: estimate.expected_seconds(corpus, settings, LIVE_VALIDATIONS)
-    )
-    return f"Expected time: **{show.duration(runs * seconds)}**"
+        key = (corpus.checksum, settings, time.time() // _ESTIMATE_LIFE_SECONDS)
+        seconds = _estimates.get(
+            key, lambda: estimate.expected_seconds(corpus, settings, LIVE_VALIDATIONS)
+        )
+        st.markdown(f"Expected time: **{show.duration(runs * seconds)}**")
 
 
 def ticket() -> str:
