@@ -86,7 +86,7 @@ def test_chinese_probes_have_no_spaces(tmp_path):
 
 def test_timeline_has_every_validation_and_agrees_with_the_kept_model(tiny, trained):
     moments = {moment.tokens: moment.answers for moment in timeline.of(trained)}
-    assert list(moments) == [0, *verdict.validation_curve(trained)]
+    assert list(moments) == [0, *trained.curve()]
     kept = moments[tiny.checkpoint.origin["tokens"]]
     for probe in probes.of(trained):
         assert kept[probe.text].best[0] == tiny.fill(probe.question())[0].words[0]
@@ -109,7 +109,7 @@ def test_stop_kill_and_added_probe_double_no_moment_and_change_no_weight(grammar
     assert execute(broken)
     torch.testing.assert_close(load_file(broken.state), load_file(unbroken.state), atol=0, rtol=0)
     moments = timeline.of(broken)
-    assert [moment.tokens for moment in moments] == [0, *verdict.validation_curve(unbroken)]
+    assert [moment.tokens for moment in moments] == [0, *unbroken.curve()]
     assert [added.text in moment.answers for moment in moments] == [False] * 2 + [True] * 3
 
 
@@ -117,9 +117,9 @@ def test_released_run_opens_without_a_timeline_and_gains_one_when_resumed(home):
     run = Run(names.runs_folder() / "old")
     shutil.copytree(ROOT / "tests/fixtures/format-1/run", run.folder)
     assert timeline.of(run) == [] and len(probes.of(run)) == probe_slots.COUNT
-    before = set(verdict.validation_curve(run))
+    before = set(run.curve())
     c2v.train(name="old", resume=True)
-    assert {m.tokens for m in timeline.of(run)} == set(verdict.validation_curve(run)) - before
+    assert {m.tokens for m in timeline.of(run)} == set(run.curve()) - before
 
 
 def test_run_released_with_probes_keeps_them_and_its_timeline_through_a_resume():
@@ -176,7 +176,7 @@ def test_continued_run_starts_its_curve_once_at_its_model(grammar, tiny, monkeyp
     assert [point["validation_loss"] for point in first] == [
         pytest.approx(tiny.checkpoint.origin["validation_loss"], abs=0.02)
     ]
-    assert [moment.tokens for moment in timeline.of(run)] == list(verdict.validation_curve(run))
+    assert [moment.tokens for moment in timeline.of(run)] == list(run.curve())
     assert 'never improved on "tiny"' in verdict.of(run).text
     assert "flatter" not in verdict.of(run).text
 
@@ -228,7 +228,7 @@ def test_pair_differs_in_one_setting_that_matters_and_is_judged_as_fill_would(gr
     losses = experiments.outcome(pair).losses
     assert len(set(losses.values())) == 2
     for label, run in pair.runs.items():
-        assert losses[label] == pytest.approx(min(verdict.validation_curve(run).values()), abs=0.02)
+        assert losses[label] == pytest.approx(min(run.curve().values()), abs=0.02)
     assert [list(found.runs) for found in experiments.all_pairs()] == [list(pair.runs)]
 
 

@@ -3,12 +3,15 @@
 import time
 from collections.abc import Callable
 
+import torch
+
 from c2v import checkpoint
+from c2v.inference.codec import TextCodec
 from c2v.settings import Keep
 from c2v.trainer import Diverged, Trainer
 from c2v.training.running import resume_state
 from c2v.training.running.runs import Run, Status
-from c2v.training.showing import timeline
+from c2v.training.showing import probes, timeline
 
 REPORT_SECONDS = 0.5
 SAVE_SECONDS = 60.0
@@ -31,7 +34,7 @@ class Recorder:
             timeline.rewind(run, trainer.tokens)
         else:
             run.rewind_metrics(-1)  # a continued run validates at token 0, and will again
-            timeline.record(run, trainer)
+            self._answer_probes()
         self.loss = self.slots = 0.0  # summed since the last point of the curve
         self.start_clock()
 
@@ -54,7 +57,7 @@ class Recorder:
     def after_validation(self, loss: float) -> None:
         self._plot_training_loss()
         self._plot(validation_loss=loss)
-        timeline.record(self.run, self.trainer)  # before the state, or a kill could lose a moment
+        self._answer_probes()  # before the state, or a kill could lose a moment
         is_best = self.progress.best_loss is None or loss < self.progress.best_loss
         if is_best or self.trainer.settings.keep == Keep.LAST:
             self.progress.best_loss = loss
@@ -82,6 +85,20 @@ class Recorder:
         parts = (trainer.net, trainer.corpus.vocab, trainer.settings, origin)
         with trainer.mixed():
             checkpoint.save(self.run.model, *parts, ranking=plan.ranking, fitted=plan.fitted)
+
+    @torch.no_grad()
+    def _answer_probes(self) -> None:
+        trainer = self.trainer
+        codec = TextCodec(trainer.corpus.vocab)
+        net = trainer.net.eval()  # without dropout, which would draw random numbers
+        answers = {}
+        with trainer.mixed():
+            for probe in probes.of(self.run):
+                ids = torch.tensor([codec.vocab.encode(probe.words)], device=trainer.device)
+                scores = net.target.weight @ net(ids)[0, probe.place] + trainer.prior  # (words,)
+                answers[probe.text] = timeline.from_scores(probe, scores.cpu().numpy(), codec)
+        net.train()
+        timeline.record(self.run, timeline.Moment(trainer.tokens, answers))
 
     def _plot_training_loss(self) -> None:
         if self.slots:

@@ -190,6 +190,10 @@ class Run:
     def metrics(self) -> list[dict[str, float]]:
         return self.records(self._metrics.name, _point)
 
+    def curve(self, loss: str = "validation_loss") -> dict[int, float]:
+        """The held-out loss, or the training loss, by the tokens read."""
+        return {int(point["tokens"]): point[loss] for point in self.metrics() if loss in point}
+
     def add_metric(self, **point: float) -> None:
         with self._metrics.open("a") as file:
             file.write(json.dumps(point) + "\n")

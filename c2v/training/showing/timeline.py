@@ -10,17 +10,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import torch
-
 from c2v.api import Model
 from c2v.backend.arrays import Floats, best
 from c2v.inference.codec import TextCodec
 from c2v.store import storage
 from c2v.store.records import typed
 from c2v.text.sentence import Query
-from c2v.trainer import Trainer
 from c2v.training.running.runs import Run
-from c2v.training.showing import probes
 from c2v.training.showing.probes import Probe
 
 BEST_ANSWERS = 3
@@ -44,13 +40,10 @@ def of(run: Run) -> list[Moment]:
     return run.records(_FILE, _moment)
 
 
-def record(run: Run, trainer: Trainer) -> None:
-    """Add the trainer's answers now, in place of any from this point on."""
-    codec = TextCodec(trainer.corpus.vocab)
-    with trainer.mixed():
-        answers = {p.text: _answer(p, _live_scores(p, trainer), codec) for p in probes.of(run)}
-    earlier = [moment for moment in of(run) if moment.tokens < trainer.tokens]
-    _write(run, [*earlier, Moment(trainer.tokens, answers)])
+def record(run: Run, moment: Moment) -> None:
+    """Add a moment, in place of any from that point on."""
+    earlier = [other for other in of(run) if other.tokens < moment.tokens]
+    _write(run, [*earlier, moment])
 
 
 def rewind(run: Run, tokens: int) -> None:
@@ -61,20 +54,11 @@ def rewind(run: Run, tokens: int) -> None:
 def answer(probe: Probe, model: Model) -> Answer:
     """How a saved model answers a probe."""
     scores = model.engine.slot_scores([Query(probe.words, probe.place)])[0]
-    return _answer(probe, scores, model.codec)
+    return from_scores(probe, scores, model.codec)
 
 
-@torch.no_grad()
-def _live_scores(probe: Probe, trainer: Trainer) -> Floats:
-    """Each word's log-probability in the probe's slot, up to a constant: (words,)."""
-    net = trainer.net
-    ids = torch.tensor([trainer.corpus.vocab.encode(probe.words)], device=trainer.device)
-    context = net.eval()(ids)[0, probe.place]  # without dropout, which would draw random numbers
-    net.train()
-    return (net.target.weight @ context + trainer.prior).cpu().numpy()
-
-
-def _answer(probe: Probe, scores: Floats, codec: TextCodec) -> Answer:
+def from_scores(probe: Probe, scores: Floats, codec: TextCodec) -> Answer:
+    """The answer that gives every word these scores in the probe's slot."""
     following = "".join(probe.words[probe.place + 1 : probe.place + 2])
     top = best(scores, BEST_ANSWERS, codec.vocab.offensive)
     words = [codec.spelt(codec.vocab.words[word], following) for word in top]

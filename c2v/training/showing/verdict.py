@@ -25,6 +25,8 @@ _LOW_RATE_SHARE = 0.1  # of the base preset's rates
 _HIGH_RATE_MULTIPLE = 5  # of the tiny preset's
 _GENERAL_KEPT = 0.9  # of the starting model's right answers to general blanks; less is forgetting
 
+validation_curve = Run.curve
+
 
 @dataclass(frozen=True)
 class Verdict:
@@ -36,7 +38,7 @@ class Verdict:
 
 def of(run: Run) -> Verdict | None:
     """The verdict on the model that a run keeps. None before its first validation."""
-    curve = validation_curve(run)
+    curve = run.curve()
     if not curve:
         return None
     plan = run.plan()
@@ -98,12 +100,6 @@ def kept_tokens(run: Run, curve: dict[int, float]) -> int:
         if tokens in curve:
             return tokens
     return min(curve, key=curve.__getitem__)
-
-
-def validation_curve(run: Run) -> dict[int, float]:
-    """The held-out loss, by the tokens read."""
-    points = (point for point in run.metrics() if "validation_loss" in point)
-    return {int(point["tokens"]): point["validation_loss"] for point in points}
 
 
 def has_turned_upward(curve: dict[int, float]) -> bool:

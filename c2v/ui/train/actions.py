@@ -11,7 +11,6 @@ from typing import Any, NamedTuple
 import streamlit as st
 
 from c2v import catalogue
-from c2v.backend import devices
 from c2v.errors import C2VError, quoted
 from c2v.store import names
 from c2v.training.running import jobs
@@ -61,7 +60,7 @@ def buttons(shown: Shown, state: State) -> None:
     damaged = bool(catalogue.problem(run.model)) if has_model or state == State.FINISHED else False
     if has_model and not damaged and button("Use it", "edit_note", type="primary"):
         with show.errors(stop=False):
-            shell.go("fill", model=run.name, q=_best_question(run))
+            shell.go("fill", model=run.name, mode=None, q=_best_question(run))
     if state != State.FINISHED or damaged:
         label = "Resume on the CPU" if _lacks_its_device(run) else "Resume"
         button(label, "play_arrow", on_click=_resume, args=[shown, run.status().queued_at])
@@ -101,6 +100,8 @@ def _resume(shown: Shown, last_queued_at: float) -> None:
 
 
 def _lacks_its_device(run: Run) -> bool:
+    from c2v.backend import devices  # not above, since it loads PyTorch
+
     with contextlib.suppress(C2VError):  # a damaged plan is named below the buttons
         return run.plan().device not in ("auto", *devices.available())
     return False

@@ -11,7 +11,6 @@ from typing import Any
 
 import streamlit as st
 
-from c2v.training.running.runs import Run
 from c2v.ui import charts
 
 Lines = Mapping[str, Mapping[int, float]]  # by name, each a value by the tokens read
@@ -22,11 +21,6 @@ HELD_OUT = (
 )
 _MOST_MARKED_POINTS = 45
 _HEADING_HEIGHT = 50  # of the title and the legend
-
-
-def training_curve(run: Run) -> dict[int, float]:
-    points = (point for point in run.metrics() if "training_loss" in point)
-    return {int(point["tokens"]): point["training_loss"] for point in points}
 
 
 def losses(

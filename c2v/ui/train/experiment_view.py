@@ -10,7 +10,7 @@ from c2v.errors import quoted
 from c2v.settings import PRESETS
 from c2v.training.running import jobs
 from c2v.training.running.runs import ACTIVE, State
-from c2v.training.showing import experiments, verdict
+from c2v.training.showing import experiments
 from c2v.training.showing.experiments import EXPERIMENTS, Experiment, Outcome, Pair
 from c2v.ui import chosen, shell, show
 from c2v.ui.memo import Memo
@@ -99,7 +99,7 @@ def _result(pair: Pair) -> None:
     st.subheader(pair.experiment.title, anchor=False)
     statuses = {label: run.status() for label, run in pair.runs.items()}
     states = [status.state for status in statuses.values()]
-    lines = {label: verdict.validation_curve(run) for label, run in pair.runs.items()}
+    lines = {label: run.curve() for label, run in pair.runs.items()}
     first = next(iter(pair.runs.values()))
     with st.container(), show.errors(stop=False):
         if states == [State.FINISHED] * 2:

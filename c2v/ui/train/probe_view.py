@@ -42,9 +42,9 @@ def answers(shown: Shown, under_way: bool) -> None:
     with st.container(gap="xsmall", key="probes"):
         for probe in probes.of(run):
             recorded = moment.answers.get(probe.text) if moment else None
-            reply = _reply(probe, recorded) if recorded else _kept_reply(run, probe)
+            guesses = reply(probe, recorded) if recorded else _kept_reply(run, probe)
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-                st.markdown(f"{_sentence(probe)}  \n{reply}", width="stretch")
+                st.markdown(f"{sentence(probe)}  \n{guesses}", width="stretch")
                 if probe.added:
                     key = f"remove-{shown.key}-{probe.text}"
                     st.button("Remove", key, type="tertiary", on_click=_remove, args=[shown, probe])
@@ -89,7 +89,7 @@ def _chosen_moment(shown: Shown, under_way: bool) -> Moment | None:
         )
         return next(iter(moments.values()), None)
     *earlier, last = moments
-    curve = verdict.validation_curve(shown.run)
+    curve = shown.run.curve()
     kept = verdict.kept_tokens(shown.run, curve) if curve and not under_way else None
 
     def label(tokens: int) -> str:
@@ -108,7 +108,7 @@ def _chosen_moment(shown: Shown, under_way: bool) -> Moment | None:
     return moments.get(chosen, moments[last])
 
 
-def _sentence(probe: Probe) -> str:
+def sentence(probe: Probe) -> str:
     """A probe in Markdown, with its true word marked."""
     before = _shortened(probe.before[::-1])[::-1]
     after = _shortened(probe.after)
@@ -132,7 +132,7 @@ def _shortened(text: str) -> str:
     return f"{start.rpartition(' ')[0] or start}…"
 
 
-def _reply(probe: Probe, answer: Answer, note: str = "") -> str:
+def reply(probe: Probe, answer: Answer, note: str = "") -> str:
     """An answer in Markdown: the best words, and where the true word stands."""
     words = [
         f":{'green' if place == answer.rank else 'gray'}-badge[{show.plain(word)}]"
@@ -154,7 +154,7 @@ def _kept_reply(run: Run, probe: Probe) -> str:
     if run.name in names.models():
         with contextlib.suppress(C2VError):  # it is being replaced, or is named as damaged above
             answer = timeline.answer(probe, shell.load(run.name, _live_models))
-            return _reply(probe, answer, "from the kept model")
+            return reply(probe, answer, "from the kept model")
     return ":gray[:small[No answer yet.]]"
 
 

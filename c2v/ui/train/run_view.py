@@ -87,7 +87,7 @@ def _notes(run: Run, state: State) -> None:
 
 def _charts(run: Run) -> None:
     plan = run.plan()
-    held_out = verdict.validation_curve(run)
+    held_out = run.curve()
     grid = st.grid(2, min_column_width=260)
     with grid.cell():
         levels = {"guessing by word frequency": plan.frequency_loss}
@@ -97,7 +97,7 @@ def _charts(run: Run) -> None:
             "Held-out loss", {"held-out": held_out}, plan.total_tokens, "validation", levels
         )
     with grid.cell():
-        training = {"training": curves.training_curve(run)}
+        training = {"training": run.curve("training_loss")}
         curves.losses("Training loss", training, plan.total_tokens, "training")
     caption = f"{curves.HELD_OUT} **Training loss** is against only a few noise words."
     if 0 in held_out:
@@ -145,10 +145,10 @@ def _comparison(run_names: Sequence[str]) -> None:
     total = max(run.plan().total_tokens for run in runs)
     left, right = st.columns(2)
     with left:
-        held_out = {run.name: verdict.validation_curve(run) for run in runs}
+        held_out = {run.name: run.curve() for run in runs}
         curves.losses("Held-out loss", held_out, total, "compared_validation_loss", height=260)
     with right:
-        training = {run.name: curves.training_curve(run) for run in runs}
+        training = {run.name: run.curve("training_loss") for run in runs}
         curves.losses("Training loss", training, total, "compared_training_loss", height=260)
     show.table(rows, **{"held-out loss": "%.3f"})
 

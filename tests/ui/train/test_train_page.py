@@ -5,6 +5,7 @@ import dataclasses
 import io
 import re
 import shutil
+import tempfile
 import zipfile
 
 import pytest
@@ -24,6 +25,7 @@ from visiting import (
     visit,
 )
 
+import c2v
 from benchmarks.driver import enter, settle
 from c2v.backend import devices
 from c2v.settings import PRESETS, Settings
@@ -32,7 +34,7 @@ from c2v.training.running import estimate, execution, jobs
 from c2v.training.running.runs import Run, State, all_runs
 from c2v.training.showing import experiments, probe_slots, probes, timeline
 from c2v.ui import shell
-from c2v.ui.train import settings_form
+from c2v.ui.train import recording, settings_form
 
 PASTED = {"way": "Paste", "state": {"pasted": grammar_text(220)}}
 
@@ -95,7 +97,7 @@ def test_run_starts_once_grows_in_place_outlasts_a_reload_and_gives_a_model(
     line = SlowLine(page)
     page.goto(f"{server.url}/train?way=Upload")
     upload(page, "grammar.txt", grammar_text(20_000).encode())
-    expect(page.get_by_text("20,000", exact=True)).to_be_visible()
+    expect(page.get_by_text("20,000 sentences")).to_be_visible()
     unfold(page, "All settings")
     page.get_by_role("tab", name="Schedule").click()
     for label, value in (("Epochs", "80"), ("Max tokens", "0")):  # so that it outlasts the test
@@ -314,3 +316,71 @@ def test_one_click_starts_a_pair_whose_outcome_is_then_shown(started, monkeypatc
     assert outcome.text in written(app.run()) + messages(app)
     started[0].delete()
     assert "One of the two runs has been deleted" in messages(app.run())
+
+
+def test_use_it_opens_the_runs_own_sentence_though_fill_was_left_on_compare_two(copy_run):
+    run = copy_run("done")
+    app = choose(visit("train", show="Runs", run="done"), mode="Compare two")
+    click(app, "Use it")
+    assert "mode" not in address(app)
+    assert text_in(app, "q") in [probe.question("___") for probe in probes.of(run)]
+
+
+@pytest.fixture
+def holding(tmp_path, monkeypatch):
+    """Lists the files with some word in them, in c2v's folder or in the temporary one."""
+    (tmp_path / "temporary").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "temporary"))
+    return lambda word: [p for p in tmp_path.rglob("*") if p.is_file() and word in p.read_bytes()]
+
+
+def diary(word):
+    return "".join(f"My {word} is number {n}.\n" for n in range(300))
+
+
+@pytest.mark.parametrize("view", ["New run", "Experiments"])
+def test_text_that_no_run_has_taken_is_not_on_the_disk(started, holding, view):
+    app = visit("train", {"pasted": diary("secret")}, way="Paste", show=view)
+    assert "Expected time" in written(app) and not holding(b"secret")
+    choose(app, way="Upload")
+    app.file_uploader[0].set_value([("a.txt", diary("password").encode(), "text/plain")]).run()
+    assert "Expected time" in written(app) and not holding(b"password")
+
+
+def test_text_that_a_run_took_is_in_its_folder_alone_and_goes_with_it(
+    started, holding, monkeypatch
+):
+    monkeypatch.setitem(PRESETS, "tiny", PRESETS["tiny"].changed(**SMALL, epochs=1))
+    click(visit("train", {"pasted": diary("secret")}, way="Paste"), "Start training")
+    (run,) = started
+    assert "secret" in c2v.train(name=run.name, resume=True)
+    assert all(run.folder in path.parents for path in holding(b"secret"))
+    run.delete()
+    assert not holding(b"secret")
+
+
+def test_recording_is_a_whole_run_of_todays_tiny_preset_that_learns():
+    run = recording.RUN
+    assert run.plan().settings == PRESETS["tiny"], "Run: python -m benchmarks.recording"
+    assert sum(path.stat().st_size for path in run.folder.iterdir()) < 50_000
+    first, *_, last = timeline.of(run)
+    assert last.tokens >= run.plan().total_tokens
+    assert run.curve()[last.tokens] < run.plan().frequency_loss - 1
+    assert all(last.answers[p.text].rank < first.answers[p.text].rank for p in probes.of(run))
+
+
+def test_page_opens_on_the_recording_with_start_in_view_and_replays_it_once(page, server):
+    page.set_viewport_size({"width": 1366, "height": 768})
+    page.goto(f"{server.url}/train")
+    shown = page.locator(".st-key-recording")
+    end = f"After {timeline.of(recording.RUN)[-1].tokens:,} tokens"
+    expect(page.get_by_text("Expected time")).to_be_visible()
+    expect(shown).to_contain_text("A recording of a real run")
+    expect(shown).to_contain_text(end)
+    expect(shown).to_be_in_viewport(ratio=1)
+    expect(button(page, "Start training")).to_be_in_viewport(ratio=1)
+    shown.get_by_text("Replay").click()
+    expect(shown).not_to_contain_text(end)
+    watch_it_grow(page, "recorded")
+    expect(shown.get_by_role("switch")).not_to_be_checked()
+    expect(shown).to_contain_text(end)
