@@ -7,7 +7,7 @@ import streamlit as st
 
 from c2v.api import NO_WORD, Model
 from c2v.inference.candidates import MAX_PHRASE_TOKENS
-from c2v.readers.choices import split_candidates
+from c2v.readers.choices import in_gap, split_candidates
 from c2v.results import Candidate, Results
 from c2v.settings import Method
 from c2v.ui import box, chosen, inputs, own_examples, show
@@ -86,8 +86,9 @@ def _answer(model: Model, typed: str, choices: list[str], asked: str, key: str) 
     scored = [candidate for candidate in ranked if candidate.score is not None]
     scores = [candidate.score or 0.0 for candidate in scored]
     labels = [f"{c.word} (estimated)" if c.estimated else c.word for c in scored]
+    rivals = [word or NO_WORD for word in in_gap([candidate.word for candidate in ranked])[:2]]
     if scored:
-        verdict.winner(model, typed, scored[0].word, key, as_typed=True)
+        verdict.winner(model, typed, rivals[0], key, as_typed=True)
     if scored and method == Method.COSINE:
         verdict.scores(labels, scores, key)
         st.caption("How near each lies to the context, up to 1. Cosines are not shares.")
@@ -108,5 +109,5 @@ def _answer(model: Model, typed: str, choices: list[str], asked: str, key: str) 
     verdict.table(ranked, key)
     if len(scored) > 1 and scored[0].known and scored[1].known:
         with reasons:
-            verdict.deciding_words(model, typed, [scored[0].word, scored[1].word], method, key)
+            verdict.deciding_words(model, typed, rivals, method, key)
     return seconds

@@ -17,6 +17,8 @@ from c2v.ui import ranking, show, words
 _ROWS = 10
 _TENTHS = 1000  # of a per cent, in the whole
 _LEFT_OUT = 20  # the words nearest the blank. Each costs two passes over the sentence
+_SLOTS_FOR_A_TOKEN = 25  # so context2vec shades up to 100 tokens, and the slower BERT 12
+_EXACT_TOKENS = 10  # a longer sentence is judged roughly, in under half the time
 _LEAST_LEAD = 0.01  # that gets a full shade
 _SHADING = (
     "Each word near the blank was left out in turn. The stronger its colour, the more it does "
@@ -73,6 +75,8 @@ def deciding_words(model: Model, typed: str, rivals: list[str], method: str, key
     text = model.codec.parse(typed)
     (slot,) = model.with_neighbours(text, [text.only_slot()])
     read, blank = slot.query
+    if len(read) * _SLOTS_FOR_A_TOKEN > model.engine.max_slots:
+        return
     places = [place for place, word in enumerate(read) if is_word(word)]
     places = sorted(places, key=lambda place: abs(place - blank))[:_LEFT_OUT]
     phrases = [() if rival == NO_WORD else model.codec.words(rival) for rival in rivals]
@@ -94,7 +98,10 @@ def _leads(model: Model, trials: list[Trial], method: str) -> list[float]:
     """Return by how much each trial's first candidate beats its second."""
     engine = model.engine_for(method)
     reach = engine.reach if method == Method.SENTENCE else 0
-    found = engine.in_place(trials, reach, on_progress=lambda _: show.stop_if_abandoned())
+    rough = len(trials[0].words) > _EXACT_TOKENS
+    found = engine.in_place(
+        trials, reach, rough=rough, on_progress=lambda _: show.stop_if_abandoned()
+    )
     totals = (fits.own + fits.neighbours for fits in found)
     return [float(first - second) for first, second in totals]
 

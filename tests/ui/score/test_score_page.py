@@ -21,8 +21,10 @@ from visiting import (
     visit,
 )
 
+import c2v
 from benchmarks.driver import settle
 from c2v.readers.choices import split_candidates
+from c2v.ui import shell
 from c2v.ui.score import candidates, proofread, substitutes, verdict
 
 NUMBERS_OPEN = {"own_numbers": True}
@@ -85,7 +87,7 @@ def test_the_word_that_a_teacher_would_point_to_decides_an_example(name, word):
     [
         ("Yesterday we all went ___ home early.", "to, (none)", "sentence", "own"),
         ("The thirsty Zorblat drank some ___ today.", "hot tea, cold stone", "sentence", "own"),
-        ("My bike broke. So I took a ___ there.", "bus, bath", "sentence", "own"),
+        ("My bike broke. I took a ___ there.", "bus, bath", "sentence", "own"),
         ("He cut some bread with a [saw] today.", "knife, spoon", "probability", "own"),
         ("He cut some bread with a ___ today.", "knife, spoon", "cosine", "own"),
         ("He cut some bread with a ___ today.", "knife, spoon", "cosine", "average"),
@@ -112,6 +114,14 @@ def test_a_shade_is_the_lead_lost_without_that_word(bundled, sentence, listed, m
         assert shades.get(word, 0) == pytest.approx(wanted, abs=0.05), word
 
 
+@pytest.mark.parametrize("nothing", ["-", "Ø", "no preposition"])
+def test_every_way_to_write_no_word_is_shown_and_shaded_alike(nothing):
+    usual = visit("score", q="We went ___ home.", candidates="at, (none)")
+    app = visit("score", q="We went ___ home.", candidates=f"at, {nothing}")
+    assert winner(app) == winner(usual) == "We went *∅* home."
+    assert deciding(app) == deciding(usual) != {}
+
+
 @pytest.mark.parametrize("listed", ["milk", "milk, blorfle", "blorfle, zorbing"])
 def test_nothing_is_shaded_without_two_known_rivals(listed):
     app = visit("score", candidates=listed)
@@ -125,6 +135,15 @@ def test_a_tie_shades_no_word_and_a_long_sentence_only_the_near_ones():
     assert "depends" in deciding(app) and "ago" not in deciding(app)
     text = "".join(piece["text"] for piece in drawn(app, "own_deciding")["pieces"])
     assert text == sentence.replace("___", "on / of")
+    assert not drawn(choose(app, q="Very " * 20 + sentence), "own_deciding") and rows(app)
+
+
+def test_bert_shades_a_short_sentence_and_leaves_a_long_one(bert, monkeypatch):
+    model = c2v.load(f"hf:{bert[0]}")
+    monkeypatch.setattr(shell, "model", lambda: model)
+    app = visit("score", q="red green ___ blue cat.", candidates="fox, red dog")
+    assert set() < deciding(app).keys() <= {"red", "green", "blue", "cat"}
+    assert not drawn(choose(app, q="red green " * 6 + "___ cat."), "own_deciding") and rows(app)
 
 
 @pytest.mark.parametrize("typed", ["ice cream", "new york", "ICE cream", "paris"])
