@@ -41,6 +41,6 @@ def _frame(to_come: Iterator[timeline.Moment], first: timeline.Moment) -> None:
     right.caption(f"After {moment.tokens:,} tokens: its guesses for the bold word, which is hidden")
     grid = right.grid(2, min_column_width=300, gap="xsmall")
     for probe in probes.of(RUN):
-        note = f"was no. {first.answers[probe.text].rank}" if moment.tokens else ""
+        note = f"was no. {first.answers[probe.text].rank}" if so_far == curve else ""
         guesses = probe_view.reply(probe, moment.answers[probe.text], note)
         grid.markdown(f"{probe_view.sentence(probe)}  \n{guesses}")
