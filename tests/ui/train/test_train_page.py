@@ -36,7 +36,7 @@ from c2v.training.showing import experiments, probe_slots, probes, timeline
 from c2v.ui import shell
 from c2v.ui.train import recording, settings_form
 
-PASTED = {"way": "Paste", "state": {"pasted": grammar_text(220)}}
+PASTED = {"way": "Paste", "pasted": grammar_text(220)}
 
 
 @pytest.fixture
@@ -144,7 +144,7 @@ def test_run_starts_once_grows_in_place_outlasts_a_reload_and_gives_a_model(
 
 
 def test_short_text_is_refused_before_a_job_starts():
-    app = visit("train", {"pasted": "Far too short."}, way="Paste")
+    app = visit("train", pasted="Far too short.", way="Paste")
     assert "at least 1,000" in messages(app) and not all_runs()
     assert "Start training" not in labels(app)
 
@@ -186,7 +186,7 @@ def test_chosen_device_stays_with_the_run_until_it_is_gone(started, monkeypatch)
     with monkeypatch.context() as patch:
         patch.setattr(devices, "available", lambda: ["cpu", "mps"])
         patch.setattr(devices, "total_memory", lambda device: 2**33)
-        app = visit("train", PASTED["state"] | {"device": "mps"}, way="Paste")
+        app = visit("train", {"device": "mps"}, **PASTED)
         assert "The GPU was not timed" in written(app)
         click(app, "Start training")
         click(app, "Resume")
@@ -340,7 +340,7 @@ def diary(word):
 
 @pytest.mark.parametrize("view", ["New run", "Experiments"])
 def test_text_that_no_run_has_taken_is_not_on_the_disk(started, holding, view):
-    app = visit("train", {"pasted": diary("secret")}, way="Paste", show=view)
+    app = visit("train", pasted=diary("secret"), way="Paste", show=view)
     assert "Expected time" in written(app) and not holding(b"secret")
     choose(app, way="Upload")
     app.file_uploader[0].set_value([("a.txt", diary("password").encode(), "text/plain")]).run()
@@ -351,7 +351,7 @@ def test_text_that_a_run_took_is_in_its_folder_alone_and_goes_with_it(
     started, holding, monkeypatch
 ):
     monkeypatch.setitem(PRESETS, "tiny", PRESETS["tiny"].changed(**SMALL, epochs=1))
-    click(visit("train", {"pasted": diary("secret")}, way="Paste"), "Start training")
+    click(visit("train", pasted=diary("secret"), way="Paste"), "Start training")
     (run,) = started
     assert "secret" in c2v.train(name=run.name, resume=True)
     assert all(run.folder in path.parents for path in holding(b"secret"))
