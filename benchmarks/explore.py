@@ -17,7 +17,7 @@ from benchmarks import driver, report
 
 WORDS = ("charge", "spring", "interest", "plant", "power", "mouse", "light")
 CLICKS = 10
-CHART = ".st-key-map .js-plotly-plot"
+CHART = ".st-key-map > :first-child .js-plotly-plot"
 # Timed inside the browser, from the release of the button until the point's details are there.
 CLICK_TIMER = """() => {
   window.answered = new Promise((resolve) => {

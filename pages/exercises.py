@@ -3,10 +3,9 @@
 import streamlit as st
 
 from c2v.ui import shell
-from c2v.ui.exercises import edits, request, worksheet
+from c2v.ui.exercises import request, worksheet
 
 shell.begin("Exercises", "Turn your own text into a gap-fill worksheet, and edit it as you like.")
-edits.sync()
 model = shell.model()
 controls, paper = st.columns([1, 2], gap="large")
 with controls:

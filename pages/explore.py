@@ -3,7 +3,7 @@
 import streamlit as st
 
 from c2v.ui import background, chosen, inputs, shell, show
-from c2v.ui.explore import compare_view, map_view, sense_view, texts, views
+from c2v.ui.explore import compare_view, label_store, map_view, sense_view, texts, views
 from c2v.ui.explore.atlas import view as atlas_view
 
 VIEWS = ("Atlas", views.AROUND_A_BLANK, "Senses of a word", "Compare")
@@ -11,7 +11,7 @@ ATLAS, AROUND, SENSES, COMPARE = VIEWS
 
 shell.begin("Explore", "Contexts and words share one space. Near points are alike in meaning.")
 model = shell.model()
-background.forget()
+background.awaited().clear()
 
 if not chosen.get("view", "") and {"around", "corpus"} & set(st.query_params):
     chosen.put(view=AROUND)  # its earlier links name no view
@@ -37,7 +37,6 @@ with st.container(), show.errors(stop=False):
     else:
         atlas_view.draw(model)
 
-if view in (SENSES, COMPARE):
-    sense_view.keep_labels()
+label_store.of_visitor().end_step()
 with status:
     background.follow()

@@ -1,6 +1,6 @@
 """Score: how well given words fit."""
 
-from c2v.ui import inputs, shell
+from c2v.ui import chosen, inputs, shell
 from c2v.ui.score import batch, candidates, proofread, substitutes
 
 VIEWS = {
@@ -12,4 +12,8 @@ VIEWS = {
 
 shell.begin("Score words", "Rank your own candidates, find substitutes, or check a whole page.")
 model = shell.model()
-VIEWS[inputs.tabs("View", VIEWS, "task")](model)
+view = VIEWS[inputs.tabs("View", VIEWS, "task")]
+if view in (candidates.view, substitutes.view):
+    chosen.as_typed(lambda: view(model))
+else:
+    view(model)

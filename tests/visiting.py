@@ -51,9 +51,12 @@ def visit(page, state=(), **choices):
     return app
 
 
-def choose(app, **choices):
+def choose(app, is_typing=False, **choices):
     """Tell the page what the browser would, were these typed, and run it."""
-    told = [{"id": next(_MESSAGES), "key": k, "text": spelt(v)} for k, v in choices.items()]
+    told = [
+        {"id": next(_MESSAGES), "key": key, "text": spelt(value), "isTyping": is_typing}
+        for key, value in choices.items()
+    ]
     app.session_state["visit"] = {"messages": told}
     return app.run()
 
@@ -68,6 +71,11 @@ def text_in(app, key):
 
 def address(app):
     return drawn(app, "visit_end")["address"]
+
+
+def label_store(app):
+    """The labels of a visitor who is on Explore."""
+    return app.session_state["_labels"][1]
 
 
 def labelled(widgets, label):
@@ -86,4 +94,4 @@ def captions(app):
 def drawn(app, key):
     """The data that a page gave to one of c2v's own components, or None if it is not there."""
     found = (part.proto for part in app.get("bidi_component") if part.proto.id.endswith(f"-{key}"))
-    return next((json.loads(proto.json) for proto in found), None)
+    return next((json.loads(proto.json)[0] for proto in found), None)

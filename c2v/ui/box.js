@@ -1,7 +1,8 @@
 // A box whose text belongs to the visitor while they type. It speaks through chosen.js.
+const REST_MILLISECONDS = 700; // without a key, after which a text counts as finished
 
 class Box {
-  isUnsent = false;
+  isUnsent = false; // as a finished text
   isComposing = false; // an input method is at work, and the text is not yet what is meant
 
   constructor(parent, rows) {
@@ -10,7 +11,7 @@ class Box {
     this.field = this.frame.appendChild(document.createElement("div"));
     const input = this.field.appendChild(document.createElement(rows > 1 ? "textarea" : "input"));
     this.input = Object.assign(input, { autocomplete: "off", dir: "auto", rows });
-    input.oninput = () => this.changed();
+    input.oninput = (event) => this.changed(event.data?.length > 1 || /Paste/.test(event.inputType));
     input.onblur = () => this.send();
     input.onkeydown = (event) => {
       const isEnter = event.key === "Enter" && !event.isComposing;
@@ -23,17 +24,21 @@ class Box {
     });
   }
 
-  changed() {
+  changed(isPasted) {
+    const { live, isStored } = this.data;
     this.isUnsent = true;
     clearTimeout(this.timer);
-    if (this.data.live && !this.isComposing) this.timer = setTimeout(() => this.send(), this.data.pause);
+    if (this.isComposing || !(live || isStored)) return;
+    if (live || isPasted) this.send(!isPasted);
+    this.timer = setTimeout(() => this.send(), REST_MILLISECONDS);
   }
 
-  send() {
+  send(isTyping = false) {
     if (!this.isUnsent) return;
-    this.isUnsent = false;
-    window.c2vVisit.texts.set(this.data.key, this.input.value);
-    window.c2vVisit.tell(this.data.key, this.input.value, this.data.name);
+    const { key, name } = this.data;
+    this.isUnsent = isTyping;
+    window.c2vVisit.texts.set(key, this.input.value);
+    window.c2vVisit.tell({ key, name, isTyping, text: this.input.value });
   }
 
   update(data) {
@@ -55,7 +60,7 @@ class Box {
   }
 }
 
-export default function ({ data, parentElement }) {
+export default function ({ data: [data], parentElement }) {
   const box = (parentElement.box ??= new Box(parentElement, data.rows));
   box.update(data);
   return () => box.input.isConnected || box.send(); // it has left the page

@@ -15,7 +15,6 @@ def draw(
     example: str = "",
     *,
     live: bool = True,
-    pause: int = 100,
     linked: bool = True,
     rows: int = 1,
     large: bool = False,
@@ -26,9 +25,9 @@ def draw(
 ) -> str:
     """Draw a box that opens on an example, and return its text.
 
-    A `live` one sends its text at each `pause`, in milliseconds, and any other on Enter, or when it
-    is left. A box keeps the focus only while it keeps its place: always draw the same elements
-    above it.
+    A `live` one sends each key, and any other its text on Enter, or when it is left. One that is
+    stored also does so when the typing rests. A box keeps the focus only while it keeps its place:
+    always draw the same elements above it.
     """
     text = chosen.link(key, example) if linked else chosen.get(key, example)
     data = {
@@ -36,7 +35,6 @@ def draw(
         "isExample": text == example,
         "label": label,
         "live": live,
-        "pause": pause,
         "rows": rows,
         "large": large,
         "labelled": labelled,

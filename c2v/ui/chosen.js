@@ -4,18 +4,32 @@ const ADDRESS = ""; // the key of a message that holds a whole address
 class Visit {
   texts = new Map(); // of the boxes that are not at their examples, on any page
   told = new Map(); // the last message about each key
+  lines = {}; // to the server: one that runs the page, and perhaps one for its fragment
   count = 0;
+  sent = 0;
+  answered = 0;
 
   constructor() {
-    addEventListener("popstate", () => this.tell(ADDRESS, location.search.slice(1)));
+    addEventListener("popstate", () => this.tell({ key: ADDRESS, text: location.search.slice(1) }));
+    addEventListener("click", (event) => this.delayDownload(event), true);
   }
 
-  // `name` is the text's in the address, if it stands there.
-  tell(key, text, name) {
-    this.told.delete(key);
-    this.told.set(key, { id: ++this.count, key, text, name });
+  // A message has a `name` if its text stands in the address, and `isTyping` if more keys may come.
+  tell(message) {
+    this.told.delete(message.key);
+    this.told.set(message.key, { ...message, id: ++this.count });
+    this.isTyping = message.isTyping;
     this.send();
     this.write();
+  }
+
+  // A key goes at once if nothing is on its way, and otherwise when the answer has come.
+  send() {
+    if (this.sent === this.count || (this.isTyping && this.answered < this.sent)) return;
+    const { page, fragment } = this.lines;
+    const line = this.isTyping && fragment?.parentElement.isConnected ? fragment : page;
+    this.sent = this.count;
+    line.setStateValue("messages", this.unheard());
   }
 
   // Whether a page that has heard this much knows all that it was told about a key.
@@ -32,6 +46,8 @@ class Visit {
     if (last?.visit === data.visit && last.sent >= data.sent) return; // Streamlit drew it again
     this.data = data;
     if (last && last.visit !== data.visit) this.remind();
+    if (data.line !== "page") this.answered = data.heard;
+    this.send();
     this.write();
   }
 
@@ -40,10 +56,13 @@ class Visit {
     const address = location.search.slice(1);
     this.told.clear();
     for (const [key, text] of this.texts) this.told.set(key, { id: ++this.count, key, text });
-    this.tell(ADDRESS, address);
+    this.tell({ key: ADDRESS, text: address });
   }
 
-  write() {
+  // Not at every key, since browsers limit how often an address may change.
+  write(mayWait = true) {
+    clearTimeout(this.timer);
+    if (this.isTyping && mayWait) return (this.timer = setTimeout(() => this.write(false), 100));
     if (!this.knows(this.data.heard, ADDRESS)) return;
     const address = new URLSearchParams(this.data.address);
     for (const { name, text } of this.unheard().filter(({ name }) => name)) {
@@ -57,15 +76,25 @@ class Visit {
     url.search = address;
     if (url.href !== location.href) history.replaceState(history.state, "", url);
   }
+
+  // A file is made from the page as it was last drawn, so its click waits until that is up to date.
+  delayDownload(event) {
+    const button = event.target.closest?.("[data-testid=stDownloadButton] button");
+    const isIdle = document.querySelector("[data-test-script-state=notRunning]");
+    if (!button || (isIdle && this.answered === this.count)) return;
+    event.stopPropagation();
+    setTimeout(() => button.click(), 100);
+  }
 }
 
-export default function ({ data, parentElement, setStateValue }) {
+export default function (mount) {
   const visit = (window.c2vVisit ??= new Visit());
-  const isNewLine = data.listens && visit.line !== parentElement;
-  if (isNewLine) {
-    visit.line = parentElement;
-    visit.send = () => setStateValue("messages", visit.unheard());
-  }
+  const [data] = mount.data;
+  const { line } = data;
+  const isNew = visit.lines[line]?.parentElement !== mount.parentElement;
+  visit.lines[line] = mount;
   visit.hear(data);
-  if (isNewLine && visit.unheard().length) visit.send(); // the old line may have lost them
+  if (isNew && line === "page" && visit.unheard().length) {
+    mount.setStateValue("messages", visit.unheard()); // the old line may have lost them
+  }
 }

@@ -5,10 +5,13 @@
   their defaults. It is read when a visitor arrives by a link, by a reload or by Back.
 - The browser writes the address in place. Streamlit's own `bind` would add entries to the history,
   and empty the one that it leaves.
+- An address goes into histories and logs, so a visitor's own work is stored by the browser instead.
+  Each tab has its own copy, and a new tab opens on what was written last.
 - chosen.js also carries what is typed in the boxes. It outlasts a change of page, and repeats each
   message until it has been heard.
 """
 
+import contextlib
 import json
 import uuid
 from collections.abc import Callable, Mapping, Sequence
@@ -18,14 +21,18 @@ from urllib.parse import parse_qsl
 
 import streamlit as st
 
-from c2v.ui import components
+from c2v.ui import components, held, shelves, show
 
 T = TypeVar("T")
 Allows = Callable[[Any], bool]
 
 MODEL = "model"
 SENTENCE = "q"
-MAX_LINKED_CHARACTERS = 2_000  # a server refuses a far longer address
+WORKSHEET = ("passage", "kind", "grammar", "own_words", "gaps", "level", "sheet")
+# These live in the browser's storage, as does any long text. All others live in the address.
+STORED = (*WORKSHEET, "prose", "long_list", "explored", "pasted", "test_pasted")
+MAX_LINKED_CHARACTERS = 300
+_MAX_STORED_CHARACTERS = 1_000_000  # a browser gives a site about five million
 _SENTENCE_NAMES = {"how": "sentence", "score": "text"}  # in the addresses of those pages
 
 
@@ -44,6 +51,7 @@ class _Visit:
     drawing: set[str] = field(default_factory=set)  # the linked keys of this run of the page
     drawn: set[str] = field(default_factory=set)  # and of the last whole one
     unnamed: set[str] = field(default_factory=set)  # by the address that the visitor just came to
+    is_running: bool = False  # the whole page, and not only a fragment
     heard: int = 0  # the browser's last message
     sent: int = 0  # addresses
 
@@ -92,8 +100,11 @@ def widget(key: str, default: T, allows: Allows = lambda value: True) -> tuple[T
 
 
 def gone(key: str, options: Sequence[str]) -> str | None:
-    """Return what was chosen, if it is no longer an option."""
-    return link(key, None, lambda name: name not in options) or None
+    """Drop a choice that is no longer an option. Return its name, until the visitor next clicks."""
+    if name := link(key, None, lambda name: name not in options):
+        put(**{key: None})
+        show.notes()[key] = name
+    return show.notes().get(key)
 
 
 def begin(page: str) -> None:
@@ -104,13 +115,16 @@ def begin(page: str) -> None:
         if st.query_params:  # the menu gives none, and so keeps every choice
             _arrive(visit, st.query_params.to_dict())
     components.deliver()
+    if not held.swap("was_told", False):
+        show.notes().clear()
     for key, known in list(visit.widgets.items()):
-        value = st.session_state.get(known.key, known.value)
+        value = held.in_widget(known.key, known.value)
         if value != known.value:
             visit.widgets[key] = known._replace(value=value)
             _keep(visit, key, value)
     visit.drawing = set()
-    _send(visit, "visit", _hear)
+    visit.is_running = True
+    _send(visit, "visit", "page")
 
 
 def end() -> None:
@@ -118,7 +132,21 @@ def end() -> None:
     visit = _visit()
     visit.drawn = visit.drawing
     visit.unnamed = set()
-    _send(visit, "visit_end")
+    visit.is_running = False
+    _send(visit, "visit_end", "end")
+    shelves.sync(_restore)
+
+
+@st.fragment
+def as_typed(draw: Callable[[], object]) -> None:
+    """Draw all of a page's live boxes, and what depends on them. A key redraws that alone."""
+    visit = _visit()
+    components.deliver()
+    if not (visit.is_running or show.is_typing()):
+        st.rerun()
+    with contextlib.suppress(show.PageEnd), show.errors():
+        draw()
+    _send(visit, "visit_typing", "fragment")
 
 
 def go(page: Any, **values: object) -> None:
@@ -142,20 +170,37 @@ def address_of(page: Any, sentence: str) -> dict[str, str]:
 def for_box(key: str) -> dict[str, Any]:
     """Return what a box's script needs in order to speak through chosen.js."""
     visit = _visit()
-    name = _name(key, visit.page) if key in visit.drawing else None
-    return {"key": key, "name": name, "heard": visit.heard}
+    name = _name(key, visit.page) if key in visit.drawing and key not in STORED else None
+    return {"key": key, "name": name, "isStored": key in STORED, "heard": visit.heard}
 
 
 def _visit() -> _Visit:
-    return st.session_state.setdefault("_visit", _Visit())
+    return held.get("visit", _Visit())
 
 
 def _keep(visit: _Visit, key: str, value: object) -> None:
     visit.unnamed.discard(key)
-    if value is None:
-        visit.values.pop(key, None)
-    else:
-        visit.values[key] = _spelt(value)
+    places = (visit.values, shelves.get(shelves.TAB), shelves.get(shelves.CHOICES))
+    for place in places:
+        place.pop(key, None)
+    if value is not None:
+        visit.values[key] = text = _spelt(value)
+        if _is_stored(key, text) and len(text) <= _MAX_STORED_CHARACTERS:
+            for place in places:
+                place[key] = text
+
+
+def _is_stored(key: str, text: str) -> bool:
+    return key in STORED or len(text) > MAX_LINKED_CHARACTERS
+
+
+def _restore(is_first: bool) -> None:
+    """Take in the browser's stored choices. A link's, and what was typed meanwhile, come first."""
+    held.put("was_told", True)
+    if is_first:
+        tab = shelves.get(shelves.TAB)
+        tab |= tab or shelves.get(shelves.CHOICES)
+        _visit().values = tab | _visit().values
 
 
 def _spelt(value: object) -> str:
@@ -176,8 +221,10 @@ def _arrive(visit: _Visit, address: Mapping[str, str]) -> None:
     """Take an address's choices. Any other that the page then draws goes back to its default."""
     sentence_name = _name(SENTENCE, visit.page)
     named = {SENTENCE if name == sentence_name else name: text for name, text in address.items()}
-    visit.unnamed = _short(visit.values).keys() - named.keys()
+    visit.unnamed = _linked(visit).keys() - named.keys()
     visit.values |= named
+    # For this tab alone, so that a link never overwrites the visitor's own work.
+    shelves.get(shelves.TAB).update(pair for pair in named.items() if _is_stored(*pair))
     visit.drawn = set(named)
 
 
@@ -186,6 +233,8 @@ def _hear(message: dict[str, Any]) -> None:
     if message["id"] <= visit.heard:
         return
     visit.heard = message["id"]
+    held.put("was_told", True)
+    held.put("is_typing", message.get("isTyping", False))
     text = message["text"].encode(errors="replace").decode()
     if message["key"]:
         _keep(visit, message["key"], text)
@@ -193,20 +242,20 @@ def _hear(message: dict[str, Any]) -> None:
         _arrive(visit, dict(parse_qsl(text, keep_blank_values=True)))
 
 
-def _short(values: Mapping[str, str]) -> dict[str, str]:
-    return {key: text for key, text in values.items() if len(text) <= MAX_LINKED_CHARACTERS}
+def _linked(visit: _Visit) -> dict[str, str]:
+    return {key: text for key, text in visit.values.items() if not _is_stored(key, text)}
 
 
 def _address(visit: _Visit) -> dict[str, str]:
     keys = {MODEL, SENTENCE, *visit.drawn} - visit.unnamed
     return {
         _name(key, visit.page): text
-        for key, text in _short(visit.values).items()
+        for key, text in _linked(visit).items()
         if key in keys and text != visit.defaults.get(key)
     }
 
 
-def _send(visit: _Visit, key: str, on_message: components.OnMessage | None = None) -> None:
+def _send(visit: _Visit, key: str, line: str) -> None:
     visit.sent += 1
     data = {
         "address": _address(visit),
@@ -214,6 +263,6 @@ def _send(visit: _Visit, key: str, on_message: components.OnMessage | None = Non
         "visit": visit.id,
         "sent": visit.sent,
         "heard": visit.heard,
-        "listens": bool(on_message),
+        "line": line,
     }
-    components.mount(__file__, key, data, on_message=on_message)
+    components.mount(__file__, key, data, on_message=_hear)

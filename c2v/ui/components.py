@@ -12,7 +12,7 @@ from typing import Any, Literal
 
 import streamlit as st
 
-from c2v.ui import show
+from c2v.ui import held, show
 
 OnMessage = Callable[[dict[str, Any]], object]
 
@@ -32,7 +32,7 @@ def mount(
 
     @show.errors(stop=False)
     def clicked() -> None:
-        value = st.session_state[key].get("clicked")
+        value = held.in_widget(key).get("clicked")
         if on_click and value is not None:
             on_click(value)
 
@@ -41,25 +41,30 @@ def mount(
         css=_source(path.with_suffix(".css")),
         js=_source(path.with_suffix(".js")),
     )
-    component(
-        key=key, data=data, width=width, on_clicked_change=clicked, on_messages_change=lambda: None
+    component(  # In a dict Streamlit would look for data frames, and import pandas to do so.
+        key=key,
+        data=[data],
+        width=width,
+        on_clicked_change=clicked,
+        on_messages_change=lambda: None,
     )
 
 
 def deliver() -> None:
     """Give each new message to the component that was last drawn."""
-    delivered = st.session_state.setdefault("_delivered", set())
     for key, on_message in list(_receivers().items()):
-        for message in st.session_state.get(key, {}).get("messages") or ():
+        messages = held.in_widget(key, {}).get("messages") or ()
+        delivered: set[float] = held.get(f"delivered {key}", set())
+        for message in messages:
             if message["id"] not in delivered:
                 with show.errors(stop=False):
                     on_message(message)
                 delivered.add(message["id"])
+        delivered &= {message["id"] for message in messages}
 
 
 def _receivers() -> dict[str, OnMessage]:
-    receivers: dict[str, OnMessage] = st.session_state.setdefault("_receivers", {})
-    return receivers
+    return held.get("receivers", {})
 
 
 @functools.cache

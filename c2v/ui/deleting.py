@@ -6,9 +6,7 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from c2v.ui import show
-
-_STATE = "_deleting"
+from c2v.ui import held, show
 
 
 class _Question(NamedTuple):
@@ -22,14 +20,14 @@ def button(label: str, key: str, what: str, delete: Callable[[], object]) -> Non
     """Draw a button that asks whether to delete `what`. The key must be that object's own."""
 
     def ask() -> None:
-        st.session_state[_STATE] = _Question(what, delete, st.context.url, uuid.uuid4().hex)
+        held.put("deleting", _Question(what, delete, st.context.url, uuid.uuid4().hex))
 
     st.button(label, f"delete_{key}", icon=":material/delete:", on_click=ask)
 
 
 def dialog() -> None:
     """Draw the open question, if there is one. Leaving its page withdraws it."""
-    question: _Question | None = st.session_state.get(_STATE)
+    question: _Question | None = held.get("deleting", None)
     if question and question.page == st.context.url:
         st.dialog("Delete for good?", on_dismiss=_withdraw)(_confirm)(question)
     else:
@@ -44,7 +42,7 @@ def _confirm(question: _Question) -> None:
         kept = st.button("Keep it")
     if not (confirmed or kept):
         return
-    is_open = st.session_state.pop(_STATE, None) is question  # not for a double click's second
+    is_open = held.swap("deleting", None) is question  # not for a double click's second
     if confirmed and is_open:
         with show.refusals_later():
             question.delete()
@@ -52,4 +50,4 @@ def _confirm(question: _Question) -> None:
 
 
 def _withdraw() -> None:
-    st.session_state.pop(_STATE, None)
+    held.put("deleting", None)

@@ -9,7 +9,7 @@ import streamlit as st
 from c2v.api import Model
 from c2v.errors import C2VError, quoted
 from c2v.store import names, rivals
-from c2v.ui import chosen, shell, show
+from c2v.ui import chosen, held, shell, show
 
 T = TypeVar("T")
 Number = TypeVar("Number", int, float)
@@ -30,9 +30,8 @@ class Settled(NamedTuple):
 
     def note(self) -> str:
         """Return the hint, and name the other text that the page answers meanwhile."""
-        if self.hint and self.text:
-            return f"{self.hint} What you see is for {quoted(self.text)}"
-        return self.hint
+        other = f" What you see is for {quoted(self.text)}" if self.hint and self.text else ""
+        return show.steady("settled", lambda: self.hint + other)
 
 
 def toggle(label: str, key: str, default: bool = False, **more: Any) -> bool:
@@ -91,15 +90,15 @@ def download(label: str, make: Callable[[], str | bytes], name: str, **options: 
 
 def settled(typed: str, key: str, check: Callable[[str], object]) -> Settled:
     """Fall back on the last text that passed `check`, while one that raises C2VError is typed."""
-    last = f"_{key}_settled"
+    last = f"settled {key}"
     try:
         check(typed)
     except C2VError as error:
-        with contextlib.suppress(C2VError, KeyError):
-            check(st.session_state[last])  # again, since the model may have changed
-            return Settled(st.session_state[last], str(error))
+        with contextlib.suppress(C2VError):
+            check(held.get(last, typed))  # again, since the model may have changed
+            return Settled(held.get(last, typed), str(error))
         return Settled(None, str(error))
-    st.session_state[last] = typed
+    held.put(last, typed)
     return Settled(typed, "")
 
 
@@ -142,8 +141,7 @@ def line_up(model: Model) -> dict[str, Model]:
         weighted = toggle("Weight rare words", "weighted", True)
         models = {"average": model.baseline(_WINDOWS[window], weighted), "own": model}
         others = [*rivals.added(), _NO_OTHER, *(n for n in names.models() if n != model.name)]
-        if gone := chosen.gone("rival", others):
-            chosen.put(rival=None)
+        gone = chosen.gone("rival", others)
         other = one_of("With", others, "rival", width=200)
         if gone and gone != model.name:
             st.warning(shell.gone_note(gone, "The word2vec average"), icon=":material/link_off:")

@@ -85,8 +85,7 @@ def begin(title: str, about: str, *, picker: bool = True) -> None:
         run()
         st.stop()
     models = list(names.models())
-    if gone := chosen.gone(chosen.MODEL, models):
-        chosen.put(model=None)
+    gone = chosen.gone(chosen.MODEL, models)
     chosen.link(chosen.MODEL, names.BUNDLED)
     # One container, so that what follows keeps its place, and a box its focus, if a note comes.
     with st.container():

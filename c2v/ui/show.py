@@ -12,6 +12,7 @@ import streamlit as st
 
 from c2v.api import Model
 from c2v.errors import C2VError, quoted
+from c2v.ui import held
 
 T = TypeVar("T")
 APOLOGY = (
@@ -72,9 +73,27 @@ def hint(text: str) -> None:
     st.caption(" ".join(chunks) or "&nbsp;")
 
 
+def is_typing() -> bool:
+    """Whether the text in a box is unfinished, since more keys may follow at once."""
+    return held.get("is_typing", False)
+
+
+def steady(key: str, make: Callable[[], T]) -> T:
+    """Return a remark on a typed text. It changes only when the typing rests, so never flickers."""
+    last = held.get(f"steady {key}", list[T]())
+    if not (last and is_typing()):
+        last[:] = [make()]
+    return last[0]
+
+
+def notes() -> dict[str, Any]:
+    """Return what the page is to go on saying until the visitor's next click."""
+    return held.get("notes", {})
+
+
 def later(text: str, is_good: bool = True) -> None:
     """Keep what an action has to say, for the top of the page that is drawn after it."""
-    st.session_state["_news"] = (text, is_good)
+    held.put("news", (text, is_good))
 
 
 @contextlib.contextmanager
@@ -89,16 +108,18 @@ def refusals_later() -> Iterator[None]:
 
 def news() -> None:
     """Say what the last action left to say."""
-    text, is_good = st.session_state.pop("_news", ("", True))
-    if text:
+    if new := held.swap("news", None):
+        notes()["news"] = new
+        st.toast(plain(new[0]))  # the page may be scrolled
+    if "news" in notes():
+        text, is_good = notes()["news"]
         box, icon = (st.success, "check_circle") if is_good else (st.warning, "info")
         box(plain(text), icon=f":material/{icon}:")
-        st.toast(plain(text), icon=f":material/{icon}:")  # the page may be scrolled
 
 
 def stop_if_abandoned() -> None:
     """End this run of the page if its visitor has asked for something else, or has left."""
-    st.session_state.get("_")  # Streamlit looks for such a request whenever the state is read
+    held.in_widget("_")  # Streamlit looks for such a request whenever the state is read
 
 
 @contextlib.contextmanager
@@ -151,7 +172,7 @@ def unknown_note(model: Model, words: Iterable[str], consequence: str) -> str:
 
 def unknown_words(model: Model, words: Iterable[str], consequence: str) -> None:
     """Draw the note on unknown words in a box, if there are any."""
-    if note := unknown_note(model, words, consequence):
+    if note := steady(model.name + consequence, lambda: unknown_note(model, words, consequence)):
         st.info(plain(note), icon=":material/spellcheck:")
 
 

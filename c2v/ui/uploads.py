@@ -1,22 +1,24 @@
 """The files that visitors upload, and the long texts that they paste.
 
-Streamlit forgets an upload when its box leaves the screen. So the session keeps the files, and
-lists them under the box when the visitor comes back.
+Streamlit forgets an upload when its box leaves the screen, and adds each to the last. So the files
+are taken out of its box at once, and listed under it. A new upload takes the place of the last.
 """
 
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from c2v.errors import MAX_CHARACTERS, MAX_UNPACKED_BYTES, MAX_UPLOAD_BYTES, C2VError
 from c2v.readers import columns, prose
 from c2v.readers.document import Budget, Source
 from c2v.readers.files import PROSE_SUFFIXES, SUFFIXES, documents
 from c2v.readers.notices import collected, listed
-from c2v.ui import show
+from c2v.ui import box, held, show
 from c2v.ui.memo import Memo
 
 Value = TypeVar("Value")
@@ -50,15 +52,6 @@ class Upload(NamedTuple):
     id: str  # differs for each upload, so it can key a cache
 
 
-@dataclass
-class _Kept:
-    """The files of one box, by their ids."""
-
-    files: dict[str, Upload] = field(default_factory=dict)
-    in_box: set[str] = field(default_factory=set)  # those that Streamlit's box itself lists
-    round: int = 0  # a box can be emptied only by giving it a new key
-
-
 def one_file(label: str, kinds: list[str], key: str) -> Upload | None:
     """Draw a box for one file with one of these endings, or with any if there are none."""
     return next(iter(_box(label, kinds, key, several=False)), None)
@@ -66,12 +59,12 @@ def one_file(label: str, kinds: list[str], key: str) -> Upload | None:
 
 def forget(key: str) -> None:
     """Empty a box, from the page's next run on."""
-    st.session_state[f"_{key}_kept"] = _Kept(round=_kept(key).round + 1)
+    held.put(key, [])
 
 
 def sources(key: str) -> list[Source]:
     """Draw a box for files of text, and once it has some, their encoding and column."""
-    about = f"It reads {', '.join(SUFFIXES)}."
+    about = f"Choose several files at once to read them together. It reads {', '.join(SUFFIXES)}."
     # The box takes any kind, since its own refusal is a red mark that gives no way out.
     files = _box("Documents, tables or archives", [], key, several=True, about=about)
     if not files:
@@ -115,10 +108,9 @@ def read(asked: Hashable, work: Callable[[], Value]) -> Value:
     return value
 
 
-def pasted_text(label: str, key: str, height: int | Literal["content"] = "content") -> str:
-    """Draw a box for a long text, which outlasts a change of page."""
-    about = f"Up to {_MAX_PASTED_MB} MB. Upload a longer text as a file."
-    text = st.text_area(label, key=key, height=height, help=about, persist_state="session")
+def pasted_text(label: str, key: str, rows: int = 5) -> str:
+    """Draw a box for a long text. The key is one of `chosen.STORED`."""
+    text = box.draw(label, key, live=False, rows=rows, labelled=True)
     if len(text.encode(errors="replace")) > _MAX_PASTED_MB * 10**6:
         raise C2VError(f"Pasted text is limited to {_MAX_PASTED_MB} MB. Upload it as a file.")
     return text
@@ -146,51 +138,32 @@ def show_notices(found: Sequence[str]) -> None:
         st.info("\n\n".join(lines + [f"And {more:,} more."] * bool(more)), icon=":material/info:")
 
 
-def _kept(key: str) -> _Kept:
-    return st.session_state.setdefault(f"_{key}_kept", _Kept())
-
-
 def _box(
     label: str, kinds: list[str], key: str, several: bool, about: str | None = None
 ) -> list[Upload]:
-    kept = _kept(key)
-    box_key = f"{key}_{kept.round}" if kept.round else key
+    files: list[Upload] = held.get(key, [])
+    box_key = key + held.get(f"{key} round", "")
 
-    def drop_removed() -> None:
-        """Only the visitor's own change calls this, and not a box's leaving the screen."""
-        value = st.session_state[box_key]
-        remaining = {file.file_id for file in (value if several else [value]) or [] if file}
-        for removed in kept.in_box - remaining:
-            kept.files.pop(removed, None)
+    def take() -> None:
+        value = held.in_widget(box_key)
+        in_box = value if several else [value]
+        if new := [file for file in in_box if isinstance(file, UploadedFile)]:
+            held.put(key, [Upload(file.name, file.getvalue(), file.file_id) for file in new])
+            held.put(f"{key} round", new[0].file_id)  # only a new key empties Streamlit's box
+            if run := get_script_run_ctx():  # or it would keep every file until the visitor leaves
+                run.uploaded_file_mgr.remove_session_files(run.session_id)
 
-    value = st.file_uploader(
-        label, kinds or None, several, key=box_key, help=about, on_change=drop_removed
-    )
-    in_box = [file for file in (value if isinstance(value, list) else [value]) if file]
-    if in_box and not several:
-        kept.files.clear()
-    kept.in_box = {file.file_id for file in in_box}
-    kept.files |= {
-        file.file_id: Upload(file.name, file.getvalue(), file.file_id) for file in in_box
-    }
-    if earlier := [file for file in kept.files.values() if file.id not in kept.in_box]:
-        with st.container(horizontal=True):
-            for file in earlier:
-                _remove_button(kept, file)
-    return list(kept.files.values())
+    def remove(file: Upload) -> None:
+        held.put(key, [other for other in files if other is not file])
 
-
-def _remove_button(kept: _Kept, file: Upload) -> None:
-    def remove() -> None:
-        kept.files.pop(file.id, None)
-
-    st.button(
-        show.plain(file.name),
-        key=f"_remove_{file.id}",
-        help="Uploaded earlier. Click to remove it.",
-        on_click=remove,
-        icon=":material/close:",
-    )
+    st.file_uploader(label, kinds or None, several, box_key, about, on_change=take)
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        if files:
+            st.caption("In use:", width="content")
+        for file in files:
+            name = show.plain(file.name)
+            st.button(name, file.id, "Remove it", remove, (file,), icon=":material/close:")
+    return files
 
 
 def _of_known_kinds(files: list[Upload]) -> list[Upload]:

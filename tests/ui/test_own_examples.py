@@ -13,7 +13,7 @@ VIEWS = [
     ("explore", {"view": "Words"}, "words", "map_link"),
     (
         "explore",
-        {"corpus": "Your own", "state": {"explored": "他今天想吃米饭。"}},
+        {"corpus": "Your own", "explored": "他今天想吃米饭。"},
         "around",
         "map_link",
     ),

@@ -1,4 +1,4 @@
-"""A teacher's text, settings and edits. The browser's tab keeps them, so they outlast a reload.
+"""A teacher's edits, which the browser keeps.
 
 An edit makes its sentence the teacher's: that sentence keeps its gaps, whatever else changes in
 the settings or in the text.
@@ -8,16 +8,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-import streamlit as st
-
 from c2v.exercises.gaps import Gap
 from c2v.exercises.sheet import Sheet
 from c2v.text.sentence import Slot
-from c2v.ui import chosen, components
-
-_CHOICES = ("passage", "kind", "grammar", "own_words", "gaps", "level", "sheet")  # of request.py
-_EDITS = "_exercise_edits"
-_RESTORED = "_exercise_restored"
+from c2v.ui import shelves
 
 
 class Edits:
@@ -45,7 +39,7 @@ class Edits:
         gaps = [gap for gap in gaps if gap[:2] != new[:2]] + [new] * keep
         first = new.sentence[0]
         _stored()[self._keys[new.sentence]] = [
-            [gap.start - first, gap.end - first, gap.answer, gap.choices, gap.ruled_out]
+            [gap.start - first, gap.end - first, gap.answer, [*gap.choices], [*gap.ruled_out]]
             for gap in gaps
         ]
 
@@ -62,26 +56,9 @@ class Edits:
             _stored().pop(key, None)
 
 
-def sync() -> None:
-    """Draw the script that saves it all, once it has given back the last ones."""
-    kept = {"choices": {key: chosen.get(key, None) for key in _CHOICES}, "edits": _stored()}
-    data = {"kept": kept if _RESTORED in st.session_state else None}
-    components.mount(__file__, "exercise_edits", data, on_message=_restore)
-
-
-def _restore(message: dict[str, Any]) -> None:
-    if _RESTORED in st.session_state:
-        return
-    st.session_state[_RESTORED] = True
-    st.session_state[_EDITS] = message.get("edits", {}) | _stored()
-    last = message.get("choices", {})
-    if all(chosen.get(key, None) in (None, last.get(key)) for key in _CHOICES):
-        chosen.put(**last)  # unless a link has asked for another sheet
-
-
 def _stored() -> dict[str, list[list[Any]]]:
     """The gaps of each edited sentence, with their places counted from its start."""
-    return st.session_state.setdefault(_EDITS, {})
+    return shelves.get(shelves.EDITS)
 
 
 def _keys(sheet: Sheet, slots: list[Slot]) -> Iterator[tuple[tuple[int, int], str]]:

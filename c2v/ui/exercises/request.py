@@ -7,7 +7,7 @@ import streamlit as st
 from c2v.api import Model
 from c2v.exercises.kinds import LEVELS, MAX_GAPS, Kind
 from c2v.readers.choices import split_candidates
-from c2v.ui import box, chosen, inputs, own_examples, show, uploads
+from c2v.ui import box, chosen, deleting, held, inputs, own_examples, shelves, show, uploads
 
 EXAMPLE = (
     "Last spring, Marta decided to leave her car at home and cycle to work. On the first morning "
@@ -22,7 +22,7 @@ _KINDS = {"Vocabulary": Kind.VOCABULARY, "Grammar": Kind.GRAMMAR, "Word bank": K
 _GRAMMAR = {"A mix": Kind.GRAMMAR} | {
     kind.heading: kind for kind in Kind if kind.is_grammar and kind != Kind.GRAMMAR
 }
-_UPLOADED = "_exercise_uploaded"
+_FILES = "exercise_files"
 
 
 class Request(NamedTuple):
@@ -37,11 +37,10 @@ class Request(NamedTuple):
 def draw(model: Model) -> Request:
     typed_in = st.container()
     with st.expander("Upload a document", icon=":material/upload:"), show.errors(stop=False):
-        _take(uploads.document_text("exercise_files"))
+        _take(uploads.document_text(_FILES))
     with typed_in:
         example = own_examples.prose(EXAMPLE, model)
-        label = "Your text (press Ctrl+Enter, or click outside the box)"
-        text = box.draw(label, "passage", example, live=False, rows=8, labelled=True)
+        text = box.draw("Your text", "passage", example, live=False, rows=8, labelled=True)
 
     kind = _KINDS[inputs.tabs("Kind", _KINDS, "kind", labelled=True)]
     words = []
@@ -57,12 +56,36 @@ def draw(model: Model) -> Request:
     levels = [level.capitalize() for level in LEVELS]
     level = inputs.tabs("How near the wrong answers come", levels, "level", True, default=1)
     seed = chosen.link("sheet", 0)
-    st.button("Other gaps", icon=":material/casino:", on_click=lambda: chosen.put(sheet=seed + 1))
+    with st.container(horizontal=True):
+        other = {"sheet": seed + 1}
+        st.button("Other gaps", icon=":material/casino:", on_click=chosen.put, kwargs=other)
+        if text != example or shelves.get(shelves.EDITS):
+            deleting.button("Clear", "worksheet", "Your text, settings and edits", _clear)
     return Request(text, kind, level.lower(), seed, None if words else gaps, tuple(words))
 
 
 def _take(document: str) -> None:
-    """Put a new document's text in the box, where the teacher can shorten it."""
-    if document and document != st.session_state.get(_UPLOADED):
+    """Put a new document's text in the box, where the teacher can shorten it. Typing is safe."""
+    if not document:
+        held.put("is_taken", False)
+    if not document or held.get("is_taken", False, of=document):
+        return
+
+    def replace() -> None:
         chosen.put(passage=document)
-    st.session_state[_UPLOADED] = document
+        held.put("document", document)
+        held.put("is_taken", True, of=document)
+
+    if chosen.get("passage", "").strip() in ("", document, held.get("document", "")):
+        replace()
+    else:
+        st.warning("The box above holds a text of your own. Should this file take its place?")
+        with st.container(horizontal=True):
+            st.button("Replace my text", on_click=replace)
+            st.button("Keep my text", on_click=uploads.forget, args=[_FILES])
+
+
+def _clear() -> None:
+    chosen.put(**dict.fromkeys(chosen.WORKSHEET))
+    shelves.get(shelves.EDITS).clear()
+    uploads.forget(_FILES)

@@ -12,7 +12,7 @@ from c2v.exercises.gaps import Gap
 from c2v.exercises.kinds import WRONG_OPTIONS, Kind, label
 from c2v.exercises.sheet import Sheet
 from c2v.results import Item
-from c2v.ui import deleting, inputs, show, words
+from c2v.ui import deleting, held, inputs, show, words
 from c2v.ui.exercises.edits import Edits
 from c2v.ui.exercises.request import Request
 from c2v.ui.memo import Memo
@@ -99,12 +99,12 @@ def _option(name: str, gap: Gap, choice: str | None, edits: Edits) -> None:
 
     @show.refusals_later()
     def change() -> None:
-        new = " ".join((st.session_state[key] or "").split())
+        new = " ".join((held.in_widget(key) or "").split())
         if new != choice and new.lower() in map(str.lower, gap.choices):
             raise C2VError(f"{quoted(new)} is one of this gap's choices already. Give another.")
         edits.swap(gap, choice, new)
 
-    st.session_state[key] = choice  # with an index instead, the box could not be emptied
+    held.into_widget(key, choice)  # with an index instead, the box could not be emptied
     st.selectbox(
         name,
         [word for word in gap.ruled_out if word not in gap.choices or word == choice],

@@ -16,7 +16,7 @@ from c2v.explore.groups import Grouping
 from c2v.explore.passages import Passages
 from c2v.readers.tables import write_csv
 from c2v.results import Results
-from c2v.ui import background, charts, chosen, components, inputs, show
+from c2v.ui import background, charts, chosen, components, held, inputs, show
 from c2v.ui.explore import details, sense_view, texts
 from c2v.ui.explore.colouring import Colouring, Group
 from c2v.ui.explore.labelling import Labelling
@@ -32,7 +32,7 @@ _SHORT_NAME = 10  # letters of a group's name that fit under every row, and not 
 _MOST_COUNTED = 12  # groups whose counts fit under their bars
 _groupings: Memo[tuple[dict[str, Grouping], dict[str, str]]] = Memo(4)
 _comparisons: Memo[Comparison] = Memo(32)
-_rankings: Memo[background.Job[Results[WordChange]]] = Memo(8)
+_rankings: background.Jobs[Results[WordChange]] = background.Jobs(8)
 
 
 def draw(model: Model, kind: texts.TextChoice) -> None:
@@ -94,7 +94,7 @@ def _comparison(
     st.markdown(f"**{show.plain(word)}** · {found.verdict()}")
     if not (counted := sum(one.count for one in shares)):
         return
-    opened = next((one for one in shares if one == st.session_state.get("_opened")), None)
+    opened = next((one for one in shares if one == held.get("opened", None)), None)
     if opened:  # before the chart's script, which scrolls to them
         with beside.container(key="opened", gap="xsmall"):
             _sentences(view, senses, opened, usable, by)
@@ -103,7 +103,7 @@ def _comparison(
     basis = f"{counted:,} of its {view.point_set.total:,} uses, with 95% intervals over texts."
 
     def clicked(place: int) -> None:
-        st.session_state["_opened"] = shares[place] if shares[place].count else None
+        held.put("opened", shares[place] if shares[place].count else None)
 
     with st.container(key="shares"):
         charts.draw(figure, "shares_chart")
@@ -134,8 +134,7 @@ def _sentences(
 def _ranking(model: Model, passages: Passages, by: str) -> None:
     if not inputs.toggle("Which words differ most?", "ranked"):
         return
-    ranked = background.result(
-        _rankings,
+    ranked = _rankings.result(
         (model.fingerprint, passages.digest, by),
         "Comparing the commonest words",
         lambda update: comparing.most_changed(model, passages, by, on_progress=update),

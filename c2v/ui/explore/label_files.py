@@ -8,7 +8,7 @@ import streamlit as st
 from c2v.errors import quoted
 from c2v.explore import senses
 from c2v.explore.passages import Use
-from c2v.ui import inputs, show, uploads
+from c2v.ui import held, inputs, show, uploads
 from c2v.ui.explore import label_store, lines, map_view
 from c2v.ui.explore.label_store import Origin
 from c2v.ui.explore.labelling import LOADED, OWN
@@ -63,18 +63,16 @@ def _load() -> None:
     upload = uploads.one_file("Load labels", ["csv", "tsv", "txt", "xlsx"], "labels_file")
     if not upload:
         return
-    state = st.session_state
-    key = (upload.id, uploads.encoding_box("labels_file"))
-    if state.get("_labels_loaded", [None])[0] != key:
-        read = functools.partial(senses.read_labels, upload.name, upload.content, key[1])
-        loaded, problems = uploads.read(key, read)
+    encoding = uploads.encoding_box("labels_file")
+    read = functools.partial(senses.read_labels, upload.name, upload.content, encoding)
+    loaded, problems = uploads.read((upload.id, encoding), read)
+    if not held.get("labels loaded", False, of=(upload.id, encoding)):
         uses = {Use.unmarked(marked): name for marked, name in loaded.items()}
         label_store.of_visitor().put(Origin.LOADED, uses)
-        state["_labels_loaded"] = (key, len(loaded), problems)
+        held.put("labels loaded", True, of=(upload.id, encoding))
         map_view.recolour(LOADED)
         st.rerun()
-    _, count, problems = state["_labels_loaded"]
-    st.caption(f"Loaded {count:,} labels, each for the word in its brackets.")
+    st.caption(f"Loaded {len(loaded):,} labels, each for the word in its brackets.")
     if problems:
         more = len(problems) - _PROBLEMS_NAMED
         named = problems[:_PROBLEMS_NAMED] + [f"{more:,} more rows were left out."] * (more > 0)

@@ -1,19 +1,12 @@
-"""A visitor's labels. The browser keeps them, so they outlast a reload and reach no one else.
-
-The page sends the browser each change. The browser saves it and answers with all that it holds, so
-two tabs never overwrite each other's work.
-"""
+"""A visitor's labels. The browser keeps them, so they outlast a reload and reach no one else."""
 
 from collections.abc import Iterable, Mapping
 from enum import StrEnum
-from typing import Any
-
-import streamlit as st
 
 from c2v.explore.passages import Use
 from c2v.explore.points import text_of
 from c2v.text.tokeniser import LATEST
-from c2v.ui import components
+from c2v.ui import held, shelves
 
 Change = tuple[str, str]  # a key, and its new label, which is empty if it has gone
 
@@ -27,12 +20,8 @@ class Origin(StrEnum):
 class LabelStore:
     """Each label's key is its origin, its word and its marked sentence, with tabs between."""
 
-    def __init__(self) -> None:
-        self.is_restored = False
-        self.is_unsaved = False  # the browser has refused to keep them
-        self._labels: dict[str, str] = {}
-        self._unsent: list[Change] = []
-        self._saved = 0  # how many changes came before the unsent ones
+    def __init__(self, labels: dict[str, str]) -> None:
+        self._labels = labels
         self._steps: list[dict[str, str]] = [{}]  # for each run of the page, the labels it replaced
 
     @property
@@ -56,7 +45,6 @@ class LabelStore:
         steps = [*filter(None, self._steps)] or [{}]
         step = steps.pop()
         self._steps = [*steps, {}]
-        self._unsent += step.items()
         self._apply(list(step.items()))
 
     def clear(self, origin: Origin, words: Iterable[str] | None = None) -> None:
@@ -72,40 +60,20 @@ class LabelStore:
         self._change([(key, label) for key, label in own.items() if key not in self._labels])
         self.clear(Origin.LOADED)
 
-    def sync(self) -> None:
-        """Draw the script that talks to the browser's storage."""
+    def end_step(self) -> None:
+        """End a run of the page. Undo takes back one run's changes at a time."""
         self._steps = [*filter(None, self._steps), {}]
-        data = {
-            "changes": self._unsent,
-            "count": self._saved + len(self._unsent),
-            "restored": self.is_restored,
-        }
-        components.mount(__file__, "label_store", data, on_message=self._answered)
 
     def _change(self, changes: list[Change]) -> None:
         for key, _ in changes:
             self._steps[-1].setdefault(key, self._labels.get(key, ""))
-        self._unsent += changes
         self._apply(changes)
 
     def _apply(self, changes: list[Change]) -> None:
-        merged = self._labels | dict(changes)
-        self._labels = {key: label for key, label in merged.items() if label}
-
-    def _answered(self, answer: dict[str, Any]) -> None:
-        self.is_restored = True
-        self.is_unsaved = answer["refused"]
-        if answer["count"] < self._saved:  # a late answer to an older question
-            return
-        if not self.is_unsaved:
-            self._unsent = self._unsent[answer["count"] - self._saved :]
-            self._saved = answer["count"]
-        self._labels = {
-            key: label
-            for key, label in answer["labels"].items()
-            if key.count("\t") == 2 and isinstance(label, str)
-        }
-        self._apply(self._unsent)
+        for key, label in changes:
+            self._labels[key] = label
+            if not label:
+                del self._labels[key]
 
 
 def word_of(written: str) -> str:
@@ -114,5 +82,4 @@ def word_of(written: str) -> str:
 
 
 def of_visitor() -> LabelStore:
-    store: LabelStore = st.session_state.setdefault("_label_store", LabelStore())
-    return store
+    return held.get("labels", LabelStore(shelves.get(shelves.LABELS)))

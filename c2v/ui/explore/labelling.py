@@ -14,7 +14,7 @@ from c2v.explore.clustering import MAX_CLUSTERS
 from c2v.explore.index import Vectors
 from c2v.explore.passages import Use
 from c2v.explore.points import text_of
-from c2v.ui import charts, chosen, show
+from c2v.ui import charts, chosen, held, show
 from c2v.ui.explore import cards, label_store, map_view
 from c2v.ui.explore.colouring import NO_GROUP, Colouring, Group, grouped
 from c2v.ui.explore.label_store import Origin
@@ -83,7 +83,7 @@ class Labelling:
 
         @show.errors(stop=False)
         def label() -> None:
-            if name := " ".join(st.session_state["label_name"].split()):
+            if name := " ".join(held.in_widget("label_name").split()):
                 self._store.put(Origin.OWN, {self._uses[row]: name for row in rows})
                 map_view.recolour(OWN)
 

@@ -14,7 +14,7 @@ from c2v.explore import points
 from c2v.explore.cards import Senses
 from c2v.explore.points import PointSet
 from c2v.explore.projection import Map
-from c2v.ui import box, chosen, inputs, show
+from c2v.ui import box, chosen, held, inputs, show
 from c2v.ui.explore import (
     cards,
     concordance,
@@ -64,7 +64,7 @@ def in_space(point_set: PointSet, model: Model, by_baseline: bool) -> View:
 def recolour(name: str) -> None:
     """For callbacks: colour the map this way from now on, with nothing selected."""
     chosen.put(colour=name, search=None)
-    st.session_state.pop("_selection", None)
+    held.put("selection", None)
 
 
 def draw(
@@ -88,13 +88,12 @@ def draw(
             more_settings()
         export_menu = st.popover("Export")
     colouring = colourings[by]
-    flattened = layouts.flatten(point_set, layout)
+    flat, remark = layouts.flatten(point_set, layout)
     spellings = {
         index: view.model.codec.spelt(item)
         for index, item in enumerate(point_set.items)
         if isinstance(item, str)
     }
-    flat = flattened.map
     dropped, hint = _dropped(view, flat, typed)
     focus = selected.focus
     shown = list(selected.rows)
@@ -130,7 +129,8 @@ def draw(
         if hint:
             show.hint(hint)
         st.caption(f"{_guide(point_set, flat, kept)} {note}")
-        layouts.status(flattened)
+        if remark:
+            st.warning(show.plain(remark))
     if len(spellings) < len(point_set.items):
         concordance.draw(selected, colouring, in_text)
 

@@ -7,11 +7,9 @@ a dropped-in sentence only adds its verdict. A new question starts afresh.
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import streamlit as st
-
 from c2v.explore import kwic
 from c2v.explore.points import PointSet
-from c2v.ui import box, chosen
+from c2v.ui import box, chosen, held
 
 NEIGHBOURS = 8
 
@@ -35,7 +33,7 @@ class Selection:
 
     def pick(self, rows: Sequence[int], focus: int | None = None) -> None:
         """Select these points, for as long as the map has the same ones in any layout or space."""
-        st.session_state["_selection"] = (self.point_set.items, sorted(set(rows)), focus)
+        held.put("selection", (sorted(set(rows)), focus), of=self.point_set.items)
 
     def open(self, row: int | None) -> None:
         self.pick(self.picked, row)
@@ -54,14 +52,10 @@ class Selection:
 
 def draw(point_set: PointSet) -> Selection:
     """Draw the search box, and return the selection."""
-    state = st.session_state
-    items, picked, focus = state.get("_selection", (None, [], None))
-    if items is not point_set.items and items != point_set.items:
-        picked, focus = [], None
+    picked, focus = held.get("selection", (list[int](), None), of=point_set.items)
     question = set(point_set.groups)
-    if state.get("_question", question) != question:
+    if held.swap("question", question) != question:
         chosen.put(search=None, dropped=None)
-    state["_question"] = question
 
     placeholder = "Search for whole words"
     search = box.draw("Search", "search", placeholder=placeholder, icon="search", width=230).strip()

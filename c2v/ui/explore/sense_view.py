@@ -12,8 +12,8 @@ from c2v.explore.cards import Senses
 from c2v.explore.passages import Passages
 from c2v.explore.points import PointSet
 from c2v.readers import notices
-from c2v.ui import background, box, chosen, inputs, show
-from c2v.ui.explore import label_files, label_store, map_view, texts
+from c2v.ui import background, box, chosen, held, inputs, show
+from c2v.ui.explore import label_files, map_view, texts
 from c2v.ui.explore.colouring import Colouring, grouped
 from c2v.ui.explore.concordance import Found
 from c2v.ui.explore.labelling import Labelling
@@ -66,9 +66,8 @@ def word_box(examples: tuple[str, ...]) -> str:
     with st.container(horizontal=True, vertical_alignment="center"):
         typed = box.draw("Word", "word", examples[0], live=False, width=170).strip()
         inputs.examples(examples, "word")
-    if st.session_state.get("_sensed", typed) != typed:
+    if held.swap("sensed", typed) != typed:
         chosen.put(clusters=None)
-    st.session_state["_sensed"] = typed
     return typed
 
 
@@ -104,14 +103,6 @@ def find(
         )
 
     return _views.get((*key, by_baseline, count), induce)
-
-
-def keep_labels() -> None:
-    """Send the browser any new labels, and say if it will not keep them."""
-    store = label_store.of_visitor()
-    store.sync()
-    if store.is_unsaved:
-        st.toast("This browser will not keep your labels. Download them before you leave.")
 
 
 def _in_text(view: map_view.View, passages: Passages, inflected: bool, sought: str) -> Found:

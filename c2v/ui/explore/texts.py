@@ -11,12 +11,12 @@ from c2v.explore.index import Index
 from c2v.explore.passages import Passages
 from c2v.readers import prose, samples
 from c2v.ui import background, inputs, show, uploads
-from c2v.ui.background import Job
+from c2v.ui.background import Jobs
 from c2v.ui.memo import Memo
 
 _EVERYDAY_CREDIT = "The everyday sentences are model-written and model-labelled."
-_speeches: Memo[Job[Passages]] = Memo(3)
-_speech_indexes: Memo[Job[Index]] = Memo(2)
+_speeches: Jobs[Passages] = Jobs(3)
+_speech_indexes: Jobs[Index] = Jobs(2)
 _SPEECH_CONTEXTS = 50_000  # so that a first visit does not wait long
 _LONG_LIST = 500  # characters
 _fillers: Memo[dict[str, int]] = Memo(64)
@@ -72,8 +72,7 @@ def _built_in(model: Model, kind: TextChoice) -> Passages:
     version = model.codec.tokeniser.version
     if kind == TextChoice.EVERYDAY:
         return everyday.everyday(version)
-    read = background.result(
-        _speeches,
+    read = _speeches.result(
         (kind, version),
         "Reading the speeches. These are the everyday sentences.",
         lambda update: everyday.speeches(version, update, with_everyday=kind == TextChoice.BOTH),
@@ -85,8 +84,7 @@ def index(model: Model, kind: TextChoice) -> Index:
     """Return the contexts of the text."""
     text = passages(model, kind)
     if kind in (TextChoice.BOTH, TextChoice.SPEECHES) and not background.awaited():
-        built = background.result(
-            _speech_indexes,
+        built = _speech_indexes.result(
             (model.fingerprint, text.digest),
             "Indexing the speeches. These are the everyday sentences.",
             lambda update: Index.build(model, text, update, limit=_SPEECH_CONTEXTS),
@@ -103,10 +101,9 @@ def _own_text(model: Model) -> Passages:
     left, right = st.columns(2)
     with left:
         sources = uploads.sources("explored_files")
-    with right:
-        sources += uploads.pasted_source(
-            uploads.pasted_text("Or paste text", "explored", height=68)
-        )
+    if not sources:
+        with right:
+            sources = uploads.pasted_source(uploads.pasted_text("Or paste text", "explored", 3))
     if not sources:
         raise C2VError("Upload or paste a text to explore.")
 

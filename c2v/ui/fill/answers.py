@@ -8,11 +8,17 @@ from c2v.ui.fill.question import Question
 
 
 def caption(question: Question) -> str:
-    """Say, in Markdown, which ranking the list shows, or which earlier text it belongs to."""
+    """Say, in Markdown, which ranking the list shows, or why it is not to be trusted."""
+    return show.steady(f"{question.key} {question.model.name}", lambda: _caption(question))
+
+
+def _caption(question: Question) -> str:
     if question.asked is None:
         return "There are none yet. The line under the box says why."
     if question.refusal:
         return show.plain(f"The last answer, for {quoted(question.asked.typed)}")
+    if question.is_doubtful():
+        return "**No word stands out.** These are only guesses."
     several = len(question.asked.blanks()) > 1 and not question.options.by_cosine(question.model)
     shares = " Shares are among the sentences found." if several else ""
     if any(map(question.model.codec.hinted, question.asked.slots)):
@@ -36,10 +42,9 @@ def draw(question: Question, key: str) -> None:
     def keep(index: int) -> None:
         question.write(question.kept(index))
 
-    chosen = question.kept_index() if question.refusal else 0
-    if chosen is None:
-        ranking.draw(rows, f"{key}_answers", colour="gray", chosen=None)
+    if question.refusal:
+        ranking.draw(rows, f"{key}_answers", colour="gray", chosen=None, full=1)
     else:
-        ranking.draw(rows, f"{key}_answers", keep, chosen=chosen)
+        ranking.draw(rows, f"{key}_answers", keep, chosen=question.place, full=1)
     if question.fillings.note:
         st.caption(show.plain(question.fillings.note))

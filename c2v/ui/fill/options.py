@@ -1,4 +1,4 @@
-"""The controls under the Fill page's answers."""
+"""The Fill page's controls, folded away."""
 
 from dataclasses import dataclass
 
@@ -35,18 +35,10 @@ class Options:
         return f"By each word's probability in the blank, with no re-ranking.{tilt}"
 
 
-def controls(model: Model) -> tuple[Options, dict[str, Model]]:
-    """Draw the controls. Return what they choose, and the models that are to answer."""
+def controls(model: Model) -> Options:
+    """Draw the controls, and return what they choose."""
     by_cosine = chosen.link("method", Method.PROBABILITY.value) == Method.COSINE
-    baseline = st.container(width="stretch")
-    plain = model.reranks and inputs.toggle(
-        "Without re-ranking",
-        "plain",
-        disabled=by_cosine,
-        help="c2v lowers words that the sentence already has, and reads the sentence again with "
-        "each of the best answers in place. This turns both off.",
-    )
-    with st.popover("More", icon=":material/tune:", size="small"):
+    with st.popover("More", icon=":material/tune:"):
         top_k = inputs.number("Answers", (1, 30), 8, "top")
         telling = inputs.number(
             "From common to telling words",
@@ -66,8 +58,13 @@ def controls(model: Model) -> tuple[Options, dict[str, Model]]:
             help="The paper ranks words by their cosine to the context, which ignores how "
             "common they are.",
         )
+        plain = model.reranks and inputs.toggle(
+            "Without re-ranking",
+            "plain",
+            disabled=by_cosine,
+            help="c2v lowers words that the sentence already has, and reads the sentence again "
+            "with each of the best answers in place. This turns both off.",
+        )
         unfiltered = inputs.unfiltered()
-    with baseline:
-        line_up = inputs.line_up(model)
     options = Options(top_k, method, prior=1 - telling, rerank=not plain, unfiltered=unfiltered)
-    return options, line_up
+    return options

@@ -9,7 +9,7 @@ const SHORT_CHARACTERS = 72; // a text whose type can shrink until it fits one l
 const MEDIUM_CHARACTERS = 125;
 const WIDE = /\p{Script=Han}/gu; // a Chinese character is as wide as two letters
 
-export default function ({ data, parentElement, setTriggerValue }) {
+export default function ({ data: [data], parentElement, setTriggerValue }) {
   if (!parentElement.querySelector("figure")) {
     parentElement.append(document.createRange().createContextualFragment(FRAME));
   }
@@ -43,5 +43,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
   const figure = line.parentElement;
   figure.style.setProperty("--characters", length);
   figure.className = data.large ? `large ${size}` : "";
+  figure.classList.toggle("guess", data.isGuess);
+  figure.classList.toggle("typing", data.isTyping);
   figure.classList.toggle("laned", cells.some((cell) => cell.lane));
 }

@@ -6,13 +6,12 @@ from enum import StrEnum
 from typing import Any, NamedTuple
 
 from c2v.api import Model
-from c2v.errors import quoted
 from c2v.results import Influence
 from c2v.settings import Method
 from c2v.text import blanks
 from c2v.text.blanks import Text
 from c2v.text.tokeniser import is_word
-from c2v.ui import components, inputs
+from c2v.ui import components, inputs, show
 from c2v.ui.fill import edits
 from c2v.ui.fill.question import Question
 
@@ -61,11 +60,10 @@ def draw(question: Question, key: str, large: bool = False) -> None:
     if text is None:
         return
     pieces = list(_pieces(question, text))
-    effects = {influence.start: influence.effect for influence in _influences(question, text)}
+    # Without its full stop a text reads as unfinished, which says nothing of the answer.
+    effects = {one.start: one.effect for one in _influences(question, text) if is_word(one.word)}
     by_cosine = question.options.by_cosine(question.model)
-    # Words set the scale, or a full stop just after the blank would dwarf them all.
-    of_words = (abs(effects.get(piece.start, 0)) for piece in pieces if is_word(piece.text))
-    full = max([_FULL_COSINE if by_cosine else _FULL_NATS, *of_words])
+    full = max([_FULL_COSINE if by_cosine else _FULL_NATS, *map(abs, effects.values())])
 
     cells: list[dict[str, Any]] = []
     done = 0
@@ -80,51 +78,51 @@ def draw(question: Question, key: str, large: bool = False) -> None:
                 "text": word,
                 "after": after,
                 "tip": _TIPS[piece.kind],
-                "strength": max(-1, min(effect / full, 1)),
+                "strength": effect / full,
                 "note": _note(effect, by_cosine),
             }
         )
         done = piece.end
 
     def clicked(event: dict[str, Any]) -> None:
-        if event["typed"] != question.typed:  # it came late, from the drawing of another text
+        if event["typed"] != question.meant:  # it came late, from the drawing of another text
             return
         for start, end, _, kind, _ in pieces:
             if start == event["start"] and kind == PieceKind.ANSWER:
-                question.write(question.kept(0))
+                question.write(edits.kept(question.model, text, question.words()))
             elif start == event["start"]:
-                question.write(edits.blanked(question.model, text, question.best(), start, end))
+                question.write(edits.blanked(question.model, text, question.words(), start, end))
 
     data = {
         "cells": cells,
         "typed": text.typed,
         "tail": blanks.unescape(text.typed[done:]),
         "large": large,
-        "clickable": text.typed == question.typed,
+        "clickable": text.typed == question.meant,
+        "isGuess": question.is_doubtful() or question.place != 0,
+        "isTyping": show.is_typing(),
     }
     components.mount(__file__, f"{key}_sentence", data, clicked)
 
 
 def caption(question: Question) -> str:
     """Say what the shading means, or why there is none."""
-    best = question.best()
-    if question.shown and question.shown.typed != question.typed:
+    if question.shown and question.shown.typed != question.meant:
         return "This is the last text that could be read, and not the one in the box."
-    if question.shown is None or not best:
+    if question.shown is None or not question.words():
         return "Once there is an answer, this shows which words led to it."
     if not _is_explained(question.model, question.shown):
         return (
             "To see which words led to the answer, use one blank with no hint, in a sentence of "
             f"up to {MAX_EXPLAINED_TOKENS} tokens."
         )
-    answer = quoted(question.model.codec.listed(question.shown, best)[0])
     if question.options.by_cosine(question.model):
         return (
             "Each word was left out in turn. A coloured one brings the context nearer to "
-            f"{answer}, by the cosine shown. A striped one takes it further away."
+            "the answer, by the cosine shown. A striped one takes it further away."
         )
     return (
-        f"Each word was left out in turn. A coloured one raises {answer}: ×3 makes it three times "
+        "Each word was left out in turn. A coloured one raises the answer: ×3 makes it three times "
         "as likely. A striped one lowers it: ÷2 halves its chance."
     )
 
@@ -132,7 +130,7 @@ def caption(question: Question) -> str:
 def _pieces(question: Question, text: Text) -> Iterator[Piece]:
     """Yield the text's tokens in order, with the best answer in place of each blank."""
     model = question.model
-    best = question.best()
+    best = question.words()
     insertions = model.codec.insertions(text, best) if best else []
     answers = {slot.start: edit for slot, edit in zip(text.blanks(), insertions, strict=False)}
     empty = {slot.start for slot in text.slots if not slot.words}
@@ -168,7 +166,7 @@ def _is_explained(model: Model, text: Text) -> bool:
 
 
 def _influences(question: Question, text: Text) -> list[Influence]:
-    best = question.best()
+    best = question.words()
     if not best or not _is_explained(question.model, text):
         return []
     method = Method.COSINE if question.options.by_cosine(question.model) else Method.PROBABILITY

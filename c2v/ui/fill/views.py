@@ -6,7 +6,8 @@ from c2v.api import Model
 from c2v.errors import quoted
 from c2v.text.blanks import Text
 from c2v.ui import box, charts, chosen, inputs, ranking, shell, show
-from c2v.ui.fill import answers, examples, options, reading
+from c2v.ui.fill import answers, examples, reading
+from c2v.ui.fill.options import Options
 from c2v.ui.fill.question import Question, ask
 
 _TIP = (
@@ -19,53 +20,57 @@ _SHADING = "Shaded words in a sentence led to its answer, and striped ones led a
 _DIFFERENCES_SHOWN = 6
 
 
-def one_sentence(model: Model, example: str) -> None:
+def one_sentence(models: dict[str, Model], wanted: Options, example: str) -> None:
     """Draw a box, and the answers to what is typed in it."""
     with st.container(gap="xsmall"):
         typed = box.sentence("Sentence", example, placeholder=_PLACEHOLDER)
         under_box = st.container()
-    stage = st.container()
-    wanted, models = _controls(model)
     with under_box:
-        each = {key: ask(one, wanted, chosen.SENTENCE, typed) for key, one in models.items()}
-    question = each["own"]
+        each = ask(models, wanted, chosen.SENTENCE, typed)
+        question = each["own"]
+        tip = _TIP if len(models) == 1 else f"{_BLANK_TIP} {_SHADING}"
+        show.hint(show.steady("hint", question.hint) or tip)
 
     if len(models) == 1:
-        left, right = stage.columns([7, 4])
+        left, right = st.columns([7, 4])
         with right.card("Best answers", caption=answers.caption(question)):
             answers.draw(question, "own")
         with left.card("What the model read"):
             reading.draw(question, "own", large=True)
             with st.container(horizontal=True, vertical_alignment="bottom"):
-                st.caption(show.plain(reading.caption(question)), width=520)
+                about = show.steady("shading", lambda: reading.caption(question))
+                st.caption(show.plain(about), width=520)
                 st.space("stretch")
                 how = shell.page("how")
                 st.page_link(how, query_params=chosen.address_of(how, question.marked()))
     else:
-        for column, (key, one) in zip(stage.columns(len(each)), each.items(), strict=True):
+        places = []
+        for column, (key, one) in zip(st.columns(len(each)), each.items(), strict=True):
             with column.card(show.heading(one.model, one.seconds), caption=answers.caption(one)):
-                reading.draw(one, key)
+                places.append(st.container())
                 answers.draw(one, key)
-    with under_box:
-        show.hint(question.hint() or (_TIP if len(models) == 1 else f"{_BLANK_TIP} {_SHADING}"))
+        for place, (key, one) in zip(places, each.items(), strict=True):  # the slower part
+            with place:
+                reading.draw(one, key)
 
 
-def compare_two(model: Model, pair: tuple[str, str]) -> None:
+def compare_two(models: dict[str, Model], wanted: Options, pair: tuple[str, str]) -> None:
     """Draw two boxes, the answers to each, and the words that tell the two apart."""
     lesson = st.container()
     stage = st.container()
-    wanted, models = _controls(model)
     columns = stage.columns(2) if len(models) < 3 else [stage, stage]  # three lists need a row
     questions = []
     for column, key, example in zip(columns, ("first", "second"), pair, strict=True):
         with column.container(border=True, gap="xsmall", height="stretch"):
             typed = box.draw(f"{key.title()} sentence", key, example, large=True)
             with st.container():
-                each = {name: ask(one, wanted, key, typed, True) for name, one in models.items()}
+                each = ask(models, wanted, key, typed, one_slot=True)
                 question = each["own"]
-                show.hint(question.hint() or _BLANK_TIP)
-            reading.draw(question, key)
+                show.hint(show.steady(key, question.hint) or _BLANK_TIP)
+            sentence = st.container()
             _lists(each)
+            with sentence:
+                reading.draw(question, key)
         questions.append(question)
 
     first, second = questions
@@ -74,15 +79,10 @@ def compare_two(model: Model, pair: tuple[str, str]) -> None:
         show.hint(f"{about} {_SHADING}")
     if first.asked and second.asked:
         st.subheader("The words that differ most", anchor=False)
-        if first.refusal or second.refusal:
+        if show.steady("is old", lambda: first.refusal or second.refusal):
             both = f"{quoted(first.asked.typed)} and {quoted(second.asked.typed)}"
             st.info(show.plain(f"The last comparison, of {both}"), icon=":material/history:")
-        _differences(model, first.asked, second.asked, wanted.unfiltered)
-
-
-def _controls(model: Model) -> tuple[options.Options, dict[str, Model]]:
-    with st.container(horizontal=True, vertical_alignment="top", gap="medium"):
-        return options.controls(model)
+        _differences(first.model, first.asked, second.asked, wanted.unfiltered)
 
 
 def _lists(each: dict[str, Question]) -> None:

@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import importlib.util
+import threading
 from concurrent.futures import CancelledError
 
 import streamlit as st
@@ -50,9 +51,9 @@ def _row(name: str) -> None:
             with contextlib.suppress(CancelledError):
                 _downloads.pop(name, job).outcome.result()  # which raises what went wrong
         else:
-            background.redraw_after(job.outcome, lambda: st.progress(job.share, job.label))
+            background.watch(job)
 
 
 def _add(name: str) -> None:
-    job = Job(f"Downloading {name}", functools.partial(rivals.download, name))
+    job = Job(f"Downloading {name}", functools.partial(rivals.download, name), threading.Lock())
     _downloads.setdefault(name, job).start()

@@ -38,7 +38,7 @@ def card() -> None:
                 sources = uploads.sources("test_files")
             else:
                 label = f"At least {own_text.LEAST_WORDS} words. Thousands tell more."
-                sources = uploads.pasted_source(uploads.pasted_text(label, "test_pasted", 130))
+                sources = uploads.pasted_source(uploads.pasted_text(label, "test_pasted"))
         if sources and chosen:
             read = functools.partial(own_text.sentences, sources, uploads.budget())
             text = uploads.read(("test", *sources), read)

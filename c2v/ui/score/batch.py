@@ -12,7 +12,7 @@ from c2v.exercises.marking import Marked
 from c2v.exercises.quiz import Problem, Quiz
 from c2v.readers.notices import collected
 from c2v.readers.tables import write_csv
-from c2v.ui import inputs, show, uploads
+from c2v.ui import held, inputs, show, uploads
 from c2v.ui.memo import Memo
 from c2v.ui.score import methods
 from c2v.ui.uploads import Upload
@@ -115,7 +115,7 @@ def _mark(
     model: Model, paper: Quiz, method: str, job: Hashable, key: str
 ) -> tuple[_Marks, float] | None:
     """Mark a quiz, unless the visitor has stopped this very job."""
-    stopped = st.session_state.setdefault("_stopped_quizzes", set())
+    stopped = held.get("stopped quizzes", set[Hashable]())
     place = st.empty()
     if job in stopped:
         with place.container():

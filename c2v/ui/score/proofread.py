@@ -11,7 +11,7 @@ from c2v.errors import MAX_PROOFREAD_CHARACTERS, C2VError
 from c2v.proofreading import Review, comments
 from c2v.readers.prose import break_before
 from c2v.results import Correction, Fit
-from c2v.ui import box, charts, chosen, inputs, own_examples, ranking, show, uploads, words
+from c2v.ui import box, charts, chosen, held, inputs, own_examples, ranking, show, uploads, words
 from c2v.ui.memo import Memo
 
 EXAMPLE = (
@@ -26,10 +26,6 @@ _OPENING = 30  # characters by which a typed text is known
 _QUOTED = 4  # words on each side of a flag
 _EXPECTED = 5
 _SHADES = {True: 0.8, False: 0.35}  # by whether a word is offered
-_CHOSEN = "_proofread"
-_EDITING = "_proofread_editing"
-_DISMISSED = "_proofread_dismissed"
-_OPENED = "_proofread_opened"
 _reviews: Memo[Review] = Memo(8)
 
 
@@ -46,11 +42,11 @@ def view(model: Model) -> None:
         marked.info("The document could not be read. Remove it to proofread a text that you type.")
         return
     whole = document or chosen.link("prose", example)
-    if not document and (st.session_state.get(_EDITING) or not whole.strip()):
+    if not document and (held.get("is_editing", False) or not whole.strip()):
         with marked:
             _editor(example)
         return
-    dismissed = st.session_state.setdefault(_DISMISSED, set())
+    dismissed = held.get("dismissed", set[str]())
     with tools:
         start, end = _tools(model, whole, bool(document), dismissed)
     text = whole[start:end]
@@ -72,8 +68,8 @@ def view(model: Model) -> None:
         chosen.put(prose=mended + whole[start + flag.end :])
 
     flags = [flag for flag in all_flags if _identity(text, flag) not in dismissed]
-    for_text, at = st.session_state.get(_CHOSEN, (None, None))
-    clicked = next((fit for fit in fits if (hash(text), fit.start) == (for_text, at)), None)
+    at = held.get("clicked word", None, of=text)
+    clicked = next((fit for fit in fits if fit.start == at), None)
     height: Any = _SCROLL_HEIGHT if len(text) > _SCROLL_CHARACTERS else "content"
     with marked.container(border=True, height=height):
         _marked_text(text, fits, flags, clicked)
@@ -118,21 +114,19 @@ def checked(model: Model, text: str, dismissed: set[str]) -> Iterator[tuple[str,
 
 
 def _editor(example: str) -> None:
-    st.session_state[_EDITING] = True
+    held.put("is_editing", True)
     box.draw("Your text", "prose", example, live=False, rows=12, placeholder="Type or paste a text")
-    st.button("Check it", type="primary", on_click=st.session_state.pop, args=(_EDITING, None))
+    st.button("Check it", type="primary", on_click=held.put, args=("is_editing", False))
 
 
 def _tools(model: Model, whole: str, is_document: bool, dismissed: set[str]) -> tuple[int, int]:
     """Draw the row of buttons, and return the span of the part that is to be shown."""
     if not is_document:
-        edit = {_EDITING: True}
         label = "Edit, or paste your own"
-        st.button(label, icon=":material/edit:", on_click=st.session_state.update, args=(edit,))
+        st.button(label, icon=":material/edit:", on_click=held.put, args=("is_editing", True))
     opening = hash(whole if is_document else whole[:_OPENING])
-    if st.session_state.get(_OPENED, opening) != opening:
+    if held.swap("opening", opening) != opening:
         chosen.put(prose_part=None)
-    st.session_state[_OPENED] = opening
     spans = parts(whole)
     number = 1
     if len(spans) > 1:
@@ -164,7 +158,7 @@ def _quoted(text: str, flag: Correction, count: int) -> str:
 
 def _marked_text(text: str, fits: list[Fit], flags: list[Correction], clicked: Fit | None) -> None:
     def choose(word: words.Word) -> None:
-        st.session_state[_CHOSEN] = (hash(text), word.start)
+        held.put("clicked word", word.start, of=text)
 
     flag_at = {at: flag for flag in flags for at in range(flag.start, flag.end)}
     marks = []

@@ -20,7 +20,8 @@ from c2v.explore import everyday, points
 
 EVERYDAY = "corpus=Everyday+sentences&projection=PCA"
 SENSES = f"view=Senses+of+a+word&{EVERYDAY}"
-CHART = ".st-key-map .js-plotly-plot"
+# Until a run ends, Streamlit keeps the chart that was replaced, hidden behind the new one.
+CHART = ".st-key-map > :first-child .js-plotly-plot"
 LINES = ".st-key-lines li"
 
 
@@ -40,8 +41,6 @@ def open_map(page, server, query):
     page.goto(f"{server.url}/explore?{query}")
     page.locator(f"{CHART}[data-bright]").first.wait_for()
     settle(page)
-    # Stored labels arrive after the first drawing, and for a moment both maps are there.
-    expect(page.locator(f"{CHART}[data-bright]")).to_have_count(1)
 
 
 def chart(page, expression):
@@ -78,8 +77,7 @@ def turn(page, share):
 
 
 def expect_bright(page, count):
-    expect(page.locator(CHART).first).to_have_attribute("data-bright", str(count))
-    expect(page.locator(CHART)).to_have_count(1)  # an old map stays until the script has ended
+    expect(page.locator(CHART)).to_have_attribute("data-bright", str(count))
 
 
 def drag(page, *corners):

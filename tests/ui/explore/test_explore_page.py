@@ -7,7 +7,7 @@ import numpy as np
 import plotly.graph_objects as go
 import pytest
 from toys import train_small
-from visiting import BAD_TEXTS, captions, choose, drawn, messages, visit
+from visiting import BAD_TEXTS, captions, choose, drawn, label_store, messages, visit
 
 from c2v import explore
 from c2v.explore import everyday
@@ -17,14 +17,13 @@ from c2v.ui import background
 from c2v.ui.explore import exports, map_figure, sense_view, texts
 from c2v.ui.explore.colouring import Colouring, grouped
 from c2v.ui.explore.label_store import LabelStore, Origin
-from c2v.ui.memo import Memo
 
 SENSES = {"view": "Senses of a word", "corpus": "Everyday sentences"}
 START = background.Job.start
 
 
 def own(text):
-    return {"corpus": "Your own", "state": {"explored": text}}
+    return {"corpus": "Your own", "explored": text}
 
 
 OWN = own("We sat on the river bank. The bank lent us money.")
@@ -151,7 +150,7 @@ def test_dropped_sentence_gets_a_sense_only_if_one_fits():
 def test_everyday_sentences_stand_in_until_the_speeches_are_read(tmp_path, monkeypatch):
     (tmp_path / "1900-McKinley.txt").write_text("The tariff is high. The bank holds the tariff.")
     monkeypatch.setattr(samples, "speeches", lambda: tmp_path)
-    monkeypatch.setattr(texts, "_speeches", Memo(1))
+    monkeypatch.setattr(texts, "_speeches", background.Jobs(1))
     monkeypatch.setattr(background.Job, "start", lambda job: None)
     app = visit("explore", view="Senses of a word")
     assert len(names(app)) == 2 and app.get("progress")
@@ -186,7 +185,7 @@ def test_chinese_model_works_in_every_view(tmp_path):
 def test_one_visitors_text_and_labels_never_show_to_another():
     secret = SENSES | own("A secret bank. Another bank.")
     app = visit("explore", **secret)
-    app.session_state["_label_store"].put(Origin.OWN, {Use("A secret ", "bank", "."): "private"})
+    label_store(app).put(Origin.OWN, {Use("A secret ", "bank", "."): "private"})
     assert "private" in names(app.run()) and "A secret bank." in lines(app)
     other = visit("explore", **secret)
     assert "private" not in names(other)
@@ -194,16 +193,12 @@ def test_one_visitors_text_and_labels_never_show_to_another():
     assert "secret" not in other.get("plotly_chart")[0].proto.spec + str(lines(other))
 
 
-def test_labels_survive_a_late_or_refused_answer_from_the_browser():
-    store = LabelStore()
+def test_loaded_labels_are_adopted_but_for_sentences_that_have_their_own():
+    store = LabelStore({"loaded\tbank\tthe [bank]": "old", "loaded\tbank\ta [Bank]": "theirs"})
     store.put(Origin.OWN, {Use("a ", "Bank", ""): "new"})
-    held = {"own\tbank\tthe [bank]": "old", "loaded\tbank\ta [Bank]": "theirs"}
-    store._answered({"labels": held, "count": 0, "refused": False})
-    store._answered({"labels": held, "count": 1, "refused": True})
-    assert store.is_unsaved
-    assert store.labels(Origin.OWN, ["bank"]) == {"the [bank]": "old", "a [Bank]": "new"}
     store.adopt_loaded()
-    assert store.labels(Origin.OWN)["a [Bank]"] == "new" and not store.labels(Origin.LOADED)
+    assert store.labels(Origin.OWN, ["bank"]) == {"the [bank]": "old", "a [Bank]": "new"}
+    assert not store.labels(Origin.LOADED)
 
 
 def test_markup_and_breaks_stay_text_in_hovers_and_names():
@@ -233,7 +228,7 @@ def test_label_outranks_a_cards_name_and_three_of_each_label_the_rest():
     given = everyday.by_word()["bank"]
     money, river = ([use for use in given if given[use] == one] for one in ("money", "riverside"))
     app = visit("explore", **SENSES)
-    store = app.session_state["_label_store"]
+    store = label_store(app)
     store.put(Origin.NAME, {river[0]: "water"})
     app.run()
     store.put(Origin.OWN, {river[1]: "mine"})

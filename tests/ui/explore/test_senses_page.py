@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from visiting import choose, drawn, messages, visit
+from visiting import choose, drawn, label_store, messages, visit
 
 from c2v.explore import everyday
 from c2v.explore.passages import Use
@@ -45,7 +45,7 @@ def test_search_lists_uses_off_the_map_as_a_whole_map_would(few_shown, colour):
 
 def test_search_takes_a_hyphen_for_a_space_past_the_map(few_shown):
     text = "A long-term plan. A plan for the long term. A long plan. " * 4
-    own = {"corpus": "Your own", "state": {"explored": text}, "word": "plan"}
+    own = {"corpus": "Your own", "explored": text, "word": "plan"}
     for typed in ("long term", "long-term"):
         assert len(listed(visit("explore", search=typed, **SENSES | own))) == 8
 
@@ -54,7 +54,7 @@ def test_one_label_does_not_take_its_card():
     given = everyday.by_word()["bank"]
     first, second, *_ = (use for use in given if given[use] == "money")
     app = visit("explore", **SENSES)
-    store = app.session_state["_label_store"]
+    store = label_store(app)
     store.put(Origin.NAME, {first: "money"})
     store.put(Origin.OWN, {Use(second.before, second.word, second.after): "odd"})
     counts = cards(choose(app, colour="my labels"))

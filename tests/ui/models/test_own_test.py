@@ -14,7 +14,7 @@ TEXT = " ".join(
 
 
 def pasted(text, *models):
-    return visit("models", {"test_pasted": text, "tested": list(models)}, test_way="Paste")
+    return visit("models", {"tested": list(models)}, test_way="Paste", test_pasted=text)
 
 
 def test_models_stand_side_by_side_with_the_figures_of_evaluate(bundled, grammar):

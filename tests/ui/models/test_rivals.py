@@ -18,6 +18,7 @@ from c2v.ui.background import Job
 from c2v.ui.models import changes
 
 COMMIT = "0" * 40
+START = Job.start
 
 
 class Hub(http.server.ThreadingHTTPServer):
@@ -74,7 +75,7 @@ def hub(bert, monkeypatch, tmp_path):
         monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
         monkeypatch.setenv("HF_HOME", str(tmp_path / "hf"))
         monkeypatch.setenv("no_proxy", "127.0.0.1,localhost")
-        monkeypatch.setattr(Job, "start", Job.run)
+        monkeypatch.setattr(Job, "start", lambda job: (START(job), job.outcome.exception()))
         yield server
         server.closing.set()
         server.shutdown()
@@ -122,9 +123,29 @@ def test_stalled_download_is_given_up(hub, monkeypatch):
 
 
 def test_cancelled_job_ends_at_its_next_report():
-    job = Job("Counting", lambda report: [report(0.1), job.cancelled.set(), report(0.2)])
-    job.run()
-    assert job.share == 0.1 and isinstance(job.outcome.exception(), CancelledError)
+    def count(report):
+        return [report(0.1), job.cancelled.set(), report(0.2)]
+
+    job = Job("Counting", count, threading.Lock())
+    START(job)
+    assert isinstance(job.outcome.exception(), CancelledError) and job.share == 0.1
+
+
+def test_jobs_of_a_kind_take_turns_and_none_runs_twice():
+    turn, may_end, begun = threading.Lock(), threading.Event(), []
+    first = Job("First", lambda report: (begun.append(1), may_end.wait()), turn)
+    second = Job("Second", lambda report: begun.append(2), turn)
+    for job in (first, first, second):
+        START(job)
+    may_end.set()
+    first.outcome.result()
+    with turn:
+        assert begun == [1]
+    for job in (first, second):
+        START(job)
+        with turn:
+            assert job.outcome.done()
+    assert begun == [1, 2]
 
 
 def test_stalled_download_can_be_cancelled_on_the_page(hub, browser, home):

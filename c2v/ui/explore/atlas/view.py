@@ -17,15 +17,14 @@ _COLOURS = {chosen.SENTENCE: "blue", "orange": "orange", "green": "green"}  # by
 _LISTED = 3
 _NEIGHBOURS = 10
 _stored: Memo[Atlas | None] = Memo(4)
-_jobs: Memo[background.Job[Atlas]] = Memo(4)
+_jobs: background.Jobs[Atlas] = background.Jobs(4)
 _grounds: Memo[dict[str, str]] = Memo(4)
 _replays: Memo[list[atlases.Step]] = Memo(64)
 
 
 def draw(model: Model) -> None:
     """Draw the map, and beside it the boxes."""
-    atlas = _stored.get(model.fingerprint, lambda: atlases.stored(model)) or background.result(
-        _jobs,
+    atlas = _stored.get(model.fingerprint, lambda: atlases.stored(model)) or _jobs.result(
         model.fingerprint,
         "Drawing this model's atlas",
         lambda update: atlases.atlas(model, update, layouts.umap.fit),
@@ -51,7 +50,7 @@ def _sentence(model: Model, atlas: Atlas, key: str, example: str) -> dict[str, A
     """Draw a sentence's box and its best words. Return its colour and the steps of its replay."""
     colour = _COLOURS[key]
     wanted = f"A sentence with {inputs.BLANK}"
-    typed = box.draw(f"Sentence in {colour}", key, example, pause=0, placeholder=wanted)
+    typed = box.draw(f"Sentence in {colour}", key, example, placeholder=wanted)
     line = st.container(horizontal=True, vertical_alignment="center", gap="xxsmall", wrap=False)
     if not typed.strip():
         return {"colour": colour, "steps": []}
