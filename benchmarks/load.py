@@ -12,6 +12,7 @@ import random
 import re
 import tempfile
 import time
+from collections.abc import Callable, Coroutine
 from pathlib import Path
 
 import numpy as np
@@ -25,6 +26,8 @@ from c2v.settings import preset
 from c2v.text.english import everyday
 from c2v.training.preparing.corpus import prepare
 from c2v.training.running import jobs, planning
+
+Visit = Callable[[driver.Server], Coroutine[None, None, None]]
 
 VISITORS, SECONDS, THINKING = 10, 120, (4, 12)
 SENTENCES = [sentence for sentence, _ in everyday.blanks()]
@@ -54,7 +57,6 @@ async def arrive(browser: Browser, url: str, path: str, errors: list[str]) -> Pa
 async def visit(server: driver.Server) -> None:
     waits: dict[str, list[float]] = {"fill": [], "draw": []}
     errors: list[str] = []
-    memory: list[float] = []
 
     async def use(number: int, page: Page) -> None:
         rng, action = random.Random(number), (fill, draw)[number % 2]
@@ -67,22 +69,30 @@ async def visit(server: driver.Server) -> None:
             faults = page.locator("[data-testid=stException], [data-testid=stAlertContentWarning]")
             errors.extend(await faults.all_inner_texts())
 
-    async def weigh() -> None:
-        while time.monotonic() < end:
-            parent = psutil.Process(server.pid)
-            memory.append(sum(p.memory_info().rss for p in (parent, *parent.children())) / 1e6)
-            await asyncio.sleep(1)
-
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=driver.CHROMIUM)
         paths = itertools.islice(itertools.cycle(["", "explore?view=Around+a+blank"]), VISITORS)
         pages = [await arrive(browser, server.url, path, errors) for path in paths]
         end = time.monotonic() + SECONDS
-        await asyncio.gather(weigh(), *itertools.starmap(use, enumerate(pages)))
+        uses = itertools.starmap(use, enumerate(pages))
+        memory, *_ = await asyncio.gather(weigh(server, SECONDS), *uses)
 
     for name, seconds in waits.items():
         report.figure(f"{name}: median of {len(seconds)} waits, s", float(np.median(seconds)))
         report.figure(f"{name}: 95th percentile, s", float(np.percentile(seconds, 95)))
+    report_health(server, errors, memory)
+
+
+async def weigh(server: driver.Server, seconds: int) -> list[float]:
+    """Return the server's megabytes, once a second."""
+    parent, memory = psutil.Process(server.pid), []
+    for _ in range(seconds):
+        memory.append(sum(p.memory_info().rss for p in (parent, *parent.children())) / 1e6)
+        await asyncio.sleep(1)
+    return memory
+
+
+def report_health(server: driver.Server, errors: list[str], memory: list[float]) -> None:
     errors += re.findall("Traceback|Warning|Error", server.log.read_text())
     report.figure("errors", len(errors), at_most=0)
     quarters = [float(part.mean()) for part in np.array_split(memory, 4)]
@@ -90,7 +100,7 @@ async def visit(server: driver.Server) -> None:
     report.figure("memory, last quarter over third", quarters[3] / quarters[2], at_most=1.02)
 
 
-def main(home: Path) -> None:
+def beside_a_job(home: Path, visit: Visit) -> None:
     sources, settings = [Source(samples.speeches())], preset("base").changed(epochs=100)
     run = planning.create("class", sources, prepare(sources, settings), settings, workers=1)
     jobs.start(run)
@@ -104,8 +114,12 @@ def main(home: Path) -> None:
             time.sleep(0.5)
 
 
-if __name__ == "__main__":
+def main(visit: Visit) -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.environ["C2V_HOME"] = folder
-        main(Path(folder))
+        beside_a_job(Path(folder), visit)
     report.finish()
+
+
+if __name__ == "__main__":
+    main(visit)

@@ -1,4 +1,4 @@
-"""A newcomer's waits on Fill, in a real browser, with nothing compiled by an earlier start.
+"""A newcomer's waits on Fill and Candidates, in a real browser, with nothing compiled by an earlier start.
 
 Usage: python -m benchmarks.pages
 """
@@ -14,16 +14,21 @@ from playwright.sync_api import Page
 from benchmarks import driver, report
 from c2v.text.english import everyday
 
-SENTENCES_TYPED = 8
-KEY_MILLISECONDS = 60  # a fast typist
+SENTENCES_TYPED = 15
+KEY_MILLISECONDS = (60, 120)  # 200 words a minute, and 100
+# Each page's path, the label of its box, and the key of its answered sentence.
+PAGES = {
+    "Fill": ("", "Sentence", "own_sentence"),
+    "Candidates": ("score", "Sentence with one blank", "own_winner"),
+}
 
 # Timed inside the browser: from the last key to the first frame that shows the whole text answered.
-_WATCH = """([start, end]) => {
+_WATCH = """([key, start, end]) => {
   window.waited = new Promise((resolve) => {
     let lastKey;
     document.addEventListener("keydown", () => (lastKey = performance.now()), true);
     const look = () => {
-      const inner = [...document.querySelectorAll(".st-key-own_sentence *")];
+      const inner = [...document.querySelectorAll(`.st-key-${key} *`)];
       const root = inner.find((element) => element.shadowRoot).shadowRoot;
       const text = root.querySelector("p").textContent;
       const done = root.querySelector(".answer") && text.startsWith(start) && text.endsWith(end);
@@ -34,12 +39,12 @@ _WATCH = """([start, end]) => {
 }"""
 
 
-def typing_wait(page: Page, sentence: str) -> float:
-    """Type a sentence on Fill, and return the milliseconds from its last key to its answer."""
+def typing_wait(page: Page, sentence: str, label: str, key: str, delay: int) -> float:
+    """Type a sentence, and return the milliseconds from its last key to its answer."""
     before, after = sentence.split("[]")
-    page.get_by_label("Sentence", exact=True).select_text()
-    page.evaluate(_WATCH, [before.strip(), after.strip()])
-    page.keyboard.type(sentence, delay=KEY_MILLISECONDS)
+    page.get_by_label(label, exact=True).select_text()
+    page.evaluate(_WATCH, [key, before.strip(), after.strip()])
+    page.keyboard.type(sentence, delay=delay)
     return float(page.evaluate("window.waited"))
 
 
@@ -51,15 +56,21 @@ def main(home: Path) -> None:
         with driver.serve(home, env={"NUMBA_CACHE_DIR": str(home / "numba")}) as server:
             page.goto(server.url)
             page.locator(".answer").wait_for()
-            report.figure("start to first answer, s", time.perf_counter() - start, at_most=10)
+            report.figure("start to first answer, s", time.perf_counter() - start, at_most=2.4)
             driver.settle(page)
             megabytes = psutil.Process(server.pid).memory_info().rss / 1e6
-            report.figure("the server's memory, MB", megabytes, at_most=1000)
+            report.figure("the server's memory, MB", megabytes, at_most=400)
 
             sentences = [sentence for sentence, _ in everyday.blanks()[:SENTENCES_TYPED]]
-            waits = [typing_wait(page, sentence) for sentence in sentences]
-            report.figure("last key to answer, median, ms", statistics.median(waits), at_most=300)
-            report.figure("last key to answer, longest, ms", max(waits))
+            for name, (path, label, key) in PAGES.items():
+                page.goto(f"{server.url}/{path}")
+                page.locator(".answer").wait_for()
+                driver.settle(page)
+                for delay in KEY_MILLISECONDS:
+                    waits = [typing_wait(page, one, label, key, delay) for one in sentences]
+                    what = f"{name}, a key every {delay} ms: last key to answer"
+                    report.figure(f"{what}, median, ms", statistics.median(waits), at_most=70)
+                    report.figure(f"{what}, longest, ms", max(waits))
 
 
 if __name__ == "__main__":

@@ -19,4 +19,4 @@ opening, pair = examples.row(model)
 if view == examples.COMPARE_TWO:
     chosen.as_typed(lambda: views.compare_two(models, wanted, pair))
 else:
-    chosen.as_typed(lambda: views.one_sentence(models, wanted, opening))
+    views.one_sentence(models, wanted, opening)

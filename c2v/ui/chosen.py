@@ -139,7 +139,7 @@ def end() -> None:
 
 @st.fragment
 def as_typed(draw: Callable[[], object]) -> None:
-    """Draw all of a page's live boxes, and what depends on them. A key redraws that alone."""
+    """Draw all that depends on a page's live boxes. A key redraws that alone."""
     visit = _visit()
     components.deliver()
     if not (visit.is_running or show.is_typing()):

@@ -16,6 +16,7 @@ from c2v.ui.fill import edits
 from c2v.ui.fill.question import Question
 
 MAX_EXPLAINED_TOKENS = 100  # each word left out costs a pass over the sentence
+_QUICK_CHARACTERS = 100  # a longer text is shaded only when the typing rests
 # The least effect that gets a full bar, and the least that gets a number.
 _FULL_NATS = 2.0
 _NOTED_NATS = math.log(1.2)
@@ -167,7 +168,8 @@ def _is_explained(model: Model, text: Text) -> bool:
 
 def _influences(question: Question, text: Text) -> list[Influence]:
     best = question.words()
-    if not best or not _is_explained(question.model, text):
+    is_quick = question.model.has_lstms and len(text.typed) <= _QUICK_CHARACTERS
+    if not best or not _is_explained(question.model, text) or (show.is_typing() and not is_quick):
         return []
     method = Method.COSINE if question.options.by_cosine(question.model) else Method.PROBABILITY
     return question.model.explain(text.typed, best[0], method)

@@ -23,9 +23,12 @@ _DIFFERENCES_SHOWN = 6
 def one_sentence(models: dict[str, Model], wanted: Options, example: str) -> None:
     """Draw a box, and the answers to what is typed in it."""
     with st.container(gap="xsmall"):
-        typed = box.sentence("Sentence", example, placeholder=_PLACEHOLDER)
-        under_box = st.container()
-    with under_box:
+        box.sentence("Sentence", example, placeholder=_PLACEHOLDER)
+        chosen.as_typed(lambda: _answers(models, wanted, chosen.get(chosen.SENTENCE, example)))
+
+
+def _answers(models: dict[str, Model], wanted: Options, typed: str) -> None:
+    with st.container():
         each = ask(models, wanted, chosen.SENTENCE, typed)
         question = each["own"]
         tip = _TIP if len(models) == 1 else f"{_BLANK_TIP} {_SHADING}"
@@ -37,12 +40,12 @@ def one_sentence(models: dict[str, Model], wanted: Options, example: str) -> Non
             answers.draw(question, "own")
         with left.card("What the model read"):
             reading.draw(question, "own", large=True)
-            with st.container(horizontal=True, vertical_alignment="bottom"):
+            with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
                 about = show.steady("shading", lambda: reading.caption(question))
-                st.caption(show.plain(about), width=520)
-                st.space("stretch")
+                st.caption(show.plain(about))
                 how = shell.page("how")
-                st.page_link(how, query_params=chosen.address_of(how, question.marked()))
+                marked = show.steady("marked", question.marked)
+                st.page_link(how, query_params=chosen.address_of(how, marked))
     else:
         places = []
         for column, (key, one) in zip(st.columns(len(each)), each.items(), strict=True):

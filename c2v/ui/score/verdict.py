@@ -72,11 +72,23 @@ def percentages(weights: Sequence[float]) -> list[str]:
 
 def deciding_words(model: Model, typed: str, rivals: list[str], method: str, key: str) -> None:
     """Shade each word of the text by how much of its lead the first of two rivals owes to it."""
+
+    def shade() -> tuple[str, list[str], list[words.Word]]:
+        return typed, rivals, _shades(model, typed, rivals, method)
+
+    text, pair, marks = show.steady(f"deciding {key}", shade)  # too slow for every key
+    if marks:
+        st.subheader("Which words decided", anchor=False)
+        words.draw(text, marks, f"{key}_deciding")
+        st.caption(show.plain(_SHADING.format(*map(quoted, pair))))
+
+
+def _shades(model: Model, typed: str, rivals: list[str], method: str) -> list[words.Word]:
     text = model.codec.parse(typed)
     (slot,) = model.with_neighbours(text, [text.only_slot()])
     read, blank = slot.query
     if len(read) * _SLOTS_FOR_A_TOKEN > model.engine.max_slots:
-        return
+        return []
     places = [place for place, word in enumerate(read) if is_word(word)]
     places = sorted(places, key=lambda place: abs(place - blank))[:_LEFT_OUT]
     phrases = [() if rival == NO_WORD else model.codec.words(rival) for rival in rivals]
@@ -89,9 +101,7 @@ def deciding_words(model: Model, typed: str, rivals: list[str], method: str, key
     for place, loss in zip(places, losses, strict=True):
         _, start, end = slot.sentence.tokens[place]
         marks.append(words.Word(start, end, shade=loss / full))
-    st.subheader("Which words decided", anchor=False)
-    words.draw(typed, sorted(marks), f"{key}_deciding")
-    st.caption(show.plain(_SHADING.format(*map(quoted, rivals))))
+    return sorted(marks)
 
 
 def _leads(model: Model, trials: list[Trial], method: str) -> list[float]:
