@@ -16,6 +16,7 @@ import numpy as np
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import ClientConnection, connect
+from websockets.typing import Subprotocol
 
 from benchmarks import driver, load, report
 
@@ -57,14 +58,13 @@ async def visit(server: driver.Server) -> None:
 
     visitors = []
     for number in range(VISITORS):
-        line = await connect(address, subprotocols=["streamlit"], origin=server.url)
+        line = await connect(address, subprotocols=[Subprotocol("streamlit")])
         request = BackMsg()
         request.rerun_script.SetInParent()
         box = next(name for name in await run_page(line, request) if name.endswith("-visit"))
         visitors.append((number, line, box))
-    memory, *_ = await asyncio.gather(
-        load.weigh(server, SECONDS), *itertools.starmap(use, visitors)
-    )
+    uses = asyncio.gather(*itertools.starmap(use, visitors))
+    memory, _ = await asyncio.gather(load.weigh(server, SECONDS), uses)
     report.figure(f"median of {len(waits):,} waits, ms", 1000 * np.median(waits), at_most=300)
     report.figure("95th percentile, ms", 1000 * np.percentile(waits, 95))
     load.report_health(server, errors, memory)

@@ -75,7 +75,7 @@ async def visit(server: driver.Server) -> None:
         pages = [await arrive(browser, server.url, path, errors) for path in paths]
         end = time.monotonic() + SECONDS
         uses = itertools.starmap(use, enumerate(pages))
-        memory, *_ = await asyncio.gather(weigh(server, SECONDS), *uses)
+        memory, _ = await asyncio.gather(weigh(server, SECONDS), asyncio.gather(*uses))
 
     for name, seconds in waits.items():
         report.figure(f"{name}: median of {len(seconds)} waits, s", float(np.median(seconds)))

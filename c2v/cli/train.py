@@ -70,7 +70,7 @@ def train(options: Namespace) -> Output:
         lines += ["", outcome.text]
     facts |= {
         "kept_tokens": model.checkpoint.origin["tokens"],
-        "start_loss": verdict.validation_curve(run).get(0),
+        "start_loss": run.curve().get(0),
         "start_general": run.plan().general,
         "general": status.general,
         "verdict": outcome and outcome.text,

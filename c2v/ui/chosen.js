@@ -19,6 +19,7 @@ class Visit {
     this.told.delete(message.key);
     this.told.set(message.key, { ...message, id: ++this.count });
     this.isTyping = message.isTyping;
+    document.body.style.setProperty("--at-rest", this.isTyping ? 0 : 1); // for the components' styles
     this.send();
     this.write();
   }

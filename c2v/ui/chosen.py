@@ -162,8 +162,10 @@ def go(page: Any, **values: object) -> None:
 
 
 def address_of(page: Any, sentence: str) -> dict[str, str]:
-    """Return the parameters of a link that opens a `st.Page` on a sentence."""
+    """Return the parameters of a link that opens a `st.Page` on a sentence, if it is short."""
     model = {MODEL: name} if (name := _address(_visit()).get(MODEL)) else {}
+    if _is_stored(SENTENCE, sentence):
+        return model
     return model | {_name(SENTENCE, page.url_path): sentence}
 
 

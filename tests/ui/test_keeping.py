@@ -7,13 +7,12 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 from playwright.sync_api import expect
 from slow_line import SlowLine
-from visiting import address, button, choose, labelled, text_in, visit
+from visiting import address, button, choose, labelled, messages, text_in, visit
 
 from benchmarks import driver
 from benchmarks.driver import settle
 from c2v.ui import chosen
 from c2v.ui.fill import examples
-from c2v.ui.score import proofread
 
 TYPED = "I drink [] every morning."
 
@@ -56,7 +55,7 @@ def twin(server):
     shutil.rmtree(folder)
 
 
-@pytest.mark.parametrize("gap", [110, 130])
+@pytest.mark.parametrize("gap", [0, 40, 130])
 def test_typing_with_a_send_after_every_key_loses_none(page, server, bundled, gap):
     box = open_fill(page, server)
     box.select_text()
@@ -65,6 +64,35 @@ def test_typing_with_a_send_after_every_key_loses_none(page, server, bundled, ga
     settle(page)
     expect(box).to_have_value(TYPED)
     expect(box).to_be_focused()
+
+
+def test_keys_wait_for_the_answer_on_its_way_and_then_only_the_newest_text_goes(page, server):
+    line = SlowLine(page)
+    page.clock.install()
+    box = open_fill(page, server)
+    box.press("End")
+    page.evaluate(SPY_ON_SENDING)
+    with line.stalled():
+        page.clock.pause_at(page.evaluate("Date.now() / 1000 + 60"))  # so the typing never rests
+        for key in " Then":
+            page.keyboard.type(key)
+            page.clock.run_for(50)
+        line.wait_for(b"visit_typing")
+        assert page.evaluate("sent.length") == 1
+    page.clock.resume()
+    expect(page.locator("figure p")).to_contain_text("Then")
+    assert all("glass. Then" in message for message in page.evaluate("sent")[1:])
+
+
+SPY_ON_SENDING = """() => {
+  window.sent = [];
+  const { send } = WebSocket.prototype;
+  WebSocket.prototype.send = function (bytes) {
+    const text = new TextDecoder().decode(bytes);
+    if (text.includes("isTyping")) sent.push(text);
+    send.call(this, bytes);
+  };
+}"""
 
 
 def test_late_answer_to_a_text_or_a_click_leaves_later_typing_alone(page, server):
@@ -186,7 +214,7 @@ def test_link_after_a_kept_answer_draws_that_words_slot(page, server, bundled):
     settle(page)
     page.get_by_test_id("stPageLink").click()
     expect(page.locator(".reader.left .token")).to_have_text(["start", "She", "poured", "the"])
-    expect(box).to_have_value(examples.OPENING.replace("___", f"[{kept.words[0]}]"))
+    expect(box).to_have_value(examples.OPENING)
     expect(page.get_by_text("What you see is for")).to_have_count(0)
 
 
@@ -230,13 +258,25 @@ def test_link_with_nonsense_opens_on_the_defaults(nonsense):
     assert [slider.value for slider in app.slider] == [8, 0] and not app.warning
 
 
-def test_address_holds_the_view_on_the_screen_and_no_text_too_long_for_it():
+def test_address_holds_the_view_on_the_screen_and_no_essay():
     app = visit("score", q=TYPED, candidates="tea, of", by="cosine")
     assert address(app) == {"text": TYPED, "candidates": "tea, of", "by": "cosine"}
-    choose(app, task="Proofread", prose=proofread.EXAMPLE)
+    choose(app, task="Proofread", prose="My private essay.")
     assert address(app) == {"text": TYPED, "task": "Proofread"}
     long_text = "It rained. " * chosen.MAX_LINKED_CHARACTERS
     assert "prose" not in address(choose(app, prose=long_text))
     assert text_in(choose(app, task="Candidates"), "candidates") == "tea, of"
     labelled(choose(app, task="Proofread").button, "Edit, or paste your own").click().run()
     assert text_in(app, "prose") == long_text
+
+
+def test_long_sentence_is_in_neither_the_address_nor_a_link():
+    app = visit("fill", q="It rained all day, " * 20 + "so we stayed at ___.")
+    assert not address(app) and not app.get("page_link")[0].proto.query_string
+
+
+def test_note_on_a_deleted_model_outlasts_typing_and_goes_with_a_click():
+    app = visit("fill", model="lost")
+    for is_typing in (True, False):
+        assert "has been deleted" in messages(choose(app, is_typing=is_typing, q=TYPED))
+    assert not messages(labelled(app.button, "A fact").click().run())

@@ -3,7 +3,7 @@
 import pytest
 from readers.making import pdf, word, zipped
 from streamlit.testing.v1 import AppTest
-from visiting import messages
+from visiting import choose, drawn, labelled, messages, text_in, visit
 
 
 def script():
@@ -13,7 +13,7 @@ def script():
 
     if not st.toggle("Away"):
         with show.errors(stop=False):
-            st.text(uploads.document_text("files") + uploads.pasted_text("Paste", "pasted")[:9])
+            st.text(uploads.document_text("files"))
 
 
 @pytest.fixture
@@ -46,9 +46,13 @@ def test_files_outlast_their_box_until_they_are_removed(app):
     assert app.button[0].click().run().text[0].value == ""
 
 
-def test_file_taken_out_of_the_box_is_gone(app):
-    upload(app, {"a.txt": b"Some words."})
-    assert app.file_uploader[0].clear().run().text[0].value == ""
+def test_new_upload_takes_the_place_of_the_last_even_of_a_damaged_one(app):
+    upload(app, {"a.txt": b"First words.", "b.txt": b"More words."})
+    assert [button.label for button in app.button] == [r"a\.txt", r"b\.txt"]
+    assert "broken.docx" in messages(upload(app, {"broken.docx": b"PK not a zip"}))
+    upload(app, {"c.txt": b"Last words."})
+    assert app.text[0].value == "Last words." and not messages(app)
+    assert [button.label for button in app.button] == [r"c\.txt"]
 
 
 def test_guessed_encoding_is_told_and_another_can_be_chosen(app):
@@ -63,6 +67,31 @@ def test_notice_from_the_end_of_a_file_is_shown(app):
     assert "or damaged: 10" in messages(app)
 
 
-def test_pasted_text_is_limited_by_its_bytes(app):
-    app.session_state["pasted"] = "字" * 8_333_334
-    assert "25 MB" in messages(app.run()) and not app.text
+def test_pasted_text_is_limited_by_its_bytes():
+    app = choose(visit("models", test_way="Paste"), test_pasted="字" * 8_333_334)
+    assert "25 MB" in messages(app)
+
+
+def test_explore_reads_an_upload_without_the_pasted_text_and_keeps_that():
+    app = visit("explore", view="Senses of a word", corpus="Your own", explored="A pasted bank.")
+
+    def lines():
+        return [line["left"].strip() for line in drawn(app, "lines")["lines"]]
+
+    upload(app, {"a.txt": b"An uploaded bank."})
+    assert lines() == ["An uploaded"]
+    labelled(app.button, r"a\.txt").click().run()
+    assert lines() == ["A pasted"]
+
+
+def test_exercises_asks_before_a_file_replaces_typing_and_not_before():
+    app = upload(visit("exercises"), {"a.txt": b"We missed the bus."})
+    upload(app, {"b.txt": b"We caught the train."})
+    assert text_in(app, "passage") == "We caught the train."
+    assert "take its place" not in messages(choose(app, passage="We caught the last train."))
+
+    for answer, text in [("Keep", "We caught the last train."), ("Replace", "We walked home.")]:
+        upload(app, {"c.txt": b"We walked home."})
+        assert text_in(app, "passage") == "We caught the last train."
+        labelled(app.button, f"{answer} my text").click().run()
+        assert text_in(app, "passage") == text and "take its place" not in messages(app)

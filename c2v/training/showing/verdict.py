@@ -25,8 +25,6 @@ _LOW_RATE_SHARE = 0.1  # of the base preset's rates
 _HIGH_RATE_MULTIPLE = 5  # of the tiny preset's
 _GENERAL_KEPT = 0.9  # of the starting model's right answers to general blanks; less is forgetting
 
-validation_curve = Run.curve
-
 
 @dataclass(frozen=True)
 class Verdict:

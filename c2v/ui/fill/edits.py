@@ -9,19 +9,12 @@ from c2v.text import blanks
 from c2v.text.blanks import Edit, Text
 from c2v.ui.inputs import BLANK
 
-_LAST_WORD = regex.compile(r"\S+(?=\s*$)")  # of an insertion, which can be "ill not" after "w"
 _GLUES = regex.compile(r"[\p{Cased}\d_]")
 
 
-def kept(model: Model, text: Text, words: Sequence[str], bracketed: bool = False) -> str:
-    """Return the typed text with these words in its blanks, as a person would write them.
-
-    With `bracketed`, the first stays a slot.
-    """
-    first, *others = _insertions(model, text, words)
-    if bracketed:
-        first = first._replace(text=_LAST_WORD.sub(r"[\g<0>]", first.text))
-    return _applied(text.typed, [first, *others])
+def kept(model: Model, text: Text, words: Sequence[str]) -> str:
+    """Return the typed text with these words in its blanks, as a person would write them."""
+    return _applied(text.typed, _insertions(model, text, words))
 
 
 def blanked(model: Model, text: Text, words: Sequence[str], start: int, end: int) -> str:

@@ -58,22 +58,16 @@ class Question:
         has_chances = bool(self.fillings) and not self.options.by_cosine(self.model)
         return has_chances and max(one.probability or 0 for one in self.fillings) < _STANDS_OUT
 
-    def kept(self, index: int, bracketed: bool = False) -> str:
+    def kept(self, index: int) -> str:
         """Return the text that a click on this answer puts in the box."""
         assert self.asked
-        return edits.kept(self.model, self.asked, self.fillings[index].words, bracketed)
+        return edits.kept(self.model, self.asked, self.fillings[index].words)
 
     def write(self, new: str) -> None:
         """For a click on what was drawn for this question: replace its text, unless retyped."""
         if box.typed(self.key, self.typed) == self.typed:
             before = None if blanks.has_slot(new) else self.meant
             chosen.put(**{self.key: new, f"{self.key}_was": before})
-
-    def marked(self) -> str:
-        """Return the typed text, with a kept answer in brackets, so that its slot is not lost."""
-        if self.meant == self.typed or self.place is None:
-            return self.meant
-        return self.kept(self.place, bracketed=True)
 
     def hint(self) -> str:
         """Return what the visitor should know about the typed text, or ""."""
@@ -116,6 +110,7 @@ def _ask(
 ) -> Question:
     """Fill the blanks of a text or, if that is refused, of the last one that was not."""
 
+    @functools.cache
     def read(text: str) -> Text:
         return model.codec.parse(text, need_slot=False)
 

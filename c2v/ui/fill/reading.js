@@ -44,6 +44,5 @@ export default function ({ data: [data], parentElement, setTriggerValue }) {
   figure.style.setProperty("--characters", length);
   figure.className = data.large ? `large ${size}` : "";
   figure.classList.toggle("guess", data.isGuess);
-  figure.classList.toggle("typing", data.isTyping);
   figure.classList.toggle("laned", cells.some((cell) => cell.lane));
 }

@@ -101,7 +101,6 @@ def draw(question: Question, key: str, large: bool = False) -> None:
         "large": large,
         "clickable": text.typed == question.meant,
         "isGuess": question.is_doubtful() or question.place != 0,
-        "isTyping": show.is_typing(),
     }
     components.mount(__file__, f"{key}_sentence", data, clicked)
 

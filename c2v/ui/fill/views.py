@@ -44,8 +44,8 @@ def _answers(models: dict[str, Model], wanted: Options, typed: str) -> None:
                 about = show.steady("shading", lambda: reading.caption(question))
                 st.caption(show.plain(about))
                 how = shell.page("how")
-                marked = show.steady("marked", question.marked)
-                st.page_link(how, query_params=chosen.address_of(how, marked))
+                linked = show.steady("link", lambda: chosen.address_of(how, question.meant))
+                st.page_link(how, query_params=linked)
     else:
         places = []
         for column, (key, one) in zip(st.columns(len(each)), each.items(), strict=True):

@@ -7,11 +7,10 @@ from typing import Any
 import streamlit as st
 
 from c2v.lessons import learning, order
-from c2v.ui import show
+from c2v.ui import held, show
 from c2v.ui.how import picture
 from c2v.ui.how.scene import Scene
 
-_STATE = "_how_learning"
 _LOSSES_LISTED = 8
 _ROOM = 5.0  # on the axis, past the scores at the start
 _LEAST_REACH = 10.0  # of the axis on each side of 0, so that both its captions fit
@@ -21,7 +20,6 @@ _LEAST_REACH = 10.0  # of the axis on each side of 0, so that both its captions 
 class _Lesson:
     """How far a visitor has come with one sentence and one draw of noise words."""
 
-    key: object
     seed: int
     scratch: learning.Scratch
     first_scores: list[float]
@@ -38,11 +36,10 @@ def part(scene: Scene) -> None:
     def begin(seed: int) -> None:
         scratch = learning.scratch(scene.engine, scene.query, true_word, seed)
         scores = scratch.scores().tolist()
-        st.session_state[_STATE] = _Lesson(scene.key(), seed, scratch, scores, [scratch.loss()])
+        held.put("lesson", _Lesson(seed, scratch, scores, [scratch.loss()]), of=scene.key())
 
-    if _STATE not in st.session_state or st.session_state[_STATE].key != scene.key():
+    while (lesson := held.get("lesson", None, of=scene.key())) is None:
         begin(seed=1)
-    lesson: _Lesson = st.session_state[_STATE]
 
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button("Take a step", on_click=lesson.step, type="primary", icon=":material/step:")

@@ -9,11 +9,11 @@ from c2v.api import Model
 from c2v.lessons import order
 from c2v.lessons.order import Order
 from c2v.text.tokeniser import is_word
+from c2v.ui import held
 from c2v.ui.how import picture
 from c2v.ui.how.scene import Scene
 
 _ANSWERS = 5
-_STATE = "_how_order"
 
 
 def part(scene: Scene) -> None:
@@ -32,7 +32,7 @@ def part(scene: Scene) -> None:
             # A click can come late, from the picture of a longer sentence.
             places = [place for place in as_typed if place in click]
             new = order.swapped(current, *places) if len(places) == 2 else current
-        st.session_state[_STATE] = (scene.key(), new)
+        held.put("order", new, of=scene.key())
 
     # Over the whole sentence. With a window, a word that left it would change the average.
     baseline = scene.model.baseline(window=None)
@@ -63,10 +63,8 @@ def part(scene: Scene) -> None:
 
 def _current(scene: Scene, movable: list[int]) -> Order:
     """The order that the visitor made, or for a new sentence, its most telling swap."""
-    key, kept = st.session_state.get(_STATE, (None, ()))
-    if key == scene.key():
-        return tuple(kept)
-    return order.telling_swap(scene.model.encoder, scene.query, movable)
+    made: Order = held.get("order", (), of=scene.key())
+    return made or order.telling_swap(scene.model.encoder, scene.query, movable)
 
 
 def _tokens(scene: Scene, shown: Order, current: Order) -> list[dict[str, Any]]:

@@ -62,13 +62,13 @@ def form() -> None:
 
 def _start_name() -> str:
     options = [_NOTHING, *names.models()]
-    if gone := chosen.gone("start_from", options):
-        chosen.put(start_from=None)
+    if chosen.get("start_from", "") not in ("", *options):
+        starting.drop_ticket()  # so a click on Start goes unheeded, rather than train from nothing
+    gone = chosen.gone("start_from", options)
     about = "A model that you continue keeps most of what it knows, and gains your text's words."
     with st.container():
         name = inputs.one_of("Start from", options, "start_from", help=about)
-        if gone:  # and a click on Start goes unheeded, rather than train from nothing
-            starting.drop_ticket()
+        if gone:
             note = f"The model {quoted(gone)} has been deleted. Choose what to start from."
             st.warning(show.plain(note), icon=":material/link_off:")
     return name

@@ -12,7 +12,7 @@ from c2v.training.running.runs import Run
 from c2v.training.showing import probes, timeline, verdict
 from c2v.training.showing.probes import Probe
 from c2v.training.showing.timeline import Answer, Moment
-from c2v.ui import box, chosen, inputs, shell, show
+from c2v.ui import box, chosen, held, inputs, shell, show
 from c2v.ui.memo import Memo
 from c2v.ui.train import curves
 from c2v.ui.train.actions import Shown
@@ -179,13 +179,13 @@ def _adding(shown: Shown) -> None:
         return
     # A try checks the run's whole text, so a refused one is not made again at each live redraw.
     attempt = (key, typed, probes.of(shown.run))
-    refused, reason = st.session_state.get("_refused_probe", (None, ""))
-    if attempt != refused:
+    reason = held.get("refusal", "", of=attempt)
+    if not reason:
         try:
             probes.add(shown.checked(), typed)
         except C2VError as error:
             reason = str(error)
-            st.session_state["_refused_probe"] = (attempt, reason)
+            held.put("refusal", reason, of=attempt)
         else:
             chosen.put(**{key: None})
             st.rerun()

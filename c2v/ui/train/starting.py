@@ -11,7 +11,7 @@ from c2v.backend import devices
 from c2v.settings import Settings
 from c2v.training.preparing.corpus import Corpus
 from c2v.training.running import estimate, memory
-from c2v.ui import inputs, shell, show
+from c2v.ui import held, inputs, shell, show
 from c2v.ui.memo import Memo
 
 LIVE_VALIDATIONS = 12  # enough for a curve, and for the probes' answers to change
@@ -50,12 +50,12 @@ def expected_time(
 
 def ticket() -> str:
     """The part of a start button's key that makes it good for one start."""
-    return st.session_state.setdefault("_ticket", uuid.uuid4().hex)
+    return held.get("ticket", uuid.uuid4().hex)
 
 
 def drop_ticket() -> None:
     """Give the start buttons new keys, so that a click on an old one goes unheeded."""
-    st.session_state.pop("_ticket", None)
+    held.put("ticket", uuid.uuid4().hex)
 
 
 def start_once(start: Callable[[], dict[str, str]]) -> None:
@@ -66,12 +66,12 @@ def start_once(start: Callable[[], dict[str, str]]) -> None:
     """
     with st.spinner("Starting"):
         values = _started.get(ticket(), start)
-    st.session_state["_used_ticket"] = ticket()
+    held.put("used ticket", ticket())
     shell.go("train", **values)
 
 
 def renew_ticket() -> None:
     """Replace a used ticket, and draw the page again. Call it when no start button was clicked."""
-    if st.session_state.get("_used_ticket") == ticket():
+    if held.get("used ticket", "") == ticket():
         drop_ticket()
         st.rerun()

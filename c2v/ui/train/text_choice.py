@@ -15,7 +15,6 @@ from c2v.ui import inputs, uploads
 
 _SAMPLE = "State of the Union speeches"
 _WAYS = ("Sample", "Upload", "Paste")
-_PASTE_HEIGHT = 130
 
 
 class PreparedText(NamedTuple):
@@ -34,7 +33,7 @@ def choose() -> list[Source]:
         return uploads.sources("training_files")
     if way == "Paste":
         label = f"At least {MIN_TRAINING_TOKENS:,} words: about three pages"
-        return uploads.pasted_source(uploads.pasted_text(label, "pasted", _PASTE_HEIGHT))
+        return uploads.pasted_source(uploads.pasted_text(label, "pasted"))
     st.caption(samples.SPEECHES_CREDIT)
     return [Source(samples.speeches())]
 

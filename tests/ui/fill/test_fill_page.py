@@ -6,7 +6,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 from toys import train_small
-from visiting import BAD_TEXTS, captions, choose, drawn, messages, text_in, visit
+from visiting import BAD_TEXTS, address, captions, choose, drawn, messages, text_in, visit
 
 from benchmarks.driver import faint_text, settle
 from c2v.api import Model
@@ -59,7 +59,7 @@ OUTCOMES = [
     ("Type `[]` or `___` where a word is missing", False),
     ("unmatched [", False),
     ("", True),
-    ('does not know "qq"', True),
+    ("It knows English", True),
     ("too many blanks", False),
     ("1,002 tokens", False),
     ("", True),
@@ -75,6 +75,7 @@ def test_bad_text_keeps_the_last_answer_under_a_quiet_hint(bundled, state, box, 
     for text, (hint, answered) in zip(BAD_TEXTS, OUTCOMES, strict=True):
         if box == "second" and text == "[a] [b]":
             hint, answered = "has 2 slots", False
+        text = "?!" if text == "no blank" else text  # since a word would become the blank
         typing(app, text, box)
         last = text if answered else last
         assert labels(app, key) == expected(bundled, last), text
@@ -87,7 +88,7 @@ def test_bad_text_keeps_the_last_answer_under_a_quiet_hint(bundled, state, box, 
 def test_words_that_differ_name_their_sentences_once_those_are_not_the_typed_ones():
     app = visit("fill", mode="Compare two")
     assert not messages(app)
-    typing(app, "No blank yet", "first")
+    typing(app, "An open [ bracket", "first")
     assert all(text in messages(app) for text in examples.SENSES)
 
 
@@ -102,22 +103,84 @@ def test_answer_before_nt_is_listed_as_a_whole_word(bundled):
         assert bundled.codec.listed(bundled.codec.parse(typed), words) == listed
 
 
+def chosen_answer(app):
+    return labels(app)[drawn(app, "own_answers")["chosen"]]
+
+
+def blanked_word(app):
+    cells = drawn(app, "own_sentence")["cells"]
+    return next((cell["text"] for cell in cells if cell["kind"] == "answer"), None)
+
+
+def test_bars_are_on_a_true_scale(bundled):
+    lengths = [row["length"] for row in drawn(visit("fill"), "own_answers")["rows"]]
+    assert lengths == pytest.approx([one.probability for one in bundled.fill(examples.OPENING, 8)])
+
+
 @pytest.mark.parametrize(
-    ("typed", "words", "marked"),
-    [
-        ("___ am here.", ["i"], "[I] am here."),
-        (
-            "He ___ his eyes and fell ___.",
-            ["shut", "asleep"],
-            "He [shut] his eyes and fell asleep.",
-        ),
-        ("I wo[] go.", ["not"], "I will [not] go."),
-        ("My father ___ car.", ["'s"], "My father['s] car."),
-    ],
+    ("text", "is_open"), [("She works as a ___.", True), ("She shook ___ head.", False)]
 )
-def test_kept_answer_can_stay_a_slot(bundled, typed, words, marked):
-    assert edits.kept(bundled, bundled.codec.parse(typed), words, bracketed=True) == marked
-    assert bundled.codec.parse(marked).only_slot().words == (words[0],)
+def test_page_admits_when_no_word_stands_out(text, is_open):
+    app = visit("fill", q=text)
+    assert ("No word stands out" in captions(app)) == is_open
+    assert drawn(app, "own_sentence")["isGuess"] == is_open
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Nous mangeons des ___ chaque dimanche.", "Gestern kaufte er ___ Bücher.", "我想吃[]。"],
+)
+def test_another_language_is_named_as_such_and_gets_no_spellings(text):
+    said = captions(visit("fill", q=text))
+    assert "knows English" in said and "Train" in said and "did you mean" not in said
+
+
+def test_two_misspellings_do_not_make_a_sentence_foreign():
+    said = captions(visit("fill", q="I did not recieve the ___ untill the next day."))
+    assert "did you mean receive" in said and "knows English" not in said
+
+
+def test_sentence_with_no_blank_gets_one_on_a_telling_word(bundled):
+    text = "The pupils forgot to do their homework again."
+    app = visit("fill", q=text)
+    word = blanked_word(app)
+    assert word.lower() not in bundled.vocab.function_words and f'at "{word}"' in captions(app)
+    assert labels(app) == expected(bundled, text.replace(word, "___"))
+    assert sentence(app) == text_in(app, "q") == text
+
+
+@pytest.mark.parametrize("text", ["Hello", "It is", "I don't.", r"A \[red\] car", "U.S. pen-pal"])
+def test_any_few_words_get_answers_and_stay_as_typed(text):
+    app = visit("fill", q=text)
+    assert labels(app) and sentence(app) == text.replace("\\", "")
+
+
+def test_remarks_and_the_chosen_blank_wait_until_the_typing_rests():
+    start = "The pupils did their homework in the"
+    app = visit("fill", q=start)
+    said, word = captions(app), blanked_word(app)
+    for end in (" kit", " kitc", " kitchen cupboard qzx"):
+        choose(app, is_typing=True, q=start + end)
+        assert (captions(app), blanked_word(app), sentence(app)) == (said, word, start + end)
+    assert 'does not know "qzx"' in captions(choose(app, q=start + end))
+
+
+def test_long_sentence_is_answered_at_each_key_and_shaded_at_rest(bundled):
+    text = "After the guests had all gone home, " * 3 + "she poured the ___ into a glass."
+    app = visit("fill")
+    for is_typing in (True, False):
+        cells = drawn(choose(app, is_typing=is_typing, q=text), "own_sentence")["cells"]
+        assert labels(app) == expected(bundled, text)
+        assert any(cell["strength"] for cell in cells) != is_typing
+
+
+def test_link_after_a_kept_answer_shows_the_same_list_until_the_sentence_changes(bundled):
+    asked = "He ___ his eyes and fell ___."
+    kept = bundled.fill(asked, 8)[1]
+    app = visit("fill", q=kept.sentence, q_was=asked)
+    assert labels(app) == expected(bundled, asked) and chosen_answer(app) == " · ".join(kept.words)
+    assert sentence(app) == kept.sentence and "q_was" in address(app)
+    assert "q_was" not in address(typing(app, "We ___ home."))
 
 
 def test_link_to_a_bad_text_gives_a_hint_and_no_answers():
@@ -175,14 +238,14 @@ def test_shading_has_the_sign_and_size_of_each_words_effect(bundled):
             assert factor == pytest.approx(2.71828 ** abs(effect), rel=0.05)
 
 
-def test_full_stop_after_the_blank_does_not_dwarf_the_words(monkeypatch):
+def test_full_stop_gets_no_bar_and_no_number(monkeypatch):
     def explain(model, text, word, method):
         return [Influence("It", 0, 2, -1.5), Influence("is", 3, 5, 3), Influence(".", 9, 10, 9)]
 
     monkeypatch.setattr(Model, "explain", explain)
     cells = drawn(visit("fill", q="It is ___."), "own_sentence")["cells"]
-    assert [cell["strength"] for cell in cells] == [-0.5, 1, 0, 1]
-    assert [cell["note"] for cell in cells] == ["÷4.5", "×20", "", "×8,100"]
+    assert [cell["strength"] for cell in cells] == [-0.5, 1, 0, 0]
+    assert [cell["note"] for cell in cells] == ["÷4.5", "×20", "", ""]
 
 
 def test_sentence_reads_as_a_person_would_write_it(bundled):
@@ -261,6 +324,11 @@ def test_answers_follow_fast_typing_and_the_box_loses_nothing(page, server, bund
         listed.nth(index).click()
         expect(box).to_have_value(bundled.fill(moved, 8)[index].sentence)
         expect(page.locator(".chosen .label")).to_have_text(expected(bundled, moved)[index])
+    page.wait_for_url(re.compile("q_was"))
+    settle(page)
+    page.reload()
+    expect(listed).to_have_text(expected(bundled, moved))
+    expect(page.locator(".chosen .label")).to_have_text(expected(bundled, moved)[2])
 
     marked_up = "**a** <b>qzxv</b> :smile: $x$ www.a.org is the ___."
     box.fill(marked_up)
@@ -269,6 +337,24 @@ def test_answers_follow_fast_typing_and_the_box_loses_nothing(page, server, bund
     settle(page)
     page.get_by_role("link", name="Score").click()
     expect(page.get_by_label("Sentence with one blank")).to_have_value(marked_up)
+
+
+def test_click_on_another_word_puts_the_hidden_one_back(page, server):
+    page.goto(f"{server.url}/?q=The pupils did their homework today.")
+    page.get_by_role("button", name="their", exact=True).click(timeout=300_000)
+    box = page.get_by_label("Sentence", exact=True)
+    expect(box).to_have_value("The pupils did ___ homework today.")
+
+
+def test_side_by_side_keeps_its_picker_in_view_and_reranking_is_under_more(page, server):
+    page.set_viewport_size({"width": 1366, "height": 768})
+    page.goto(f"{server.url}/?versus=true")
+    page.locator(".answer").last.wait_for(timeout=300_000)
+    settle(page)
+    expect(page.get_by_role("combobox", name="With")).to_be_in_viewport(ratio=1)
+    expect(page.get_by_text("Without re-ranking")).to_be_hidden()
+    page.get_by_text("More", exact=True).click()
+    expect(page.get_by_text("Without re-ranking")).to_be_visible()
 
 
 def test_compare_survives_a_click_and_is_readable_on_a_dark_phone(page, server, bundled):

@@ -300,7 +300,7 @@ def test_a_long_text_is_read_in_parts_that_end_with_a_sentence():
     assert app.number_input[0].value == 2
     for name in ("one", "two"):
         app.number_input[0].set_value(2).run()
-        uploader = app.file_uploader(key="proofread_files")
+        uploader = app.file_uploader[0]
         uploader.set_value([(f"{name}.txt", (text + name).encode(), "text/plain")]).run()
         assert app.number_input[0].value == 1
 
@@ -308,7 +308,7 @@ def test_a_long_text_is_read_in_parts_that_end_with_a_sentence():
 def test_a_document_is_read_to_its_end():
     text = "We walked home in the rain. " * 4000 + "I did not recieve it."
     app = visit("score", task="Proofread")
-    app.file_uploader(key="proofread_files").set_value([("a.txt", text.encode(), "text/plain")])
+    app.file_uploader[0].set_value([("a.txt", text.encode(), "text/plain")])
     last = len(proofread.parts(text))
     assert shaded(app.run().number_input[0].set_value(last).run()) == ["recieve"]
 
