@@ -1,4 +1,4 @@
-"""Record the run that the Train page replays: the page's own first run, with nothing changed.
+"""Record the run that the Train page replays: the page's own first run, with our own probes.
 
 Usage: python -m benchmarks.recording
 """
@@ -13,10 +13,17 @@ from c2v.settings import PRESETS
 from c2v.training.preparing.corpus import prepare
 from c2v.training.running import planning
 from c2v.training.running.execution import execute
-from c2v.training.showing import verdict
+from c2v.training.showing import probes, verdict
 from c2v.ui.train import recording, starting
 
 _FILES = ("run.json", "metrics.jsonl", "probes.json", "timeline.jsonl")
+_PROBES = (
+    "Our schools [have] become better.",
+    "We must reduce the national [debt].",
+    "I ask the [Congress] to pass this bill.",
+    "Prices have risen in [recent] years.",
+    "We want peace with all [nations].",
+)
 
 
 def main() -> None:
@@ -31,6 +38,9 @@ def main() -> None:
         min_validations=starting.LIVE_VALIDATIONS,
         device="cpu",
     )
+    probes.save(run, [])
+    for sentence in _PROBES:
+        probes.add(run, sentence)
     with run.claimed():
         execute(run)
     recording.RUN.folder.mkdir(exist_ok=True)

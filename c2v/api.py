@@ -166,7 +166,7 @@ class Model:
         elif not is_cosine and prior != 1 and not self.engine.prior.any():
             fillings.note = f"{self.name} has no word counts, so it cannot favour telling words."
         if len(parsed.sentences) > 1 and not self.engine.calibrated:
-            fillings.note += " Only a blank's own sentence was read."
+            fillings.note = f"{fillings.note} Only a blank's own sentence was read.".strip()
         return _with_hints_noted(fillings, slots)
 
     def best_words(self, text: str, rerank: bool = True) -> list[str]:
@@ -392,8 +392,9 @@ class Model:
 
 def _with_hints_noted(results: Results[Row], slots: list[Slot]) -> Results[Row]:
     hints = "".join(markup.hint(slot.sentence.text, slot.start, slot.end) for slot in slots)
-    note = f"{quoted(hints)} was taken as a hint; put \\ in front of it to have it read as text."
-    results.note = " ".join(f"{hints and note} {results.note}".split())
+    if hints:
+        advice = "put \\ in front of it to have it read as text"
+        results.note = f"{quoted(hints)} was taken as a hint; {advice}. {results.note}".strip()
     return results
 
 
