@@ -39,6 +39,9 @@ _WATCH = """([key, start, end]) => {
   });
 }"""
 
+_IS_ANSWERED = """[...document.querySelectorAll(".st-key-own_sentence *")]
+  .some((element) => element.shadowRoot?.querySelector(".answer"))"""
+
 
 def typing_wait(page: Page, sentence: str, label: str, key: str, delay: int) -> float:
     """Type a sentence, and return the milliseconds from its last key to its answer."""
@@ -55,8 +58,7 @@ def start(browser: Browser, home: Path) -> tuple[float, float]:
     cache = {"NUMBA_CACHE_DIR": str(home / "numba")}
     with driver.serve(home, env=cache) as server, browser.new_page() as page:
         page.goto(server.url)
-        while not page.locator(".answer").count():  # Playwright's own wait looks too seldom
-            time.sleep(0.02)
+        page.wait_for_function(_IS_ANSWERED)  # at each frame, where a locator looks too seldom
         seconds = time.perf_counter() - began
         driver.settle(page)
         return seconds, psutil.Process(server.pid).memory_info().rss / 1e6
@@ -67,7 +69,7 @@ def main(home: Path) -> None:
     with driver.chromium() as browser:
         starts = [start(browser, home / str(number)) for number in range(STARTS)]
         seconds, megabytes = map(statistics.median, zip(*starts, strict=True))
-        report.figure("start to first answer, s", seconds, at_most=2.4)
+        report.figure("start to first answer, s", seconds, at_most=2.2)
         report.figure("the server's memory, MB", megabytes, at_most=400)
 
         with driver.serve(home) as server, browser.new_page() as page:

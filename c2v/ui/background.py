@@ -84,14 +84,15 @@ def awaited() -> list[Job[Any]]:
 
 def follow() -> None:
     """End a run: start what it lacked, and show the progress. Any sooner would slow the run."""
-    for job in awaited():
-        watch(job)
+    if awaited():
+        watch(*awaited())
 
 
 @st.fragment(run_every=_TICK_SECONDS)
-def watch(job: Job[Any]) -> None:
-    """Start a job when its turn comes, and show its progress. Then draw the whole page again."""
-    if job.outcome.done():
-        st.rerun()
-    job.start()
-    st.progress(job.share, job.label)
+def watch(*jobs: Job[Any]) -> None:
+    """Start each job in its turn, and show the first one's progress. Redraw all when one ends."""
+    for job in jobs:
+        if job.outcome.done():
+            st.rerun()
+        job.start()
+    st.progress(jobs[0].share, jobs[0].label)

@@ -159,7 +159,7 @@ def _box(
     st.file_uploader(label, kinds or None, several, box_key, about, on_change=take)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         if files:
-            st.caption("In use:", width="content")
+            st.caption("To be read:", width="content")
         for file in files:
             name = show.plain(file.name)
             st.button(name, file.id, "Remove it", remove, (file,), icon=":material/close:")

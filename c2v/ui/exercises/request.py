@@ -35,9 +35,11 @@ class Request(NamedTuple):
 
 
 def draw(model: Model) -> Request:
-    typed_in = st.container()
+    typed_in, question = st.container(), st.container()
     with st.expander("Upload a document", icon=":material/upload:"), show.errors(stop=False):
-        _take(uploads.document_text(_FILES))
+        document = uploads.document_text(_FILES)
+        with question:
+            _take(document)
     with typed_in:
         example = own_examples.prose(EXAMPLE, model)
         text = box.draw("Your text", "passage", example, live=False, rows=8, labelled=True)
@@ -79,7 +81,7 @@ def _take(document: str) -> None:
     if chosen.get("passage", "").strip() in ("", document, held.get("document", "")):
         replace()
     else:
-        st.warning("The box above holds a text of your own. Should this file take its place?")
+        st.warning("The box above holds a text of your own. Should the file take its place?")
         with st.container(horizontal=True):
             st.button("Replace my text", on_click=replace)
             st.button("Keep my text", on_click=uploads.forget, args=[_FILES])

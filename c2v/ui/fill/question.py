@@ -83,8 +83,8 @@ class Question:
         unknown = show.unknown_note(self.model, words, "It reads such a word as a gap.")
         if self.meant == self.typed:
             return unknown
-        hidden = quoted(" ".join(self.model.codec.listed(text, self.words())))
-        return f"With no blank in the sentence, the model guesses at {hidden}. {unknown or _MOVE}"
+        hidden = quoted(" … ".join(self.model.codec.listed(text, self.words())))
+        return f"There is no blank, so these are for the place of {hidden}. {unknown or _MOVE}"
 
 
 def ask(

@@ -144,7 +144,7 @@ def test_sentence_with_no_blank_gets_one_on_a_telling_word(bundled):
     text = "The pupils forgot to do their homework again."
     app = visit("fill", q=text)
     word = blanked_word(app)
-    assert word.lower() not in bundled.vocab.function_words and f'at "{word}"' in captions(app)
+    assert word.lower() not in bundled.vocab.function_words and f'of "{word}"' in captions(app)
     assert labels(app) == expected(bundled, text.replace(word, "___"))
     assert sentence(app) == text_in(app, "q") == text
 
