@@ -33,7 +33,7 @@ def test_every_imported_library_is_declared():
 
 def test_requirements_pin_each_dependency_within_its_range():
     lines = (ROOT / "requirements.txt").read_text().splitlines()
-    pairs = (line.split("==") for line in lines if not line.startswith("#"))
+    pairs = (line.partition(";")[0].split("==") for line in lines if not line.startswith("#"))
     pins = {Requirement(name).name: version for name, version in pairs}
     assert pins.keys() == {requirement.name for requirement in REQUIRED}
     assert all(pins[requirement.name] in requirement.specifier for requirement in REQUIRED)

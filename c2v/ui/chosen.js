@@ -82,7 +82,7 @@ class Visit {
   delayDownload(event) {
     const button = event.target.closest?.("[data-testid=stDownloadButton] button");
     const isIdle = document.querySelector("[data-test-script-state=notRunning]");
-    if (!button || (isIdle && this.answered === this.count)) return;
+    if (!button || (isIdle && this.answered === this.count && !window.c2vIsSaving)) return;
     event.stopPropagation();
     setTimeout(() => button.click(), 100);
   }

@@ -30,11 +30,15 @@ if (edits && Object.entries({ choices, tab: choices, edits }).every(save)) {
 export default function ({ data: [data], parentElement, setTriggerValue }) {
   if (parentElement.run === data.run) return; // Streamlit drew it again
   parentElement.run = data.run;
+  window.c2vIsSaving = false;
   const asked = Object.entries(data.changes).filter(([, changes]) => hasKeys(changes));
   const done = asked.filter(save);
   const refused = done.length < asked.length;
   const held = () => Object.fromEntries(Object.keys(data.changes).map((name) => [name, read(name)]));
-  const answer = () => setTriggerValue("clicked", { done: Object.fromEntries(done), refused, held: held() });
+  const answer = () => {
+    window.c2vIsSaving = true; // the page will run again, and withdraw this run's downloads
+    setTriggerValue("clicked", { done: Object.fromEntries(done), refused, held: held() });
+  };
   const hasNews = !data.hasAnswered && Object.values(held()).some(hasKeys);
   if (done.length || hasNews || refused !== data.hasRefused) answer();
   window.onstorage = ({ key }) => key === "c2v-labels" && answer(); // from another tab
