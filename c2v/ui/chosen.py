@@ -182,14 +182,14 @@ def _visit() -> _Visit:
 
 def _keep(visit: _Visit, key: str, value: object) -> None:
     visit.unnamed.discard(key)
-    places = (visit.values, shelves.get(shelves.TAB), shelves.get(shelves.CHOICES))
-    for place in places:
+    stored = (shelves.get(shelves.TAB), shelves.get(shelves.CHOICES))
+    for place in (visit.values, *stored):
         place.pop(key, None)
     if value is not None:
         visit.values[key] = text = _spelt(value)
         if _is_stored(key, text) and len(text) <= _MAX_STORED_CHARACTERS:
-            for place in places:
-                place[key] = text
+            for shelf in stored:
+                shelf[key] = text
 
 
 def _is_stored(key: str, text: str) -> bool:

@@ -94,9 +94,10 @@ def settled(typed: str, key: str, check: Callable[[str], object]) -> Settled:
     try:
         check(typed)
     except C2VError as error:
-        with contextlib.suppress(C2VError):
-            check(held.get(last, typed))  # again, since the model may have changed
-            return Settled(held.get(last, typed), str(error))
+        if (earlier := held.get(last, None)) is not None:
+            with contextlib.suppress(C2VError):
+                check(earlier)  # again, since the model may have changed
+                return Settled(earlier, str(error))
         return Settled(None, str(error))
     held.put(last, typed)
     return Settled(typed, "")

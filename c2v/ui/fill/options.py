@@ -66,5 +66,4 @@ def controls(model: Model) -> Options:
             "with each of the best answers in place. This turns both off.",
         )
         unfiltered = inputs.unfiltered()
-    options = Options(top_k, method, prior=1 - telling, rerank=not plain, unfiltered=unfiltered)
-    return options
+    return Options(top_k, method, prior=1 - telling, rerank=not plain, unfiltered=unfiltered)

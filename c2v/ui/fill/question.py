@@ -22,6 +22,7 @@ _NOT_ENGLISH = (
 )
 _STANDS_OUT = 0.2  # below it, the first answer to an everyday blank is more often wrong than right
 _fillings: Memo[tuple[Results[Filling], float]] = Memo(32)
+_telling: Memo[tuple[str, str]] = Memo(32)
 
 
 @dataclass(frozen=True)
@@ -135,7 +136,11 @@ def _ask(
 
 def _with_blank(model: Model, key: str, typed: str) -> str:
     """Put a telling word of a text with no blank in brackets. It stays put during the typing."""
-    before, word = show.steady(f"telling {key}", lambda: _telling_word(model, typed))
+
+    def find() -> tuple[str, str]:
+        return _telling.get((model.fingerprint, typed), lambda: _telling_word(model, typed))
+
+    before, word = show.steady(f"telling {key}", find)
     after = typed[len(before + word) :]
     is_there = word and typed.startswith(before + word) and not after[:1].isalpha()
     return f"{before}[{word}]{after}" if is_there and not blanks.has_slot(typed) else typed
