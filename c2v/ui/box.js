@@ -60,7 +60,7 @@ class Box {
   }
 }
 
-export default function ({ data: [data], parentElement }) {
+function mounted({ data, parentElement }) {
   const box = (parentElement.box ??= new Box(parentElement, data.rows));
   box.update(data);
   return () => box.input.isConnected || box.send(); // it has left the page

@@ -88,13 +88,12 @@ class Visit {
   }
 }
 
-export default function (mount) {
+function mounted(mount) {
   const visit = (window.c2vVisit ??= new Visit());
-  const [data] = mount.data;
-  const { line } = data;
+  const { line } = mount.data;
   const isNew = visit.lines[line]?.parentElement !== mount.parentElement;
   visit.lines[line] = mount;
-  visit.hear(data);
+  visit.hear(mount.data);
   if (isNew && line === "page" && visit.unheard().length) {
     mount.setStateValue("messages", visit.unheard()); // the old line may have lost them
   }

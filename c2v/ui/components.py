@@ -1,11 +1,14 @@
 """c2v's own small components. Each is a module with a .js file of its name, and most a .css.
 
-A component's script has two ways to speak. A click is the trigger "clicked", which Streamlit drops
-if another action follows at once. What must not be lost is a message: it has an `id`, and stays in
-the state "messages", which comes with every action.
+A script defines `mounted`, which components.js calls with each new data. It has two ways to speak.
+A click is the trigger "clicked", which Streamlit drops if another action follows at once. What must
+not be lost is a message: it has an `id`, and stays in the state "messages", which comes with every
+action.
 """
 
 import functools
+import itertools
+import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, Literal
@@ -15,6 +18,7 @@ import streamlit as st
 from c2v.ui import held, show
 
 OnMessage = Callable[[dict[str, Any]], object]
+_stamps = itertools.count(int(time.time() * 1e6))  # so that they also rise through a restart
 
 
 def mount(
@@ -36,6 +40,8 @@ def mount(
         if on_click and value is not None:
             on_click(value)
 
+    stamp = held.get(f"stamp {key}", 0, of=data) or next(_stamps)
+    held.put(f"stamp {key}", stamp, of=data)
     component = st.components.v2.component(
         f"c2v_{path.parent.name}_{path.stem}",
         css=_source(path.with_suffix(".css")),
@@ -43,7 +49,7 @@ def mount(
     )
     component(  # In a dict Streamlit would look for data frames, and import pandas to do so.
         key=key,
-        data=[data],
+        data=[data, stamp],
         width=width,
         on_clicked_change=clicked,
         on_messages_change=lambda: None,
@@ -69,5 +75,6 @@ def _receivers() -> dict[str, OnMessage]:
 
 @functools.cache
 def _source(path: Path) -> str | None:
-    files = (file for file in (path.with_stem("shared"), path) if file.exists())
+    ending = Path(__file__).with_suffix(path.suffix)
+    files = (file for file in (path.with_stem("shared"), path, ending) if file.exists())
     return "\n".join(file.read_text(encoding="utf-8") for file in files) or None

@@ -1,7 +1,7 @@
 // A ranked list. Its rows outlast a redraw, so that the bars glide. Text is set through textContent.
 const ROW = '<button><span class="label"></span><span class="track"><i></i></span><span class="note"></span></button>';
 
-export default function ({ data: [data], parentElement, setTriggerValue }) {
+function mounted({ data, parentElement, setTriggerValue }) {
   const list =
     parentElement.querySelector("ol") ?? parentElement.appendChild(document.createElement("ol"));
   list.className = data.small ? "small" : "";

@@ -1,5 +1,5 @@
 // On a narrow screen the menu covers the page, so choosing a page closes it.
-export default function () {
+function mounted() {
   document.onclick = ({ target }) => {
     if (!target.closest('[data-testid="stSidebarNavLink"]')) return;
     document.querySelector('[data-testid="stSidebarCollapseButton"] button')?.click();

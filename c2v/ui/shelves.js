@@ -27,7 +27,7 @@ if (edits && Object.entries({ choices, tab: choices, edits }).every(save)) {
   sessionStorage.removeItem("c2v-exercise");
 }
 
-export default function ({ data: [data], parentElement, setTriggerValue }) {
+function mounted({ data, parentElement, setTriggerValue }) {
   if (parentElement.run === data.run) return; // Streamlit drew it again
   parentElement.run = data.run;
   window.c2vIsSaving = false;

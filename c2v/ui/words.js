@@ -1,5 +1,5 @@
 // Text whose words can be clicked and shaded. It is set through textContent, so markup stays text.
-export default function ({ data: [data], parentElement, setTriggerValue }) {
+function mounted({ data, parentElement, setTriggerValue }) {
   const line =
     parentElement.querySelector("p") ?? parentElement.appendChild(document.createElement("p"));
   line.className = data.size;

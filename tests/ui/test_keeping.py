@@ -280,3 +280,22 @@ def test_note_on_a_deleted_model_outlasts_typing_and_goes_with_a_click():
     for is_typing in (True, False):
         assert "has been deleted" in messages(choose(app, is_typing=is_typing, q=TYPED))
     assert not messages(labelled(app.button, "A fact").click().run())
+
+
+def test_component_never_draws_older_data_over_newer(page):
+    def answers(app):
+        parts = (part.proto for part in app.get("bidi_component"))
+        return next(proto for proto in parts if proto.id.endswith("-own_answers"))
+
+    app = visit("fill")
+    older = answers(app)
+    assert answers(app.run()).json == older.json  # so that nothing is drawn again for nothing
+    newer = answers(choose(app, q="She shook ___ head."))
+    draw_each = """async ([script, ...drawn]) => {
+      const file = new Blob([script], { type: "text/javascript" });
+      const { default: draw } = await import(URL.createObjectURL(file));
+      for (const json of drawn) draw({ data: JSON.parse(json), parentElement: document.body });
+    }"""
+    page.evaluate(draw_each, [newer.js_content, older.json, newer.json, older.json])
+    rows = json.loads(newer.json)[0]["rows"]
+    expect(page.locator(".label")).to_have_text([row["label"] for row in rows])

@@ -26,7 +26,7 @@ function addName(header, item, maxLength) {
   label.onclick = (event) => event.stopPropagation();
 }
 
-export default function ({ data: [data], parentElement, setStateValue, setTriggerValue }) {
+function mounted({ data, parentElement, setStateValue, setTriggerValue }) {
   const list = parentElement.querySelector("ol") ?? add(parentElement, "ol");
   const drawn = JSON.stringify(data.cards.map((card) => ({ ...card, chosen: null })));
   if (list.drawn !== drawn) {

@@ -2,7 +2,7 @@
 // keeps that bar's sentences in sight, and saves the figure that is made for paper.
 const reveal = () => document.querySelector(".st-key-opened")?.scrollIntoView({ block: "nearest" });
 
-export default function ({ data: [data], parentElement, setTriggerValue }) {
+function mounted({ data, parentElement, setTriggerValue }) {
   const box = parentElement.host.closest(".st-key-shares");
   document.querySelector(".st-key-beside_shares").parentElement.style = "position: sticky; top: 4rem";
   if (box.opened !== data.opened) reveal();

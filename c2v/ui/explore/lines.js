@@ -2,7 +2,7 @@
 const ROW = `<i></i><span class="group"></span><span class="left"><span></span></span>
   <b class="word"></b><span class="right"></span><span class="note"></span>`;
 
-export default function ({ data: [data], parentElement, setTriggerValue }) {
+function mounted({ data, parentElement, setTriggerValue }) {
   const list =
     parentElement.querySelector("ol") ?? parentElement.appendChild(document.createElement("ol"));
   list.className = data.brief ? "brief" : "";

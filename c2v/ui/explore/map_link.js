@@ -10,7 +10,7 @@ const links = new WeakMap();
 // The last zoom or rotation. It outlasts a link, which is made anew when the page's layout shifts.
 const last = (window.c2vMapView ??= {});
 
-export default function ({ data: [data], parentElement, setTriggerValue }) {
+function mounted({ data, parentElement, setTriggerValue }) {
   if (!links.has(parentElement)) {
     links.set(parentElement, new Link(parentElement.host.closest(".st-key-map")));
   }

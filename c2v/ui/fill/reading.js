@@ -9,7 +9,7 @@ const SHORT_CHARACTERS = 72; // a text whose type can shrink until it fits one l
 const MEDIUM_CHARACTERS = 125;
 const WIDE = /\p{Script=Han}/gu; // a Chinese character is as wide as two letters
 
-export default function ({ data: [data], parentElement, setTriggerValue }) {
+function mounted({ data, parentElement, setTriggerValue }) {
   if (!parentElement.querySelector("figure")) {
     parentElement.append(document.createRange().createContextualFragment(FRAME));
   }

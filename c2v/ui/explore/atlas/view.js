@@ -174,7 +174,7 @@ function touch(one, other) {
   return isAcross && Math.abs(one.y - other.y) < one.tall + other.tall;
 }
 
-export default function ({ data: [data], parentElement, setTriggerValue }) {
+function mounted({ data, parentElement, setTriggerValue }) {
   if (data.ground) {
     const atlas = (page.atlas = parentElement.atlas ??= new Atlas(parentElement));
     if (atlas.model !== data.model) atlas.ground = JSON.parse(data.ground);

@@ -89,7 +89,7 @@ function ranking(length) {
 }
 
 // Streamlit calls this again for a new theme too, which must not wind a picture back.
-export default function ({ data: [data], parentElement, setTriggerValue }) {
+function mounted({ data, parentElement, setTriggerValue }) {
   const root = parentElement.querySelector("figure") ?? parentElement.appendChild(el("figure", ""));
   const signature = JSON.stringify(data);
   if (root.signature === signature) return;
