@@ -126,11 +126,10 @@ def quiz(options: Namespace) -> Output:
 def exercise(options: Namespace) -> Output:
     text = lines.document(options.file, options.encoding)
     asked = (c2v.load(options.model), text, options.kind, options.count)
+    named = {name: getattr(options, name) for name in ("level", "seed", "title", "version")}
     words = split_candidates(options.words)
     with while_waiting("Choosing gaps") as update:
-        sheet = c2v.exercise(
-            *asked, words=words, level=options.level, seed=options.seed, on_progress=update
-        )
+        sheet = c2v.exercise(*asked, words=words, **named, on_progress=update)
     if options.output:
         sheet.save(options.output)
     facts = {"questions": sheet.questions.to_dicts(), "bank": sheet.bank, "note": sheet.note}

@@ -7,7 +7,7 @@ from c2v import __version__
 from c2v.cli import train
 from c2v.cli.output import ENCODING_HELP
 from c2v.exercises.answer_keys import KeyKind
-from c2v.exercises.kinds import LEVELS, Kind
+from c2v.exercises.kinds import LEVELS, VERSIONS, Kind
 from c2v.settings import Method
 
 MODEL_HELP = "a model's name or folder, or hf:NAME for BERT and its kin (default: the bundled one)"
@@ -102,6 +102,8 @@ def parser() -> argparse.ArgumentParser:
     add("--words", default="", metavar="LIST", help='your own words to gap, as in "delay, ferry"')
     add("--level", choices=tuple(LEVELS), default="medium", help="default: medium")
     add("--seed", type=int, default=0, metavar="N", help="another number gives another sheet")
+    add("--title", default="", help="the sheet's heading (default: its kind)")
+    add("--version", choices=VERSIONS, help="B has the choices of A in another order")
     add("--output", help="also write a new .docx, .html, .gift or .csv file")
     add("--encoding", help=ENCODING_HELP)
 

@@ -5,23 +5,25 @@ time, each as far from the others as a good one allows. A slot is passed over if
 another gap away, or if too few options are clearly wrong in it.
 """
 
+import bisect
 import itertools
 import math
+import statistics
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 
 import numpy as np
 from numpy.typing import NDArray
 
 from c2v.exercises import grammar
-from c2v.exercises.gapping import Gapper
-from c2v.exercises.gaps import Gap
-from c2v.exercises.kinds import WRONG_OPTIONS, Kind
-from c2v.progress import OnProgress, part
+from c2v.exercises.gapping import Gapper, is_enough
+from c2v.exercises.gaps import Gap, old_blanks
+from c2v.exercises.kinds import GRAMMAR, WRONG_OPTIONS, Kind
+from c2v.progress import OnProgress
 from c2v.text import forms
 from c2v.text.sentence import Slot
 
-_LEAST_FIT = math.log(0.02)  # of a key in its slot
+_LEAST_FIT = math.log(0.002)  # of a key in its slot
 _LEAST_TOKENS = 6  # in a gap's sentence
 _GUESSABLE = 0.25  # the share of keys after the first that a trick may find: as many as by chance
 # What a slot's merit gains, in nats of its word's fit:
@@ -29,35 +31,57 @@ _FOR_RARITY = 1.0  # "harbour" is better worth asking than "get"
 _FOR_ROOM = 6.0  # if the nearest gap is a fair share of the text away
 _FOR_REPEAT = -2.0  # if the pupil can see the word elsewhere, and for each gap that is like it
 _FOR_LUCK = 2.0  # at most, by the seed
+_FOR_NEARNESS = 60.0  # of its options to the key,
+_HOPED = 0.5  # which is taken to be this until they have been tried
 
 
-def best_gaps(gapper: Gapper, count: int, on_progress: OnProgress | None) -> list[Gap]:
-    merits = _merits(gapper, part(on_progress, 0, 0.5))
+def best_gaps(gapper: Gapper, on_progress: OnProgress | None) -> Iterator[tuple[Slot, Gap]]:
+    """All the good gaps, the best first. So one more gap leaves the others as they were."""
+    merits = _merits(gapper, on_progress)
     gaps: dict[Slot, Gap] = {}
     waiting: dict[Slot, Gap] = {}  # those that would make the sheet too easy to guess
-    left = _by_worth(gapper, merits, merits, gaps, count)
-    while left and len(gaps) < count:
-        part(on_progress, 0.5, 1)(len(gaps) / count)
+    gains: dict[Slot, float] = {}  # by the options, once they have been tried
+
+    def worth(slot: Slot) -> float:
+        """A slot gains by lying far from the gaps so far, and by being unlike them."""
+        share = len(gapper.text) / (len(gaps) + 4)
+        starts = [0, *(other.start for other in gaps)]  # a reader needs the first words, too
+        distance = min([abs(slot.start - start) for start in starts])
+        alike = [other.word for other in gaps].count(slot.word)
+        if gapper.kinds[1:]:
+            kind = gapper.asked(slot)[0] if slot in gains else gapper.places[slot][0]
+            alike += [gapper.asked(other)[0] for other in gaps].count(kind)
+        merit = merits[slot] + gains.get(slot, 0)
+        return merit + _FOR_ROOM * min(1, distance / share) + _FOR_REPEAT * alike
+
+    left = sorted(merits, key=worth)
+    while left:
         slot = left.pop()
-        if any(give_away(slot, other) for other in gaps):
+        if any(give_away(slot, other) for other in gaps) or not _is_sound(gapper, slot, gaps):
             continue
         gap = gapper.gap(slot, gaps.values())
-        if not _is_sound(gapper, slot, gap, gaps):
-            continue
-        if fair := _fair(gapper, gap, gaps.values()):
-            gaps[slot] = fair
-            freed = [own for own in waiting if _fair(gapper, waiting[own], gaps.values())]
-            left = _by_worth(gapper, dict.fromkeys(left + freed), merits, gaps, count)
-        else:
+        if not (fair := _fair(gapper, gap, gaps.values())):
             waiting[slot] = gap
-    for slot, gap in waiting.items():  # one class of grammar has too few others
-        is_wanted = gapper.kind == grammar.class_of(slot) and len(gaps) < count
-        if is_wanted and not any(give_away(slot, other) for other in gaps):
-            gaps[slot] = gap
-    if gapper.kind == Kind.BANK:
-        answers = [gap.answer for gap in gaps.values()]
-        return sorted(gap._replace(ruled_out=answers) for gap in gaps.values())
-    return sorted(gaps.values())
+        elif (gain := _gain(gapper, slot, fair)) != gains.get(slot):
+            gains[slot] = gain
+            bisect.insort(left, slot, key=worth)  # to take its turn again
+        elif gain > -math.inf:
+            gaps[slot] = fair
+            yield slot, fair
+            freed = [own for own in waiting if _fair(gapper, waiting[own], gaps.values())]
+            left = sorted(dict.fromkeys(left + freed), key=worth)
+    if gapper.kind in GRAMMAR:  # one class has too few others
+        yield from waiting.items()
+
+
+def _gain(gapper: Gapper, slot: Slot, gap: Gap) -> float:
+    """What a slot's merit gains or loses by how near its options have come."""
+    kind, found = gapper.asked(slot)
+    nearness = [option.nearness for option in found if option.word in gap.choices]
+    if kind != Kind.VOCABULARY or not any(nearness):  # an engine may have no vectors
+        return 0
+    mean = statistics.fmean(nearness)
+    return _FOR_NEARNESS * (mean - _HOPED) if mean >= gapper.level.furthest else -math.inf
 
 
 def give_away(one: Slot, other: Slot) -> bool:
@@ -67,69 +91,49 @@ def give_away(one: Slot, other: Slot) -> bool:
 
 def _shows(slot: Slot, other: Slot) -> bool:
     """Whether a slot's sentence has another's word. A small word counts only in its phrase."""
-    words = [word.lower() for word in slot.sentence.words]
+    words = [word.lower() for word in slot.query.words]
     if grammar.class_of(other) == Kind.FORMS:
-        return other.word in words or forms.lemma(other.word) in map(forms.lemma, words)
+        return forms.lemma(other.words[-1].lower()) in map(forms.lemma, words)
     phrase = other.sentence.words[max(0, other.first - 1) : other.last + 1]
     return f" {' '.join(phrase).lower()} " in f" {' '.join(words)} "
 
 
-def _merits(gapper: Gapper, on_progress: OnProgress) -> dict[Slot, float]:
+def flaws(slot: Slot) -> int:
+    """One if its own sentence shows its word, and one if that has a blank already."""
+    start, end = slot.sentence.span
+    has_blank = any(a < end and start < b for a, b in old_blanks(slot.sentence.text))
+    return _shows(slot, slot) + has_blank
+
+
+def _merits(gapper: Gapper, on_progress: OnProgress | None) -> dict[Slot, float]:
     """The slots that could be gaps of the sheet's kind, and how good each would be."""
-    known = gapper.lexicon
-    slots = [slot for slot in gapper.slots if len(slot.sentence.words) >= _LEAST_TOKENS]
-    if gapper.kind.is_grammar:
-        slots = grammar.worth_asking(known, slots, gapper.kind)
-    else:
-        slots = [p for p in slots if p.word in known.vocab.ids and known.is_content(p.written)]
+    slots = [slot for slot in gapper.places if len(slot.sentence.words) >= _LEAST_TOKENS]
     uses = Counter(forms.lemma(slot.word) for slot in gapper.slots)
     merits = {}
     for slot, fit in gapper.fits(slots, on_progress).items():
         if fit >= _LEAST_FIT:
-            merit = fit + _FOR_RARITY * known.rarity_of(slot.word or "the")
-            merit += _FOR_REPEAT * (uses[forms.lemma(slot.word)] > 1 and not gapper.kind.is_grammar)
+            rarity = gapper.lexicon.rarity_of(slot.word or "the")
+            is_seen = uses[forms.lemma(slot.word)] > 1 and gapper.places[slot][0] not in GRAMMAR
+            merit = fit + _FOR_RARITY * rarity + _FOR_REPEAT * is_seen
             merits[slot] = merit + _FOR_LUCK * gapper.dice(slot, "merit").random()
     return merits
 
 
-def _by_worth(
-    gapper: Gapper,
-    slots: Iterable[Slot],
-    merits: dict[Slot, float],
-    taken: Collection[Slot],
-    count: int,
-) -> list[Slot]:
-    """The best last. A slot gains by lying far from the gaps so far, and by being unlike them."""
-    share = len(gapper.text) / count
-    starts = [0, *(other.start for other in taken)]  # a reader needs the first words, too
-    words = [other.word for other in taken]
-    classes = [grammar.class_of(other) for other in taken if gapper.kind == Kind.GRAMMAR]
-
-    def worth(slot: Slot) -> float:
-        distance = min([abs(slot.start - start) for start in starts])
-        alike = words.count(slot.word) + classes.count(grammar.class_of(slot))
-        return merits[slot] + _FOR_ROOM * min(1, distance / share) + _FOR_REPEAT * alike
-
-    return sorted(slots, key=worth)
-
-
-def _is_sound(gapper: Gapper, slot: Slot, gap: Gap, taken: Iterable[Slot]) -> bool:
-    """Whether a gap has all its options, and a likely word in its usual form, unlike "at last"."""
-    if gapper.kind != Kind.BANK and len(gap.choices) <= WRONG_OPTIONS:
-        return False
-    (scores,) = gapper.engine.slot_scores([slot.query])
+def _is_sound(gapper: Gapper, slot: Slot, taken: Iterable[Slot]) -> bool:
+    """Whether a slot has enough options, and a likely word in its usual form, unlike "at last"."""
+    scores = gapper.scores(slot)
     key = gapper.engine.vocab.ids.get(slot.word)
-    if key and scores[key] < _LEAST_FIT:  # a rough fit leaves out the rare rivals
+    if flaws(slot) or (key and scores[key] < _LEAST_FIT):  # a rough fit leaves out the rare rivals
         return False
     if gapper.kind == Kind.BANK:
         return _fit_only_their_own(gapper, [slot, *taken])
     is_usual = gapper.lexicon.of_same_form(slot.word, scores)[gapper.lexicon.row(slot.word)]
-    return bool(is_usual.all())
+    return bool(is_usual.all()) and is_enough(*gapper.asked(slot))
 
 
 def _fit_only_their_own(gapper: Gapper, slots: list[Slot]) -> bool:
     keys = gapper.engine.vocab.encode(own.word for own in slots)
-    scores = gapper.engine.slot_scores([own.query for own in slots])[:, keys]  # (gaps, keys)
+    scores = np.array([gapper.scores(own)[keys] for own in slots])  # (gaps, keys)
     # A rare word is unlikely anywhere, so it must also lose when its rarity is forgiven.
     for table in (scores, scores + gapper.lexicon.rarity[keys]):
         leads = table.diagonal()[:, None] - table
@@ -141,11 +145,13 @@ def _fit_only_their_own(gapper: Gapper, slots: list[Slot]) -> bool:
 
 def _fair(gapper: Gapper, gap: Gap, taken: Collection[Gap]) -> Gap | None:
     """The gap with the nearest options that let no trick find too many of the sheet's keys."""
-    found = sum(_tricks(gapper, own) for own in taken)
+    if gap.root or gapper.kind == Kind.BANK:
+        return gap
+    found = sum(_tricks(gapper, own) for own in taken if own.choices[1:])
     allowed = 1 + _GUESSABLE * len(taken)
-    for options in map(list, itertools.combinations(gap.ruled_out, len(gap.choices) - 1)):
+    for options in map(list, itertools.combinations(gap.ruled_out, WRONG_OPTIONS)):
         new = gap._replace(choices=[c if c == gap.answer else options.pop() for c in gap.choices])
-        if not new.choices[1:] or max(found + _tricks(gapper, new)) <= allowed:
+        if max(found + _tricks(gapper, new)) <= allowed:
             return new
     return None
 

@@ -1,6 +1,7 @@
 """A worksheet to take away: for a printer, a browser, Moodle, a spreadsheet or a terminal."""
 
 import re
+from html import escape
 from pathlib import Path
 
 import jinja2
@@ -23,14 +24,14 @@ def word(sheet: GappedText) -> bytes:
     document.styles["Heading 1"].font.color.rgb = RGBColor(0, 0, 0)
 
     document.add_paragraph(f"Name: {_LINE * 3}    Date: {_LINE}")
-    document.add_heading(sheet.kind.heading)
-    document.add_paragraph().add_run(sheet.kind.instruction).italic = True
+    document.add_heading(in_xml(sheet.heading))
+    document.add_paragraph().add_run(sheet.instruction).italic = True
     if sheet.bank:
         box = document.add_table(1, 1, "Table Grid").cell(0, 0).paragraphs[0]
         box.add_run(in_xml("   ·   ".join(sheet.bank)))
         box.paragraph_format.space_before = box.paragraph_format.space_after = Pt(6)
         document.add_paragraph()
-    for paragraph in re.split(r"\n\s*\n", _gapped(sheet).replace("\r\n", "\n").strip("\n")):
+    for paragraph in filter(str.strip, _gapped(sheet).split("\n")):
         document.add_paragraph(in_xml(paragraph)).paragraph_format.line_spacing = 1.4
     if rows := _options(sheet):
         table = document.add_table(0, 0)
@@ -41,7 +42,7 @@ def word(sheet: GappedText) -> bytes:
                 cell.text = in_xml(text)
                 layout = cell.paragraphs[0].paragraph_format
                 layout.space_before, layout.space_after = Pt(6), 0  # or a blank page can follow
-    document.add_heading("Key").paragraph_format.page_break_before = True
+    document.add_heading(f"Key {sheet.version}".strip()).paragraph_format.page_break_before = True
     document.add_paragraph(in_xml("\n".join(_key(sheet))))
     return word_writing.content(document)
 
@@ -56,16 +57,18 @@ def html(sheet: GappedText) -> bytes:
 def gift(sheet: GappedText) -> bytes:
     """A missing-word question of Moodle's for each gap."""
     blocks = []
-    for number, (gap, question) in enumerate(zip(sheet.gaps, sheet.questions, strict=True), 1):
+    for (number, gap), question in zip(sheet.numbered, sheet.questions, strict=True):
         before, after = map(_in_gift, sheet.around(gap))
+        feedback = _in_gift("[html]{}<b>{}</b>{}".format(*map(escape, sheet.feedback(gap))))
         choices = []
         for choice in question.choices:
             mark = "=" if choice == question.answer else "~"
             guard = "[plain]" if choice.startswith(("%", "[")) else ""  # or they mean a setting
-            choices.append(mark + guard + _in_gift(choice))
+            choices.append(f"{mark}{guard}{_in_gift(choice)}#{feedback}")
         before = before or "\N{NO-BREAK SPACE}"  # some parsers want text after [plain]
         after = after or "."  # Moodle draws no blank for braces that end a question
-        blocks.append(f"::Gap {number}::[plain]{before}{{{' '.join(choices)}}}{after}\n")
+        name = _in_gift(f"{sheet.heading}, gap {number}")
+        blocks.append(f"::{name}::[plain]{before}{{{' '.join(choices)}}}{after}\n")
     return "\n".join(blocks).encode(errors="replace")
 
 
@@ -84,7 +87,8 @@ def csv(sheet: GappedText) -> bytes:
 def plain(sheet: GappedText) -> str:
     options = "\n".join("   ".join(row) for row in _options(sheet))
     key = "\n".join(["Key", *_key(sheet)])
-    parts = [sheet.kind.instruction, ", ".join(sheet.bank), _gapped(sheet).strip(), options, key]
+    top = [sheet.heading, sheet.instruction, ", ".join(sheet.bank)]
+    parts = [*top, _gapped(sheet).strip(), options, key]
     return "\n\n".join(filter(None, parts))
 
 
@@ -93,22 +97,22 @@ FORMATS = {".docx": word, ".html": html, ".gift": gift, ".csv": csv}
 
 def _gapped(sheet: GappedText) -> str:
     first, *rest = sheet.pieces()
-    lines = (f"({number})\N{NO-BREAK SPACE}{_LINE}{after}" for number, after in enumerate(rest, 1))
-    return first + "".join(lines)
+    pairs = zip(sheet.numbered, rest, strict=True)
+    return first + "".join(f"({n})\N{NO-BREAK SPACE}{_LINE}{after}" for (n, _), after in pairs)
 
 
 def _options(sheet: GappedText) -> list[list[str]]:
     """For each gap that has choices of its own: its number, and those with their letters."""
     return [
         [f"{number}.", *(f"{label(place)})  {choice}" for place, choice in enumerate(gap.choices))]
-        for number, gap in enumerate(sheet.gaps, 1)
+        for number, gap in sheet.numbered
         if gap.choices[1:]
     ]
 
 
 def _key(sheet: GappedText) -> list[str]:
     lines = []
-    for number, gap in enumerate(sheet.gaps, 1):
+    for number, gap in sheet.numbered:
         letter = f"{label(gap.choices.index(gap.answer))})  " if gap.choices[1:] else ""
         lines.append(f"{number}.  {letter}{gap.answer}")
     return lines

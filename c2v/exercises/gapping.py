@@ -1,5 +1,6 @@
 """Making one gap, in any slot of a text. Which slots get one is decided in `choosing.py`."""
 
+import functools
 import math
 import random
 from collections.abc import Collection, Sequence
@@ -8,77 +9,130 @@ from more_itertools import map_reduce
 
 from c2v.api import Model
 from c2v.errors import C2VError
-from c2v.exercises import grammar, lexicon, options
-from c2v.exercises.gaps import Gap
-from c2v.exercises.kinds import LEVELS, NO_ARTICLE, WRONG_OPTIONS, Kind, Level
+from c2v.exercises import grammar, lexicon, options, tenses
+from c2v.exercises.gaps import Gap, flowed, plain
+from c2v.exercises.kinds import GRAMMAR, LEVELS, NO_ARTICLE, PARTS, WRONG_OPTIONS, Kind, Level
+from c2v.exercises.options import Option
 from c2v.progress import OnProgress
+from c2v.text import english
 from c2v.text.sentence import Slot
+from c2v.text.tokens import is_word
 
 
 class Gapper:
     def __init__(self, model: Model, text: str, kind: str, level: str, seed: int) -> None:
-        for name, value, allowed in (("kind", kind, [*Kind]), ("level", level, [*LEVELS])):
-            if value not in allowed:
-                raise C2VError(f"{name} is {value!r}. Choose from: {', '.join(allowed)}.")
+        check_choice("kind", kind, [*Kind])
+        check_choice("level", level, [*LEVELS])
+        self.kind = Kind(kind)
+        self.kinds = PARTS.get(self.kind, [self.kind])
         if not model.engine.calibrated:
             raise C2VError(f"{model.name} gives no probabilities. Choose a model that does.")
-        if Kind(kind).is_grammar and not model.vocab.is_english:
+        if kind not in (Kind.VOCABULARY, Kind.BANK) and not model.vocab.is_english:
             raise C2VError(
-                f"Grammar gaps are for English, which {model.name} does not know. "
+                f"These gaps are for English, which {model.name} does not know. "
                 "Choose vocabulary or a word bank, or an English model."
             )
         self.engine = model.engine.quick
-        self.text = text
-        self.kind = Kind(kind)
         self.level = Level(**self.engine.fitted(level, LEVELS[level]._asdict()))
         self.seed = seed
         self.slots = [slot for one in model.codec.sentences(text) for slot in one.written_words()]
         if not self.slots:
             raise C2VError("The text has no words. Give a few paragraphs to make gaps in.")
-        self.words = {slot.word for slot in self.slots}
+        self.text = flowed(text)
         self.lexicon = lexicon.of(self.engine)
+        self.places: dict[Slot, list[Kind]] = {}  # the slots that suit any kind, and which
+        for own in self.kinds:
+            for slot in self._suited(own):
+                self.places.setdefault(slot, []).append(own)
+        self.asked = functools.cache(self._asked)
+        self.scores = functools.lru_cache(128)(lambda one: self.engine.slot_scores([one.query])[0])
 
     def gap(self, slot: Slot, others: Collection[Gap] = (), insist: bool = False) -> Gap:
         """A gap with up to three options. To `insist` is to take less clearly wrong ones too."""
-        sure = list(self._wrong(slot, others, self.level))
-        wrong = list(sure)
-        for in_slot in (self.level.in_slot / 2, 0):
-            if insist and len(wrong) < WRONG_OPTIONS:
-                leads = self._wrong(slot, others, Level(in_slot, 0, self.level.cosine))
-                wrong += [w for w in sorted(leads, key=lambda w: -leads[w]) if w not in wrong]
-        answer = slot.written or NO_ARTICLE
-        choices = [answer, *(_like(word, slot.written) for word in wrong[:WRONG_OPTIONS])]
+        kind, found = self.asked(slot)
+        answer = plain(self.text[slot.start : slot.end]) or NO_ARTICLE
+        if kind == Kind.BANK and not any(map(is_word, slot.sentence.words[: slot.first])):
+            answer = self.engine.vocab.spellings.get(slot.word, answer.lower())  # no capital tells
+        if kind == Kind.FORMATION:
+            root = english.family(slot.word)[0].upper()
+            return Gap(slot.start, slot.end, slot.sentence.span, answer, [answer], [], root)
+        if kind == Kind.VOCABULARY:  # a word that is often offered is given away
+            offered = {choice.lower() for other in others for choice in other.choices}
+            found = [option for option in found if option.word not in offered]
+        sure = [_like(option.word, slot.written) for option in found if option.margin >= 0]
+        surest_first = sorted(found, key=lambda option: -option.margin)
+        rest = [_like(option.word, slot.written) for option in surest_first[len(sure) :]]
+        choices = [answer, *(sure + rest * insist)[:WRONG_OPTIONS]]
         self.dice(slot, "order").shuffle(choices)
-        ruled_out = [_like(word, slot.written) for word in sure]
-        return Gap(slot.start, slot.end, slot.sentence.span, answer, choices, ruled_out)
+        return Gap(slot.start, slot.end, slot.sentence.span, answer, choices, sure)
+
+    def whole(self, word: Slot) -> Slot:
+        """What becomes the gap when a word is asked for: in a tense, its auxiliaries too."""
+        around = (slot for slot in self.places if slot.start <= word.start < slot.end)
+        return max([word, *around], key=lambda slot: len(slot.words))
+
+    def clue(self, slot: Slot, gap: Gap) -> tuple[int, int] | None:
+        """The span of the words that decide a gap."""
+        kind, found = self.asked(slot)
+        if kind == Kind.TENSES:
+            return tenses.clue(self.lexicon, slot)
+        wrong = [one.lower().replace(NO_ARTICLE, "") for one in gap.choices if one != gap.answer]
+        return options.objector(self.engine, slot, wrong or [option.word for option in found])
 
     def fits(self, slots: Sequence[Slot], on_progress: OnProgress | None) -> dict[Slot, float]:
-        """The rough log-probability of each slot's word. No word passes for certain."""
-        known = [slot for slot in slots if self.engine.vocab.knows(slot.word)]
+        """The rough log-probability of each slot's word. No word, or several, pass for certain."""
+        known = [p for p in slots if len(p.words) == 1 and self.engine.vocab.knows(p.word)]
         by_sentence = map_reduce(known, lambda slot: slot.sentence.words)
         firsts = [[slot.first for slot in own] for own in by_sentence.values()]
         all_logs = self.engine.fits(list(by_sentence), firsts, True, on_progress)
-        fits = {slot: -math.inf if slot.word else 0.0 for slot in slots}
+        fits = {slot: -math.inf if len(slot.words) == 1 else 0.0 for slot in slots}
         for own, logs in zip(by_sentence.values(), all_logs, strict=True):
             fits.update(zip(own, logs.tolist(), strict=True))
         return fits
 
     def dice(self, slot: Slot, purpose: str) -> random.Random:
         """Chance that depends on the seed and the slot alone, and not on the rest of the text."""
-        return random.Random(
-            f"{self.seed} {purpose} {slot.first} {slot.word} {slot.sentence.words}"
-        )
+        return random.Random(f"{self.seed} {purpose} {slot.word} {slot.query}")
 
-    def _wrong(self, slot: Slot, others: Collection[Gap], level: Level) -> dict[str, float]:
-        """The key's lead over each wrong option, the most tempting first."""
-        if self.kind == Kind.BANK or slot.last - slot.first > 1 or slot.word[:1].isdigit():
-            return {}
+    def _suited(self, kind: Kind) -> list[Slot]:
+        known = self.lexicon
+        if kind == Kind.TENSES:
+            return tenses.verb_groups(known, self.slots)
+        if kind in GRAMMAR:
+            return grammar.worth_asking(known, self.slots, kind)
+        words = [p for p in self.slots if p.word in known.vocab.ids and known.is_content(p.written)]
+        return [slot for slot in words if kind != Kind.FORMATION or english.family(slot.word)]
+
+    def _asked(self, slot: Slot) -> tuple[Kind, list[Option]]:
+        """The first kind of question that a slot is good for, and its options."""
         vocab = self.engine.vocab
-        if self.kind.is_grammar or (vocab.is_english and slot.word in vocab.function_words):
-            return grammar.wrong_rivals(self.engine, slot, level)
-        # A word of the text is on its topic, and may fit. One that is often offered is given away.
-        barred = self.words | {choice.lower() for other in others for choice in other.choices}
-        return options.wrong_words(self.engine, slot, level, barred)
+        is_small = vocab.is_english and slot.word in vocab.function_words
+        usual = grammar.class_of(slot) if is_small or self.kinds[0] in GRAMMAR else Kind.VOCABULARY
+        if self.kind == Kind.BANK:
+            return Kind.BANK, []
+        for kind in self.places.get(slot, [usual]):
+            if kind == Kind.TENSES:
+                found = tenses.other_tenses(self.engine, slot, self.level)
+            elif len(slot.words) > 1 or slot.word[:1].isdigit():
+                found = []
+            elif kind == Kind.VOCABULARY:
+                found = options.near_words(self.engine, slot, self.scores(slot), self.level)
+            else:
+                found = grammar.rivals(self.engine, slot, kind, self.level)
+            if is_enough(kind, found):
+                break
+        return kind, found
+
+
+def is_enough(kind: Kind, found: list[Option]) -> bool:
+    """Whether three options are clearly wrong. Where the pupil writes the word, all must be."""
+    needed = len(found) if kind in (Kind.FORMATION, Kind.BANK) else WRONG_OPTIONS
+    return sum(option.margin >= 0 for option in found) >= needed
+
+
+def check_choice(name: str, value: object, allowed: Sequence[str]) -> None:
+    if value not in allowed:
+        raise C2VError(f"{name} is {value!r}. Choose from: {', '.join(allowed)}.")
 
 
 def _like(word: str, written: str) -> str:

@@ -3,8 +3,9 @@
 from c2v.exercises import lexicon, options
 from c2v.exercises.kinds import Kind, Level
 from c2v.exercises.lexicon import Lexicon
+from c2v.exercises.options import Option
 from c2v.inference.engine import Engine
-from c2v.text import forms
+from c2v.text import english, forms
 from c2v.text.english.grammar import ARTICLES, LINKING_WORDS, PREPOSITIONS, other_forms
 from c2v.text.sentence import Slot
 
@@ -16,7 +17,8 @@ _GROUPS = {
 }
 _KINDS = {word: kind for kind, groups in _GROUPS.items() for group in groups for word in group}
 _LINK_AFTER_COMMA = ("and", "or", "so")  # elsewhere, they seldom join two clauses
-_STRICTNESS = 0.7  # of a level's leads: small words are few, and all common
+_STRICTNESS = {Kind.FORMS: 1.0, Kind.FORMATION: 0.35}  # of a level's leads
+_FOR_SMALL_WORDS = 0.7  # the same, for words that are few, and all common
 _FOR_RARITY = 3.0  # a rival seems further off if it is much rarer than the key, or commoner
 
 
@@ -31,26 +33,28 @@ def worth_asking(known: Lexicon, slots: list[Slot], kind: Kind) -> list[Slot]:
     # A capital marks a name, unless a small word has it at the sentence's start.
     plain = [p for p in single if p.written.islower() or (not p.first and p.word in _KINDS)]
     in_front = [slot.sentence.slot(slot.first, slot.first) for slot in plain]
-    return [
-        slot
-        for slot in plain + in_front
-        if kind in (Kind.GRAMMAR, class_of(slot)) and _acts_as_its_class(known, slot)
-    ]
+    return [p for p in plain + in_front if kind == class_of(p) and _acts_as_its_class(known, p)]
 
 
-def wrong_rivals(engine: Engine, slot: Slot, level: Level) -> dict[str, float]:
-    """The rivals that are wrong in a slot, with the key's leads. The nearest come first."""
+def rivals(engine: Engine, slot: Slot, kind: Kind, level: Level) -> list[Option]:
+    """The words of the key's class, or of its family. The nearest come first."""
     own_forms = sorted(other_forms(slot.word, forms.lemma(slot.word)))
-    groups = _GROUPS.get(class_of(slot), [own_forms])
-    rivals = [word for group in groups if slot.word not in group for word in group]
-    rivals = [word for word in rivals if not word or engine.vocab.knows(word)]
-    if slot.word in _KINDS:
-        level = Level(*(_STRICTNESS * bound for bound in level))
-    leads = options.ruled_out(engine, slot.query, slot.word, rivals, level)
+    groups = _GROUPS.get(kind, [own_forms])
+    words = [word for group in groups if slot.word not in group for word in group]
+    if kind == Kind.FORMATION:
+        words = english.family(slot.word)
+    words = [word for word in words if not word or engine.vocab.knows(word)]
+    strictness = _STRICTNESS.get(kind, _FOR_SMALL_WORDS)
     rarity = lexicon.of(engine).rarity_of
-    unlike = {rival: _FOR_RARITY * abs(rarity(rival) - rarity(slot.word)) for rival in leads}
-    nearest_first = sorted(leads, key=lambda rival: leads[rival] + unlike[rival])
-    return {rival: leads[rival] for rival in nearest_first}
+    found = []
+    measured = options.leads(engine, slot.query, slot.word, words)
+    for word, in_slot, in_sentence in zip(words, *measured, strict=True):
+        margin = in_sentence - strictness * level.in_sentence
+        if word and slot.word:  # no word has no slot
+            margin = min(margin, in_slot - strictness * level.in_slot)
+        distance = in_sentence + _FOR_RARITY * abs(rarity(word) - rarity(slot.word))
+        found.append((distance, Option(word, float(margin))))
+    return [option for _, option in sorted(found)]
 
 
 def _acts_as_its_class(known: Lexicon, slot: Slot) -> bool:

@@ -13,26 +13,34 @@ NO_ARTICLE = "no article"  # as a choice. `cloze` reads it as no word
 class Kind(StrEnum):
     VOCABULARY = auto()
     BANK = auto()
-    GRAMMAR = auto()  # a mix of the next four
+    GRAMMAR = auto()
     PREPOSITIONS = auto()
     ARTICLES = auto()
     LINKING = auto()
     FORMS = auto()
-
-    @property
-    def is_grammar(self) -> bool:
-        return self not in (Kind.VOCABULARY, Kind.BANK)
+    TENSES = auto()
+    FORMATION = auto()
+    MIXED = auto()
 
     @property
     def heading(self) -> str:
-        longer = {Kind.BANK: "Word bank", Kind.LINKING: "Linking words", Kind.FORMS: "Word forms"}
-        return longer.get(self, self.capitalize())
+        return _HEADINGS.get(self, self.capitalize())
 
-    @property
-    def instruction(self) -> str:
-        if self == Kind.BANK:
-            return "Fill each gap with a word from the box. Use each word once."
-        return "Choose the answer that fits each gap."
+
+_HEADINGS = {
+    Kind.BANK: "Word bank",
+    Kind.LINKING: "Linking words",
+    Kind.FORMS: "Verb forms",
+    Kind.FORMATION: "Word formation",
+    Kind.MIXED: "Use of English",
+}
+GRAMMAR = (Kind.PREPOSITIONS, Kind.ARTICLES, Kind.LINKING, Kind.TENSES, Kind.FORMS)
+PARTS = {  # a word is asked as the first part that it suits
+    Kind.MIXED: (Kind.FORMATION, Kind.VOCABULARY, *GRAMMAR),
+    Kind.GRAMMAR: GRAMMAR,
+    Kind.FORMS: (Kind.TENSES, Kind.FORMS),
+}
+VERSIONS = ("A", "B")
 
 
 class Level(NamedTuple):
@@ -40,13 +48,16 @@ class Level(NamedTuple):
 
     in_slot: float  # the nats by which the key must lead in its slot,
     in_sentence: float  # and in the score of the whole sentence
-    cosine: float  # the most that an option's meaning may share with the key's
+    misfit: float  # the least that a content word must have: see `options.py`
+    furthest: float  # in cosine to the key: the least that a gap's options may have on average,
+    nearest: float  # and the most that any may have
+    words: float  # so many of the commonest can be options
 
 
 LEVELS = {  # for a model that has none of its own
-    "easy": Level(8.5, 15, 0.15),
-    "medium": Level(7.5, 13, 0.35),
-    "hard": Level(5.5, 10.5, 0.45),
+    "easy": Level(8.5, 15, 8, 0, 0.25, 2500),
+    "medium": Level(7.5, 13, 6, 0.40, 2, 5000),
+    "hard": Level(5.5, 10.5, 4.5, 0.44, 2, 5000),
 }
 
 

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from c2v.backend.arrays import Floats, unit
 from c2v.inference.engine import Engine
 from c2v.text import english, forms
+from c2v.text.english.grammar import LIGHT_VERBS, indefinite_article
 
 _SIZE = 12_000  # rarer words would be strange to a pupil
 _AS_USUAL = 0.1  # two forms whose fitted shares of a word are as near as this are both usual
@@ -18,16 +19,17 @@ _UNSUITABLE = english.listed("unsuitable") | english.OFFENSIVE
 
 
 class Lexicon:
-    """`words` are those that may be options. `ids`, `lengths` and `vectors` have a row for each."""
+    """`words` may be options. `ids`, `articles` and `vectors` have a row for each of them."""
 
     def __init__(self, engine: Engine) -> None:
         self.vocab = vocab = engine.vocab
         self.rarity = np.zeros(len(vocab), np.float32)  # the log of each word's rank
         self.rarity[vocab.commonest] = np.log1p(np.arange(len(vocab.ids)))
-        content = filter(self.is_content, (vocab.words[i] for i in vocab.commonest[:_SIZE]))
+        common = (vocab.words[index] for index in vocab.commonest[:_SIZE])
+        content = [word for word in common if self.is_content(word) or word in LIGHT_VERBS]
         self.words = [word for word in content if not {word, forms.lemma(word)} & _UNSUITABLE]
         self.ids = np.array(vocab.encode(self.words), np.int64)
-        self.lengths = np.array(list(map(len, self.words)))
+        self.articles = np.array(list(map(indefinite_article, self.words)))
         self._encoder = engine.encoder
         self.vectors = self.vectors_of(self.words)
         listed = list(map(self._forms, self.words))
@@ -54,11 +56,11 @@ class Lexicon:
         """Of length 1, or all 0 if the engine has no vectors."""
         if self._encoder is None:
             return np.zeros((len(words), 1), np.float32)
-        return unit(self._encoder.word_vectors(words))
+        return unit(self._encoder.embeddings(words))
 
-    def row(self, word: str) -> NDArray[np.bool_]:
-        """A mask over `words`, which is empty if this is not among them."""
-        return self.ids == self.vocab.ids.get(word, -1)
+    def row(self, *words: str) -> NDArray[np.bool_]:
+        """A mask over `words`, which is empty if these are not among them."""
+        return np.isin(self.ids, self.vocab.encode(words))
 
     def of_same_form(self, word: str, scores: Floats) -> NDArray[np.bool_]:
         """Which of `words` usually have the form that a word has in a slot with these scores.

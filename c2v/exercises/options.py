@@ -1,77 +1,91 @@
-"""Wrong options for a content word: words that one side of the gap invites, and the other refuses.
+"""Wrong options for a content word: words of nearly its meaning, which its neighbours refuse.
 
-They have the key's form, and about its frequency and its length, so only meaning can decide.
+In "___ with stress", "handle" and "manage" are as good as "cope" until the reader comes to "with".
+A word's misfit is the strongest objection of a neighbour, less its lift: how much likelier it is in
+the slot than in text at large. The key's lead would not do, since "deep" leads "slow" by far
+before "breath", and both fit.
 """
 
+from typing import NamedTuple
+
 import numpy as np
+from more_itertools import unique_everseen
 
 from c2v.backend.arrays import Floats, best
 from c2v.exercises import lexicon
 from c2v.exercises.kinds import Level
 from c2v.inference.engine import Engine, Trial
 from c2v.text import english
-from c2v.text.english.grammar import indefinite_article
+from c2v.text.english.grammar import LIGHT_VERBS
 from c2v.text.sentence import Query, Slot
+from c2v.text.tokens import is_word
+from c2v.vocab import SPECIAL_TOKENS, UNKNOWN
 
-_TRIED = 14  # words that are read in the whole sentence
-_RARITY_RANGE = 0.8  # in the log of a word's rank: about half as common, or twice
-_CAP = 4.0  # less an option's rarity, so that it must be less likely here than in text at large
-# What a word's pull gains, in nats:
-_FOR_COSINE = 20.0
-_FOR_LETTER = -0.4  # each that it has more than the key, or fewer
-_UNREAD = ["", ""]  # blanks, for the side that is left out
+_REACH = 6  # the neighbours on each side that can object to a word
+_FOR_DISTANCE = -0.3  # nats for each word between a gap and the one that decides it
+_TRIED = {2.0: 14, -4.0: 4}  # under each lift, so many of the nearest words are read in place
+_FOR_LISTED = 0.12  # in cosine, for a word of the thesaurus, and for one light verb beside another
 
 
-def wrong_words(engine: Engine, slot: Slot, level: Level, barred: set[str]) -> dict[str, float]:
-    """The words that are wrong in a slot, with the key's leads, the most tempting first."""
+class Option(NamedTuple):
+    word: str
+    margin: float  # by which it is more wrong than the level asks. Below 0, it may fit
+    nearness: float = 0.0  # of its meaning to the key's
+
+
+def near_words(engine: Engine, slot: Slot, scores: Floats, level: Level) -> list[Option]:
+    """Words that a learner knows, in the key's form, the nearest first."""
     known = lexicon.of(engine)
-    words, blank = slot.query
+    words, blank = query = slot.query
     key = slot.word if engine.vocab.knows(slot.word) else engine.vocab.rare_rhymes(slot.word, 1)[0]
-    from_left = Query([*words[: blank + 1], *_UNREAD], blank)
-    from_right = Query([*_UNREAD, *words[blank:]], len(_UNREAD))
-    scores, left, right = engine.slot_scores([slot.query, from_left, from_right])
-    if key in engine.vocab.ids:
-        of_key = scores[engine.vocab.ids[key]]
-    else:  # BERT reads it in several pieces
-        of_key = engine.in_place([Trial(words, [blank], [(key,)])], reach=0)[0].own
-
-    cosines = known.vectors @ known.vectors_of([key])[0]
-    rarer = known.rarity[known.ids] - known.rarity_of(key)
-    longer = known.lengths - len(slot.word)
-    # "deep" leads "slow" by far before "breath", and both fit. So a key's score is capped.
-    lead = np.minimum(of_key, _CAP - known.rarity[known.ids]) - scores[known.ids]
+    listed = [*english.thesaurus(key).near, *(LIGHT_VERBS if key in LIGHT_VERBS else ())]
+    nearness = known.vectors @ known.vectors_of([key])[0] + _FOR_LISTED * known.row(*listed)
     is_possible = (
         known.of_same_form(slot.word, scores)
-        & (lead >= level.in_slot)
-        & (cosines < level.cosine)
-        & (abs(rarer) < _RARITY_RANGE)
+        & ~known.row(*english.in_any_spelling(key), *map(str.lower, words))
+        & (known.rarity[known.ids] <= np.log(level.words))
+        & (nearness < level.nearest)
     )
-    pull = np.maximum(left, right)[known.ids] + _FOR_COSINE * cosines + _FOR_LETTER * abs(longer)
-
-    barred = barred | english.in_any_spelling(slot.word) | english.thesaurus(slot.word).near.keys()
-    in_order = best(np.where(is_possible, pull, -np.inf), _TRIED + len(barred))
-    pool = [known.words[index] for index in in_order if known.words[index] not in barred]
     if blank and (article := words[blank - 1].lower()) in ("a", "an"):
-        pool = [word for word in pool if indefinite_article(word) == article]
-    return ruled_out(engine, slot.query, key, pool[:_TRIED], level)
+        is_possible &= known.articles == article
+    lifts = (scores - engine.vocab.log_shares)[known.ids]
+    tried = set()
+    for most, count in _TRIED.items():
+        tried.update(best(np.where(is_possible & (lifts < most), nearness, -np.inf), count))
+    rows = sorted(tried, key=lambda row: -nearness[row])
+    rows = list(unique_everseen(rows, lambda row: min(english.in_any_spelling(known.words[row]))))
+    pool = [known.words[row] for row in rows]
+    _, against = _objections(engine, query, key, pool)
+    margins = against.max(axis=1, initial=0) - lifts[rows] - level.misfit
+    return list(map(Option, pool, margins.tolist(), nearness[rows].tolist()))
 
 
-def ruled_out(
-    engine: Engine, query: Query, key: str, options: list[str], level: Level
-) -> dict[str, float]:
-    """The options that a key leads by enough, with its lead in the sentence. "" is no word."""
-    measured = zip(options, *leads(engine, query, key, options), strict=True)
-    return {
-        option: float(in_sentence)
-        for option, in_slot, in_sentence in measured
-        if in_sentence >= level.in_sentence
-        and (in_slot >= level.in_slot or not (key and option))  # no word has no slot
-    }
+def objector(engine: Engine, slot: Slot, wrong: list[str]) -> tuple[int, int] | None:
+    """The span of the neighbour that objects most to some words, or to any but the slot's own."""
+    places, against = _objections(engine, slot.query, slot.word, wrong or [SPECIAL_TOKENS[UNKNOWN]])
+    if not places or len(slot.words) > 1:
+        return None
+    weights = against.mean(axis=0) + _FOR_DISTANCE * abs(np.array(places) - slot.first)
+    place = places[weights.argmax()]
+    place -= not slot.words and place > slot.first  # a blank for no word has moved the rest on
+    return next((w[:2] for w in slot.sentence.written_words() if w.first <= place < w.last), None)
+
+
+def _objections(
+    engine: Engine, query: Query, key: str, options: list[str]
+) -> tuple[list[int], Floats]:
+    """The neighbours' places, and the nats that each loses by each option: (options, places)."""
+    words, blank = query
+    near = [p for p in engine.known_places(words) if abs(p - blank) <= _REACH and is_word(words[p])]
+    sentences = [[*words[:blank], *one.split(), *words[blank + 1 :]] for one in (key, *options)]
+    places = [[p if p < blank else p + len(own) - len(words) for p in near] for own in sentences]
+    fits = np.array(engine.fits(sentences, places, rough=True))
+    return near, fits[0] - fits[1:]
 
 
 def leads(engine: Engine, query: Query, key: str, options: list[str]) -> tuple[Floats, Floats]:
     """By how many nats a key leads each option: in the slot, and in the sentence."""
-    phrases = [(word,) if word else () for word in (key, *options)]
+    phrases = [tuple(phrase.split()) for phrase in (key, *options)]
     trial = Trial(query.words, [query.place], phrases)
     ((own, neighbours),) = engine.in_place([trial], engine.reach, rough=True)
     whole = own + neighbours

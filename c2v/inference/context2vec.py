@@ -57,6 +57,10 @@ class LstmEncoder(Encoder):
             right.states([[END, *reversed(ids)] for ids in all_ids], from_end),
         ]
 
+    def embeddings(self, words: Words) -> Floats:
+        tables = (table for name, table in self.saved.tables.items() if name != "target.weight")
+        return np.hstack([table.floats(self.vocab.encode(words)) for table in tables])
+
     @functools.cached_property
     def _readers(self) -> list[network.Reader]:
         return [network.Reader(self.saved, side, self.rounded) for side in ("left", "right")]

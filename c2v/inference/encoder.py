@@ -39,6 +39,10 @@ class Encoder(ABC):
         """A row for each word, which must be known."""
         return self.targets.vectors(self.vocab.encode(words))
 
+    def embeddings(self, words: Words) -> Floats:
+        """The vectors that it reads words by, which tell near meanings better than targets do."""
+        return self.word_vectors(words)
+
     def meaning(self, words: Words) -> Floats:
         """The mean direction of the known ones among some words: (1, size). 0 without any."""
         known = list(filter(self.vocab.knows, words))

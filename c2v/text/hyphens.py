@@ -9,7 +9,7 @@ from collections.abc import Container
 
 from c2v.text import english
 
-_SOFT_HYPHEN = "\u00ad"  # invisible, so the tokeniser passes over it
+SOFT_HYPHEN = "\u00ad"  # invisible, so the tokeniser passes over it
 _LINE_BREAK = r"[^\S\n]{0,80}\n[^\S\n]{0,80}"
 _BREAK = re.compile(rf"[-‐\u00ad](?<=[^\W\d_].){_LINE_BREAK}(?=(?P<tail>[^\W\d_]{{1,40}}))")
 _PLAIN_BREAK = re.compile(r"-[^\S\n]{0,80}\n")  # found ten times as fast
@@ -28,9 +28,9 @@ def rejoined(text: str) -> str:
     return _mended(text, None, "")
 
 
-def hidden(text: str, known: Container[str]) -> str:
+def hidden(text: str, known: Container[str] | None) -> str:
     """The text with its breaks made invisible to the tokeniser. No character changes its place."""
-    return _mended(text, known, _SOFT_HYPHEN)
+    return _mended(text, known, SOFT_HYPHEN)
 
 
 def unbroken(token: str) -> str:
@@ -40,7 +40,7 @@ def unbroken(token: str) -> str:
 
 def _mended(text: str, known: Container[str] | None, filler: str) -> str:
     """The text with a filler over each line break in a word, and its hyphen if the typesetter's."""
-    if not (_PLAIN_BREAK.search(text) or "‐" in text or _SOFT_HYPHEN in text):
+    if not (_PLAIN_BREAK.search(text) or "‐" in text or SOFT_HYPHEN in text):
         return text
     lowered = text.lower()
     words = _word_list_for(lowered) if known is None else known
@@ -50,7 +50,7 @@ def _mended(text: str, known: Container[str] | None, filler: str) -> str:
         before = _HEAD.search(text[max(0, start - _LONGEST_HEAD) : start])
         head = before[0] if before else ""
         nearby = lowered[max(0, start - _REACH) : end + _REACH]
-        is_own = text[start] != _SOFT_HYPHEN and _is_compound(head, match["tail"], nearby, words)
+        is_own = text[start] != SOFT_HYPHEN and _is_compound(head, match["tail"], nearby, words)
         return text[start] * is_own + filler * (end - start - is_own)
 
     return _BREAK.sub(mend, text)

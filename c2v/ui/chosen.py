@@ -28,7 +28,7 @@ Allows = Callable[[Any], bool]
 
 MODEL = "model"
 SENTENCE = "q"
-WORKSHEET = ("passage", "kind", "grammar", "own_words", "gaps", "level", "sheet")
+WORKSHEET = ("passage", "kind", "grammar", "own_words", "gaps", "level", "sheet", "title")
 # These live in the browser's storage, as does any long text. All others live in the address.
 STORED = (*WORKSHEET, "prose", "long_list", "explored", "pasted", "test_pasted")
 MAX_LINKED_CHARACTERS = 300

@@ -2,8 +2,7 @@
 
 A script defines `mounted`, which components.js calls with each new data. It has two ways to speak.
 A click is the trigger "clicked", which Streamlit drops if another action follows at once. What must
-not be lost is a message: it has an `id`, and stays in the state "messages", which comes with every
-action.
+not be lost is a message, by `say`: it stays in the state "messages", which comes with every action.
 """
 
 import functools

@@ -32,8 +32,3 @@ def swap(key: str, value: T) -> T:
 def in_widget(key: str, default: Any = None) -> Any:
     """Return the value of the Streamlit widget with this key."""
     return st.session_state.get(key, default)
-
-
-def into_widget(key: str, value: object) -> None:
-    """Set the value of a widget that this run has yet to draw."""
-    st.session_state[key] = value

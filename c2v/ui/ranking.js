@@ -2,8 +2,7 @@
 const ROW = '<button><span class="label"></span><span class="track"><i></i></span><span class="note"></span></button>';
 
 function mounted({ data, parentElement, setTriggerValue }) {
-  const list =
-    parentElement.querySelector("ol") ?? parentElement.appendChild(document.createElement("ol"));
+  const list = part(parentElement, "ol");
   list.className = data.small ? "small" : "";
   list.style.setProperty("--colour", `var(--st-${data.colour}-color)`);
   while (list.children.length > data.rows.length) list.lastChild.remove();

@@ -1,7 +1,6 @@
 // Text whose words can be clicked and shaded. It is set through textContent, so markup stays text.
 function mounted({ data, parentElement, setTriggerValue }) {
-  const line =
-    parentElement.querySelector("p") ?? parentElement.appendChild(document.createElement("p"));
+  const line = part(parentElement, "p");
   line.className = data.size;
   line.replaceChildren(
     ...data.pieces.map(({ text, kind, hint, shade, value }) => {

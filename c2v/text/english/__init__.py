@@ -1,6 +1,6 @@
 """What reference books know of English: its words, their near and opposite meanings, and taboos.
 
-`english_tables` and `spelling_tables` in benchmarks/ make the tables. `LICENCES.txt` credits them.
+Scripts in benchmarks/ make the tables, and `LICENCES.txt` credits their sources.
 """
 
 import functools
@@ -50,6 +50,11 @@ def thesaurus(word: str, *readings: tuple[str, ...], support: Support = lambda *
                     for form in forms.inflected(other, tag):
                         found[form] = min(cost - credit, found.get(form, cost - credit))
     return entry
+
+
+def family(word: str) -> list[str]:
+    """For "carefully": its root, "care", and then "careless" and the rest. A root has none."""
+    return list(table("families").get(word, ()))
 
 
 def in_any_spelling(word: str) -> frozenset[str]:

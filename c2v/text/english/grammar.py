@@ -23,6 +23,11 @@ LINKING_WORDS = _groups(
     "and|or|so|but although though whereas|because|if when while|unless until|whether|despite"
     "|however|therefore"
 )
+# Those that take their meaning from a noun, as in "make a decision".
+LIGHT_VERBS = _words(
+    "do does did done doing get gets got getting give gives gave given giving have has had having "
+    "make makes made making put puts putting take takes took taken taking"
+)
 _NEGATIVE_PREFIXES = _words("anti dis il im in ir non un")
 AFFIXES = [*_NEGATIVE_PREFIXES, *_words("co de mis out pre re sub up able ful ish")]
 _NEGATION = re.compile(r"\b(no(t|r|ne|thing|body|where)?|never|neither|cannot|without|cant|wont)\b")
@@ -59,6 +64,19 @@ def irregular_forms(word: str) -> set[str]:
     stems = {re.sub(ending, "", word) for ending in ("(ed|s)$", "d$", r"(?<=(.))\1ed$")} - {word}
     found = {form for stem in stems for tag in tags for form in forms.inflected(stem, tag)}
     return {form for form in found if form.isalpha() and not form.endswith(word[-3:])}
+
+
+def tenses(verb: str, person: int) -> list[str]:
+    """A verb in each tense. The person is 0 for I, 1 for it, 2 for they."""
+    tags = ("VBZ", "VBD", "VBG", "VBN")
+    if not all(spellings := [forms.inflected(verb, tag) for tag in tags]):
+        return []
+    third, past, ing, done = (own[0] for own in spellings)
+    is_, was, has = _words(("am was have", "is was has", "are were have")[person])
+    present = third if person == 1 else verb
+    simple = f"{was}|{is_}" if verb == "be" else f"{past}|{present}"
+    others = f"{was} {ing}|had {done}|{is_} {ing}|{has} {done}|will {verb}"
+    return [tense for tense in f"{simple}|{others}".split("|") if not tense.endswith(" being")]
 
 
 def other_forms(word: str, lemma: str) -> set[str]:

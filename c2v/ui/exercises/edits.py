@@ -1,68 +1,79 @@
-"""A teacher's edits, which the browser keeps.
+"""A teacher's edits, which the browser keeps. Each holds on to its word while the text changes.
 
-An edit makes its sentence the teacher's: that sentence keeps its gaps, whatever else changes in
-the settings or in the text.
+They are stored by the kind of sheet and the sentence, with places counted from its start.
 """
 
-from collections.abc import Iterator
-from dataclasses import replace
+import re
 from typing import Any
 
-from c2v.exercises.gaps import Gap
-from c2v.exercises.sheet import Sheet
+from rapidfuzz import fuzz
+
+from c2v.exercises.gapping import Gapper
+from c2v.exercises.kinds import NO_ARTICLE
 from c2v.text.sentence import Slot
 from c2v.ui import shelves
 
+_AROUND = 40  # characters on each side of a word, by which it is found again
+_LEAST_RATIO = 60  # of those that are as they were, out of 100
+
 
 class Edits:
-    """Those of one sheet, as it was made."""
+    """Those of one kind of sheet. `choices` has them as `making.make` takes them."""
 
-    def __init__(self, made: Sheet, slots: list[Slot]) -> None:
-        self._made = made
-        self._keys = dict(_keys(made, slots))
+    def __init__(self, gapper: Gapper) -> None:
+        self._gapper = gapper
+        self.choices: dict[Slot, list[str]] = {}
+        self.lost: list[str] = []  # the answers of gaps that are not in this text
+        self._found: dict[Slot, tuple[str, list[Any]]] = {}  # where each is stored
+        for key in self._keys():
+            _, copy, sentence = key.split("\t", 2)
+            # An earlier release stored no row for a gap that was taken away.
+            emptied: list[Any] = [[*w.span(), w[0], []] for w in re.finditer(r"\w+", sentence)]
+            for row in _stored()[key] or emptied:
+                start, end, answer, choices, *_ = row
+                if slot := self._anchor(sentence, start, end, int(copy)):
+                    self.choices[slot] = choices
+                    self._found[slot] = key, row
+                elif choices:
+                    self.lost.append(answer)
 
-    def __len__(self) -> int:
-        return sum(key in _stored() for key in self._keys.values())
-
-    @property
-    def sheet(self) -> Sheet:
-        """The sheet with the edits in it."""
-        edited = {span: _stored()[key] for span, key in self._keys.items() if key in _stored()}
-        gaps = [gap for gap in self._made.gaps if gap.sentence not in edited]
-        for span, rows in edited.items():
-            gaps += [Gap(span[0] + start, span[0] + end, span, *rest) for start, end, *rest in rows]
-        return replace(self._made, gaps=sorted(gaps))
-
-    def put(self, new: Gap, keep: bool = True) -> None:
-        """Add a gap, in the place of any that is there, or else only take that one away."""
-        gaps = [gap for gap in self.sheet.gaps if gap.sentence == new.sentence]
-        gaps = [gap for gap in gaps if gap[:2] != new[:2]] + [new] * keep
-        first = new.sentence[0]
-        _stored()[self._keys[new.sentence]] = [
-            [gap.start - first, gap.end - first, gap.answer, [*gap.choices], [*gap.ruled_out]]
-            for gap in gaps
-        ]
-
-    def swap(self, shown: Gap, old: str | None, new: str) -> None:
-        """Put one option in the place of another. Either may be none."""
-        # The gap may have been edited since it was shown.
-        for gap in (gap for gap in self.sheet.gaps if gap[:2] == shown[:2]):
-            choices = gap.choices if old in gap.choices else [*gap.choices, None]
-            swapped = (new if choice == old else choice for choice in choices)
-            self.put(gap._replace(choices=[choice for choice in swapped if choice]))
+    def put(self, slot: Slot, choices: list[str]) -> None:
+        """Give a slot these choices, or with none take its gap away."""
+        key, row = self._found.get(slot, ("", []))
+        if rest := [own for own in _stored().pop(key, []) if own != row]:
+            _stored()[key] = rest
+        text, first = slot.sentence.text, slot.sentence.span[0]
+        sentence = slot.sentence.written
+        key = f"{self._gapper.kind}\t{text.count(sentence, 0, first)}\t{sentence}"
+        row = [slot.start - first, slot.end - first, slot.written or NO_ARTICLE, choices]
+        _stored()[key] = [*_stored().get(key, []), row]
+        self._found[slot] = key, row
+        self.choices[slot] = choices
 
     def clear(self) -> None:
-        for key in self._keys.values():
-            _stored().pop(key, None)
+        for key in self._keys():
+            del _stored()[key]
+
+    def _keys(self) -> list[str]:
+        return [key for key in _stored() if key.startswith(f"{self._gapper.kind}\t")]
+
+    def _anchor(self, sentence: str, start: int, end: int, copy: int) -> Slot | None:
+        """The use of the same word whose surroundings are most like those that it had."""
+        then = _around(sentence, start, end)
+        ratios = {}
+        for slot in (*self._gapper.slots, *self._gapper.places):
+            if slot.sentence.text[slot.start : slot.end] == sentence[start:end]:
+                first = slot.sentence.span[0]
+                now = _around(slot.sentence.written, slot.start - first, slot.end - first)
+                ratios[slot] = fuzz.ratio(then, now)
+        most = max([_LEAST_RATIO, *ratios.values()])
+        copies = [slot for slot, ratio in ratios.items() if ratio == most]
+        return copies[: copy + 1][-1] if copies else None
+
+
+def _around(sentence: str, start: int, end: int) -> str:
+    return f"{sentence[:start][-_AROUND:]}[]{sentence[end:][:_AROUND]}"
 
 
 def _stored() -> dict[str, list[list[Any]]]:
-    """The gaps of each edited sentence, with their places counted from its start."""
     return shelves.get(shelves.EDITS)
-
-
-def _keys(sheet: Sheet, slots: list[Slot]) -> Iterator[tuple[tuple[int, int], str]]:
-    """Each sentence's span, and the key of its edits: the kind, which copy it is, and its text."""
-    for start, end in dict.fromkeys(slot.sentence.span for slot in slots):
-        sentence = sheet.text[start:end]
-        yield (start, end), f"{sheet.kind}\t{sheet.text.count(sentence, 0, start)}\t{sentence}"

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import streamlit as st
 
 from c2v.api import Model
-from c2v.exercises.kinds import LEVELS, MAX_GAPS, Kind
+from c2v.exercises.kinds import GRAMMAR, LEVELS, MAX_GAPS, Kind
 from c2v.readers.choices import split_candidates
 from c2v.ui import box, chosen, deleting, held, inputs, own_examples, shelves, show, uploads
 
@@ -18,10 +18,14 @@ EXAMPLE = (
     "still afraid of the traffic. Together they went to the town hall to ask for safer roads. If "
     "the council agrees, a new cycle path will be built during the summer."
 )
-_KINDS = {"Vocabulary": Kind.VOCABULARY, "Grammar": Kind.GRAMMAR, "Word bank": Kind.BANK}
-_GRAMMAR = {"A mix": Kind.GRAMMAR} | {
-    kind.heading: kind for kind in Kind if kind.is_grammar and kind != Kind.GRAMMAR
+_KINDS = {
+    "Vocabulary": Kind.VOCABULARY,
+    "Grammar": Kind.GRAMMAR,
+    "Word bank": Kind.BANK,
+    "Word formation": Kind.FORMATION,
+    "Mixed": Kind.MIXED,
 }
+_GRAMMAR = {"A mix": Kind.GRAMMAR} | {kind.heading: kind for kind in GRAMMAR}
 _FILES = "exercise_files"
 
 
@@ -47,14 +51,14 @@ def draw(model: Model) -> Request:
     kind = _KINDS[inputs.tabs("Kind", _KINDS, "kind", labelled=True)]
     words = []
     with st.container():  # which keeps the rest in its place
-        if kind.is_grammar:
+        if kind == Kind.GRAMMAR:
             kind = _GRAMMAR[inputs.one_of("Practise", _GRAMMAR, "grammar")]
         else:
             label = "Your own words to gap, if you have some"
             hint = "journey, fall asleep, colleague"
             listed = box.draw(label, "own_words", live=False, labelled=True, placeholder=hint)
             words = split_candidates(listed)
-    gaps = inputs.number("Gaps", (1, MAX_GAPS), 6, "gaps", st.number_input, disabled=bool(words))
+    gaps = inputs.number("Gaps", (0, MAX_GAPS), 6, "gaps", st.number_input, disabled=bool(words))
     levels = [level.capitalize() for level in LEVELS]
     level = inputs.tabs("How near the wrong answers come", levels, "level", True, default=1)
     seed = chosen.link("sheet", 0)

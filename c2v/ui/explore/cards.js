@@ -1,7 +1,4 @@
 // Cards whose names can be edited in place. Text is set through textContent, so markup stays text.
-function add(parent, tag, properties = {}) {
-  return parent.appendChild(Object.assign(document.createElement(tag), properties));
-}
 
 // A box's default value shows only until something is typed in it.
 function nameBox(box, card) {
@@ -26,8 +23,8 @@ function addName(header, item, maxLength) {
   label.onclick = (event) => event.stopPropagation();
 }
 
-function mounted({ data, parentElement, setStateValue, setTriggerValue }) {
-  const list = parentElement.querySelector("ol") ?? add(parentElement, "ol");
+function mounted({ data, parentElement, say, setTriggerValue }) {
+  const list = part(parentElement, "ol");
   const drawn = JSON.stringify(data.cards.map((card) => ({ ...card, chosen: null })));
   if (list.drawn !== drawn) {
     list.drawn = drawn;
@@ -36,10 +33,7 @@ function mounted({ data, parentElement, setStateValue, setTriggerValue }) {
   data.cards.forEach(({ name, chosen }, place) => {
     const item = list.children[place];
     item.onclick = () => setTriggerValue("clicked", { place, name });
-    item.rename = (renamed) => {
-      list.messages = [...(list.messages ?? []), { id: Math.random(), place, name, renamed }];
-      setStateValue("messages", list.messages);
-    };
+    item.rename = (renamed) => say({ place, name, renamed });
     item.classList.toggle("chosen", chosen);
     item.querySelector("button").ariaPressed = chosen;
   });

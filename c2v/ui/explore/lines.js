@@ -3,8 +3,7 @@ const ROW = `<i></i><span class="group"></span><span class="left"><span></span><
   <b class="word"></b><span class="right"></span><span class="note"></span>`;
 
 function mounted({ data, parentElement, setTriggerValue }) {
-  const list =
-    parentElement.querySelector("ol") ?? parentElement.appendChild(document.createElement("ol"));
+  const list = part(parentElement, "ol");
   list.className = data.brief ? "brief" : "";
   const rows = data.lines.map((line) => {
     const row = document.createElement("li");
@@ -12,8 +11,8 @@ function mounted({ data, parentElement, setTriggerValue }) {
     row.title = `${line.left}[${line.word}]${line.right}`;
     row.querySelector("i").style.background = line.colour;
     row.querySelector(".left span").textContent = line.left;
-    for (const part of ["group", "word", "right", "note"]) {
-      row.querySelector(`.${part}`).textContent = line[part];
+    for (const name of ["group", "word", "right", "note"]) {
+      row.querySelector(`.${name}`).textContent = line[name];
     }
     if (data.clickable) {
       row.tabIndex = 0;
