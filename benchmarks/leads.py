@@ -14,18 +14,18 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 import c2v
-from c2v.exercises.options import leads
+from c2v.exercises.options import leads, objections
 from c2v.text.english import everyday
 
-# The shares for the lead in the slot and in the sentence. An option must pass both.
-LEVELS = {"easy": (0.97, 0.98), "medium": (0.94, 0.96), "hard": (0.84, 0.91)}
+# The shares for a small word's leads in the slot and in the sentence, and a content word's misfit.
+LEVELS = {"easy": (0.97, 0.98, 0.996), "medium": (0.94, 0.96, 0.989), "hard": (0.84, 0.91, 0.973)}
 # The shares that pass each test of the advice. They are set to doubt 13.5% of TOEIC's tuning half.
 ADVICE = {"lead": 0.72, "lift": 0.48}
 
 
 def fit(model: c2v.Model) -> dict[str, dict[str, float]]:
     engine = model.engine.quick
-    in_slot, in_sentence, lifts = [], [], []
+    in_slot, in_sentence, lifts, misfits = [], [], [], []
     for sentence, (key, *others) in everyday.blanks("tune"):
         if key not in model:
             continue
@@ -35,14 +35,21 @@ def fit(model: c2v.Model) -> dict[str, dict[str, float]]:
         in_slot += list(slot_leads)
         in_sentence += list(sentence_leads)
         ids = model.vocab.encode(others)
-        lifts += list(engine.slot_scores([query])[0, ids] - model.vocab.log_shares[ids])
+        own_lifts = engine.slot_scores([query])[0, ids] - model.vocab.log_shares[ids]
+        lifts += list(own_lifts)
+        _, against = objections(engine, query, key, others)
+        misfits += list(against.max(axis=1, initial=0) - own_lifts)
 
     def under(measured: ArrayLike, share: float) -> float:
         return round(float(np.quantile(np.array(measured), share)), 1)
 
     fitted = {
-        level: {"in_slot": under(in_slot, first), "in_sentence": under(in_sentence, second)}
-        for level, (first, second) in LEVELS.items()
+        level: {
+            "in_slot": under(in_slot, first),
+            "in_sentence": under(in_sentence, second),
+            "misfit": under(misfits, third),
+        }
+        for level, (first, second, third) in LEVELS.items()
     }
     fitted["advice"] = {
         "lead": under(in_sentence, ADVICE["lead"]),

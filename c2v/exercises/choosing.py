@@ -6,6 +6,7 @@ another gap away, or if too few options are clearly wrong in it.
 """
 
 import bisect
+import functools
 import itertools
 import math
 import statistics
@@ -16,14 +17,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from c2v.exercises import grammar
-from c2v.exercises.gapping import Gapper, is_enough
+from c2v.exercises.gapping import LEAST_FIT, Gapper
 from c2v.exercises.gaps import Gap, old_blanks
 from c2v.exercises.kinds import GRAMMAR, WRONG_OPTIONS, Kind
+from c2v.exercises.lexicon import Lexicon
 from c2v.progress import OnProgress
 from c2v.text import forms
 from c2v.text.sentence import Slot
 
-_LEAST_FIT = math.log(0.002)  # of a key in its slot
 _LEAST_TOKENS = 6  # in a gap's sentence
 _GUESSABLE = 0.25  # the share of keys after the first that a trick may find: as many as by chance
 # What a slot's merit gains, in nats of its word's fit:
@@ -32,7 +33,7 @@ _FOR_ROOM = 6.0  # if the nearest gap is a fair share of the text away
 _FOR_REPEAT = -2.0  # if the pupil can see the word elsewhere, and for each gap that is like it
 _FOR_LUCK = 2.0  # at most, by the seed
 _FOR_NEARNESS = 60.0  # of its options to the key,
-_HOPED = 0.5  # which is taken to be this until they have been tried
+_HOPED = 0.44  # which is taken to be this until they have been tried
 
 
 def best_gaps(gapper: Gapper, on_progress: OnProgress | None) -> Iterator[tuple[Slot, Gap]]:
@@ -57,7 +58,9 @@ def best_gaps(gapper: Gapper, on_progress: OnProgress | None) -> Iterator[tuple[
     left = sorted(merits, key=worth)
     while left:
         slot = left.pop()
-        if any(give_away(slot, other) for other in gaps) or not _is_sound(gapper, slot, gaps):
+        if flaws(slot) or any(give_away(slot, one) for one in gaps) or not gapper.is_sound(slot):
+            continue
+        if gapper.kind == Kind.BANK and not _fit_only_their_own(gapper, [slot, *gaps]):
             continue
         gap = gapper.gap(slot, gaps.values())
         if not (fair := _fair(gapper, gap, gaps.values())):
@@ -111,7 +114,7 @@ def _merits(gapper: Gapper, on_progress: OnProgress | None) -> dict[Slot, float]
     uses = Counter(forms.lemma(slot.word) for slot in gapper.slots)
     merits = {}
     for slot, fit in gapper.fits(slots, on_progress).items():
-        if fit >= _LEAST_FIT:
+        if fit >= LEAST_FIT:
             rarity = gapper.lexicon.rarity_of(slot.word or "the")
             is_seen = uses[forms.lemma(slot.word)] > 1 and gapper.places[slot][0] not in GRAMMAR
             merit = fit + _FOR_RARITY * rarity + _FOR_REPEAT * is_seen
@@ -119,21 +122,9 @@ def _merits(gapper: Gapper, on_progress: OnProgress | None) -> dict[Slot, float]
     return merits
 
 
-def _is_sound(gapper: Gapper, slot: Slot, taken: Iterable[Slot]) -> bool:
-    """Whether a slot has enough options, and a likely word in its usual form, unlike "at last"."""
-    scores = gapper.scores(slot)
-    key = gapper.engine.vocab.ids.get(slot.word)
-    if flaws(slot) or (key and scores[key] < _LEAST_FIT):  # a rough fit leaves out the rare rivals
-        return False
-    if gapper.kind == Kind.BANK:
-        return _fit_only_their_own(gapper, [slot, *taken])
-    is_usual = gapper.lexicon.of_same_form(slot.word, scores)[gapper.lexicon.row(slot.word)]
-    return bool(is_usual.all()) and is_enough(*gapper.asked(slot))
-
-
 def _fit_only_their_own(gapper: Gapper, slots: list[Slot]) -> bool:
     keys = gapper.engine.vocab.encode(own.word for own in slots)
-    scores = np.array([gapper.scores(own)[keys] for own in slots])  # (gaps, keys)
+    scores = gapper.engine.slot_scores([own.query for own in slots])[:, keys]  # (gaps, keys)
     # A rare word is unlikely anywhere, so it must also lose when its rarity is forgiven.
     for table in (scores, scores + gapper.lexicon.rarity[keys]):
         leads = table.diagonal()[:, None] - table
@@ -147,17 +138,19 @@ def _fair(gapper: Gapper, gap: Gap, taken: Collection[Gap]) -> Gap | None:
     """The gap with the nearest options that let no trick find too many of the sheet's keys."""
     if gap.root or gapper.kind == Kind.BANK:
         return gap
-    found = sum(_tricks(gapper, own) for own in taken if own.choices[1:])
+    known = gapper.lexicon
+    found = sum(_tricks(known, own.answer, *own.choices) for own in taken if own.choices[1:])
     allowed = 1 + _GUESSABLE * len(taken)
     for options in map(list, itertools.combinations(gap.ruled_out, WRONG_OPTIONS)):
-        new = gap._replace(choices=[c if c == gap.answer else options.pop() for c in gap.choices])
-        if max(found + _tricks(gapper, new)) <= allowed:
-            return new
+        if max(found + _tricks(known, gap.answer, gap.answer, *options)) <= allowed:
+            choices = [one if one == gap.answer else options.pop() for one in gap.choices]
+            return gap._replace(choices=choices)
     return None
 
 
-def _tricks(gapper: Gapper, gap: Gap) -> NDArray[np.float64]:
+@functools.lru_cache(maxsize=2**14)
+def _tricks(known: Lexicon, answer: str, *choices: str) -> NDArray[np.float64]:
     """The chance that the longest, the rarest, the shortest or the commonest choice is the key."""
-    sizes = np.array([(len(own), gapper.lexicon.rarity_of(own.lower())) for own in gap.choices])
+    sizes = np.array([(len(own), known.rarity_of(own.lower())) for own in choices])
     is_picked = np.hstack([sizes == sizes.max(axis=0), sizes == sizes.min(axis=0)])
-    return is_picked[gap.choices.index(gap.answer)] / is_picked.sum(axis=0)
+    return is_picked[choices.index(answer)] / is_picked.sum(axis=0)

@@ -18,6 +18,8 @@ from c2v.text import english
 from c2v.text.sentence import Slot
 from c2v.text.tokens import is_word
 
+LEAST_FIT = math.log(0.002)  # of a key in its slot
+
 
 class Gapper:
     def __init__(self, model: Model, text: str, kind: str, level: str, seed: int) -> None:
@@ -45,7 +47,8 @@ class Gapper:
             for slot in self._suited(own):
                 self.places.setdefault(slot, []).append(own)
         self.asked = functools.cache(self._asked)
-        self.scores = functools.lru_cache(128)(lambda one: self.engine.slot_scores([one.query])[0])
+        self.is_sound = functools.cache(self._is_sound)
+        self._scores = functools.lru_cache(1)(lambda one: self.engine.slot_scores([one.query])[0])
 
     def gap(self, slot: Slot, others: Collection[Gap] = (), insist: bool = False) -> Gap:
         """A gap with up to three options. To `insist` is to take less clearly wrong ones too."""
@@ -103,6 +106,15 @@ class Gapper:
         words = [p for p in self.slots if p.word in known.vocab.ids and known.is_content(p.written)]
         return [slot for slot in words if kind != Kind.FORMATION or english.family(slot.word)]
 
+    def _is_sound(self, slot: Slot) -> bool:
+        """Whether it has enough options, and a likely word in its usual form, unlike "at last"."""
+        scores = self._scores(slot)
+        key = self.engine.vocab.ids.get(slot.word)
+        if key and scores[key] < LEAST_FIT:  # a rough fit leaves out the rare rivals
+            return False
+        is_usual = self.lexicon.of_same_form(slot.word, scores)[self.lexicon.row(slot.word)]
+        return self.kind == Kind.BANK or (bool(is_usual.all()) and _is_enough(*self.asked(slot)))
+
     def _asked(self, slot: Slot) -> tuple[Kind, list[Option]]:
         """The first kind of question that a slot is good for, and its options."""
         vocab = self.engine.vocab
@@ -116,17 +128,17 @@ class Gapper:
             elif len(slot.words) > 1 or slot.word[:1].isdigit():
                 found = []
             elif kind == Kind.VOCABULARY:
-                found = options.near_words(self.engine, slot, self.scores(slot), self.level)
+                found = options.near_words(self.engine, slot, self._scores(slot), self.level)
             else:
                 found = grammar.rivals(self.engine, slot, kind, self.level)
-            if is_enough(kind, found):
+            if _is_enough(kind, found):
                 break
         return kind, found
 
 
-def is_enough(kind: Kind, found: list[Option]) -> bool:
+def _is_enough(kind: Kind, found: list[Option]) -> bool:
     """Whether three options are clearly wrong. Where the pupil writes the word, all must be."""
-    needed = len(found) if kind in (Kind.FORMATION, Kind.BANK) else WRONG_OPTIONS
+    needed = len(found) if kind == Kind.FORMATION else WRONG_OPTIONS
     return sum(option.margin >= 0 for option in found) >= needed
 
 

@@ -49,15 +49,15 @@ class Level(NamedTuple):
     in_slot: float  # the nats by which the key must lead in its slot,
     in_sentence: float  # and in the score of the whole sentence
     misfit: float  # the least that a content word must have: see `options.py`
-    furthest: float  # in cosine to the key: the least that a gap's options may have on average,
+    furthest: float  # in nearness to the key: the least that a gap's options may have on average,
     nearest: float  # and the most that any may have
     words: float  # so many of the commonest can be options
 
 
 LEVELS = {  # for a model that has none of its own
-    "easy": Level(8.5, 15, 8, 0, 0.25, 2500),
-    "medium": Level(7.5, 13, 6, 0.40, 2, 5000),
-    "hard": Level(5.5, 10.5, 4.5, 0.44, 2, 5000),
+    "easy": Level(8.5, 15, 8, -1, 0.2, 2500),
+    "medium": Level(7.5, 13, 6, 0.37, 2, 5000),
+    "hard": Level(5.5, 10.5, 4.5, 0.41, 2, 5000),
 }
 
 

@@ -24,7 +24,7 @@ Edits = Mapping[Slot, list[str]]  # the teacher's choices in a slot. With none, 
 
 _TOO_FEW = (
     "The text has good gaps for only {} of the {} that you asked for. "
-    "A sentence gets one at most. Longer texts and harder levels have more."
+    "A sentence gets one at most, so a longer text has more."
 )
 _TOO_MANY = "You have edited {} gaps and asked for {}. All stay: click a gap to take it away."
 _OLD_BLANKS = "The text has blanks already. They have no key, and their sentences get no new gap."

@@ -23,8 +23,11 @@ from c2v.vocab import SPECIAL_TOKENS, UNKNOWN
 
 _REACH = 6  # the neighbours on each side that can object to a word
 _FOR_DISTANCE = -0.3  # nats for each word between a gap and the one that decides it
-_TRIED = {2.0: 14, -4.0: 4}  # under each lift, so many of the nearest words are read in place
-_FOR_LISTED = 0.12  # in cosine, for a word of the thesaurus, and for one light verb beside another
+_TRIED = {2.0: 12, -4.0: 4}  # under each lift, so many of the nearest words are read in place
+# What a word's nearness gains, beside its cosine to the key:
+_FOR_LISTED = 0.14  # if the thesaurus has it
+_FOR_LIGHT = 0.15  # if both are light verbs
+_FOR_LIFT = 0.015  # for each nat under 0: "prize" is near "cup", but not a cup of tea
 
 
 class Option(NamedTuple):
@@ -38,8 +41,10 @@ def near_words(engine: Engine, slot: Slot, scores: Floats, level: Level) -> list
     known = lexicon.of(engine)
     words, blank = query = slot.query
     key = slot.word if engine.vocab.knows(slot.word) else engine.vocab.rare_rhymes(slot.word, 1)[0]
-    listed = [*english.thesaurus(key).near, *(LIGHT_VERBS if key in LIGHT_VERBS else ())]
-    nearness = known.vectors @ known.vectors_of([key])[0] + _FOR_LISTED * known.row(*listed)
+    lifts = (scores - engine.vocab.log_shares)[known.ids]
+    nearness = known.vectors @ known.vectors_of([key])[0] + _FOR_LIFT * lifts.clip(max=0)
+    nearness += _FOR_LISTED * known.row(*english.thesaurus(key).near)
+    nearness += _FOR_LIGHT * known.row(*LIGHT_VERBS) * (key in LIGHT_VERBS)
     is_possible = (
         known.of_same_form(slot.word, scores)
         & ~known.row(*english.in_any_spelling(key), *map(str.lower, words))
@@ -48,21 +53,20 @@ def near_words(engine: Engine, slot: Slot, scores: Floats, level: Level) -> list
     )
     if blank and (article := words[blank - 1].lower()) in ("a", "an"):
         is_possible &= known.articles == article
-    lifts = (scores - engine.vocab.log_shares)[known.ids]
     tried = set()
     for most, count in _TRIED.items():
         tried.update(best(np.where(is_possible & (lifts < most), nearness, -np.inf), count))
     rows = sorted(tried, key=lambda row: -nearness[row])
     rows = list(unique_everseen(rows, lambda row: min(english.in_any_spelling(known.words[row]))))
     pool = [known.words[row] for row in rows]
-    _, against = _objections(engine, query, key, pool)
+    _, against = objections(engine, query, key, pool)
     margins = against.max(axis=1, initial=0) - lifts[rows] - level.misfit
     return list(map(Option, pool, margins.tolist(), nearness[rows].tolist()))
 
 
 def objector(engine: Engine, slot: Slot, wrong: list[str]) -> tuple[int, int] | None:
     """The span of the neighbour that objects most to some words, or to any but the slot's own."""
-    places, against = _objections(engine, slot.query, slot.word, wrong or [SPECIAL_TOKENS[UNKNOWN]])
+    places, against = objections(engine, slot.query, slot.word, wrong or [SPECIAL_TOKENS[UNKNOWN]])
     if not places or len(slot.words) > 1:
         return None
     weights = against.mean(axis=0) + _FOR_DISTANCE * abs(np.array(places) - slot.first)
@@ -71,7 +75,7 @@ def objector(engine: Engine, slot: Slot, wrong: list[str]) -> tuple[int, int] | 
     return next((w[:2] for w in slot.sentence.written_words() if w.first <= place < w.last), None)
 
 
-def _objections(
+def objections(
     engine: Engine, query: Query, key: str, options: list[str]
 ) -> tuple[list[int], Floats]:
     """The neighbours' places, and the nats that each loses by each option: (options, places)."""
