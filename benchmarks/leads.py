@@ -14,18 +14,22 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 import c2v
+from c2v.exercises import lexicon
 from c2v.exercises.options import leads, objections
 from c2v.text.english import everyday
 
 # The shares for a small word's leads in the slot and in the sentence, and a content word's misfit.
 LEVELS = {"easy": (0.97, 0.98, 0.996), "medium": (0.94, 0.96, 0.989), "hard": (0.84, 0.91, 0.973)}
+# The share that are further from the key than the options of a gap may be, on average.
+FURTHEST = {"medium": 0.61, "hard": 0.71}
 # The shares that pass each test of the advice. They are set to doubt 13.5% of TOEIC's tuning half.
 ADVICE = {"lead": 0.72, "lift": 0.48}
 
 
 def fit(model: c2v.Model) -> dict[str, dict[str, float]]:
     engine = model.engine.quick
-    in_slot, in_sentence, lifts, misfits = [], [], [], []
+    known = lexicon.of(engine)
+    in_slot, in_sentence, lifts, misfits, cosines = [], [], [], [], []
     for sentence, (key, *others) in everyday.blanks("tune"):
         if key not in model:
             continue
@@ -37,6 +41,7 @@ def fit(model: c2v.Model) -> dict[str, dict[str, float]]:
         ids = model.vocab.encode(others)
         own_lifts = engine.slot_scores([query])[0, ids] - model.vocab.log_shares[ids]
         lifts += list(own_lifts)
+        cosines += list(known.vectors_of(others) @ known.vectors_of([key])[0])
         _, against = objections(engine, query, key, others)
         misfits += list(against.max(axis=1, initial=0) - own_lifts)
 
@@ -51,6 +56,8 @@ def fit(model: c2v.Model) -> dict[str, dict[str, float]]:
         }
         for level, (first, second, third) in LEVELS.items()
     }
+    for level, share in FURTHEST.items():
+        fitted[level]["furthest"] = round(float(np.quantile(cosines, share)), 2)
     fitted["advice"] = {
         "lead": under(in_sentence, ADVICE["lead"]),
         "lift": under(lifts, 1 - ADVICE["lift"]),

@@ -11,7 +11,7 @@ import itertools
 import math
 import statistics
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,8 +32,8 @@ _FOR_RARITY = 1.0  # "harbour" is better worth asking than "get"
 _FOR_ROOM = 6.0  # if the nearest gap is a fair share of the text away
 _FOR_REPEAT = -2.0  # if the pupil can see the word elsewhere, and for each gap that is like it
 _FOR_LUCK = 2.0  # at most, by the seed
-_FOR_NEARNESS = 60.0  # of its options to the key,
-_HOPED = 0.44  # which is taken to be this until they have been tried
+_FOR_NEARNESS = 60.0  # of its options to the key, beyond what the level asks,
+_HOPED = 0.07  # which is taken to be this until they have been tried
 
 
 def best_gaps(gapper: Gapper, on_progress: OnProgress | None) -> Iterator[tuple[Slot, Gap]]:
@@ -80,11 +80,12 @@ def best_gaps(gapper: Gapper, on_progress: OnProgress | None) -> Iterator[tuple[
 def _gain(gapper: Gapper, slot: Slot, gap: Gap) -> float:
     """What a slot's merit gains or loses by how near its options have come."""
     kind, found = gapper.asked(slot)
-    nearness = [option.nearness for option in found if option.word in gap.choices]
-    if kind != Kind.VOCABULARY or not any(nearness):  # an engine may have no vectors
+    if kind != Kind.VOCABULARY:
         return 0
-    mean = statistics.fmean(nearness)
-    return _FOR_NEARNESS * (mean - _HOPED) if mean >= gapper.level.furthest else -math.inf
+    words = [choice.lower() for choice in gap.choices]
+    nearness = statistics.fmean(one.nearness for one in found if one.word in words)
+    spare = nearness - gapper.level.furthest
+    return _FOR_NEARNESS * (spare - _HOPED) if spare >= 0 else -math.inf
 
 
 def give_away(one: Slot, other: Slot) -> bool:
@@ -94,7 +95,7 @@ def give_away(one: Slot, other: Slot) -> bool:
 
 def _shows(slot: Slot, other: Slot) -> bool:
     """Whether a slot's sentence has another's word. A small word counts only in its phrase."""
-    words = [word.lower() for word in slot.query.words]
+    words = [word.lower() for word in (slot.query if slot is other else slot.sentence).words]
     if grammar.class_of(other) == Kind.FORMS:
         return forms.lemma(other.words[-1].lower()) in map(forms.lemma, words)
     phrase = other.sentence.words[max(0, other.first - 1) : other.last + 1]

@@ -56,8 +56,8 @@ class Level(NamedTuple):
 
 LEVELS = {  # for a model that has none of its own
     "easy": Level(8.5, 15, 8, -1, 0.2, 2500),
-    "medium": Level(7.5, 13, 6, 0.37, 2, 5000),
-    "hard": Level(5.5, 10.5, 4.5, 0.41, 2, 5000),
+    "medium": Level(7.5, 13, 6, -1, 2, 5000),
+    "hard": Level(5.5, 10.5, 4.5, -1, 2, 5000),
 }
 
 

@@ -26,7 +26,8 @@ class Lexicon:
         self.rarity = np.zeros(len(vocab), np.float32)  # the log of each word's rank
         self.rarity[vocab.commonest] = np.log1p(np.arange(len(vocab.ids)))
         common = (vocab.words[index] for index in vocab.commonest[:_SIZE])
-        content = [word for word in common if self.is_content(word) or word in LIGHT_VERBS]
+        light = LIGHT_VERBS if vocab.is_english else []
+        content = [word for word in common if self.is_content(word) or word in light]
         self.words = [word for word in content if not {word, forms.lemma(word)} & _UNSUITABLE]
         self.ids = np.array(vocab.encode(self.words), np.int64)
         self.articles = np.array(list(map(indefinite_article, self.words)))

@@ -13,7 +13,7 @@ function mounted({ data, parentElement, setTriggerValue }) {
         piece.role = "button";
         piece.tabIndex = 0;
         piece.onclick = () => setTriggerValue("clicked", value);
-        piece.onkeydown = (event) => event.key === "Enter" && piece.click();
+        piece.addEventListener("keydown", (event) => event.key === "Enter" && piece.click());
       }
       return piece;
     }),

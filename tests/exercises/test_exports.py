@@ -122,3 +122,33 @@ def test_gift_question_can_start_with_its_gap():
     sheet = Sheet("If so, go.", Kind.LINKING, [Gap(0, 2, (0, 10), "If", ["Or", "If"], [])])
     (question,) = gift_parser.parse(exports.gift(sheet).decode()).questions
     assert question.text_continue == "so, go." and b"[plain]{" not in exports.gift(sheet)
+
+
+def test_each_line_of_the_text_is_a_paragraph_in_word():
+    text = "A Walk\nWe set off early.\nIt rained."
+    sheet = Sheet(
+        text, Kind.BANK, [Gap(18, 23, (7, 24), "early", ["early"], [])], title="Unit\x0b4"
+    )
+    texts = [own.text for own in docx.Document(io.BytesIO(exports.word(sheet))).paragraphs]
+    assert {"Unit 4", "A Walk", "We set off (1)\xa0____________.", "It rained."} <= set(texts)
+
+
+def test_feedback_shows_the_deciding_word_as_text_in_the_page_and_in_moodle(browser, tmp_path):
+    coping = Gap(3, 7, (0, 22), "cope", ["handle", "cope"], [], clue=(12, 16))
+    sheet = Sheet("We cope <i> with pain.", Kind.VOCABULARY, [coping], title="<i>A:B</i>")
+    (question,) = gift_parser.parse(exports.gift(sheet).decode()).questions
+    feedback = {option.feedback for option in question.answer.options}
+    assert feedback == {"[html]cope &lt;i&gt; <b>with</b>"}
+
+    sheet.save(tmp_path / "sheet.html")
+    page = browser.new_page()
+    page.goto((tmp_path / "sheet.html").as_uri())
+    line = page.locator(".feedback")
+    assert page.locator("h1").text_content() == "<i>A:B</i>"
+    page.get_by_text("Check").click()
+    assert line.is_hidden()  # a pupil who is wrong may try again
+    page.locator("select").select_option("cope")
+    page.get_by_text("Check").click()
+    assert line.inner_text() == "(1) cope <i> with" and line.is_visible()
+    assert line.locator("b").text_content() == "with"
+    page.close()

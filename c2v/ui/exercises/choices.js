@@ -12,7 +12,6 @@ function mounted({ data, parentElement, say }) {
     box.disabled = choice === data.answer;
     const isTyping = box.matches(":focus") && box.value !== box.sent;
     if (!isTyping) box.value = box.sent = choice;
-    box.onkeydown = ({ key, isComposing }) => key === "Enter" && !isComposing && box.blur();
     box.onchange = () => {
       const typed = box.value.trim().replace(/\s+/g, " ");
       const isSame = (other) => other !== box && other.value.toLowerCase() === typed.toLowerCase();

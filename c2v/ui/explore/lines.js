@@ -17,7 +17,7 @@ function mounted({ data, parentElement, setTriggerValue }) {
     if (data.clickable) {
       row.tabIndex = 0;
       row.onclick = () => setTriggerValue("clicked", line.index);
-      row.onkeydown = (event) => event.key === "Enter" && row.click();
+      row.addEventListener("keydown", (event) => event.key === "Enter" && row.click());
     }
     return row;
   });

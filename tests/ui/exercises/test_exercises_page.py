@@ -28,7 +28,7 @@ def word(page, name):
 
 
 def options(page):
-    return page.get_by_role("combobox", name="Gap 1, option")
+    return page.get_by_role("combobox", name="Gap 1, option", disabled=False)
 
 
 def type_option(box, text):
@@ -38,7 +38,7 @@ def type_option(box, text):
 
 
 def test_page_opens_on_a_finished_sheet_of_each_kind():
-    for kind in ("Vocabulary", "Grammar", "Word bank"):
+    for kind in ("Vocabulary", "Grammar", "Word bank", "Mixed"):
         app = visit("exercises", kind=kind)
         assert len(gaps_in(app)) == 6 and not messages(app)
 
@@ -68,13 +68,13 @@ def test_edits_change_nothing_else_and_outlast_a_page_a_reload_and_a_setting(pag
     swapped = ["shut" if choice == first else choice for choice in before]
     assert questions(page) == {"close": swapped}
 
-    page.get_by_role("button", name="Clear value").last.click()
-    expect(page.get_by_placeholder("Add an option").last).to_have_value("")
+    type_option(options(page).last, "")
     swapped.remove(third)
     assert questions(page) == {"close": swapped}
 
     type_option(options(page).last, second.upper())
-    expect(page.get_by_text("choices already").first).to_be_visible()
+    assert "choices already" in options(page).last.evaluate("box => box.validationMessage")
+    type_option(options(page).last, "")
 
     word(page, "bus").click()
     expect(word(page, "2 close")).to_be_visible()
@@ -129,3 +129,72 @@ def test_sheet_can_be_tried_and_taken_away(page, server):
     frame.locator("select").first.select_option(answers[0])
     frame.get_by_role("button", name="Check").click()
     expect(frame.get_by_role("status")).to_have_text("1 of 6 right")
+
+
+def retype(page, label, text):
+    page.get_by_label(label).fill(text)
+    page.get_by_label(label).blur()
+    settle(page)
+
+
+def test_options_typed_with_tab_hold_while_their_sentence_changes(page, server):
+    page.goto(f"{server.url}/exercises?own_words=close")
+    retype(page, "Your text", TEXT)
+    expect(word(page, "1 close")).to_be_visible()
+    options(page).first.click()
+    for typed in ("sing", "eat", "swim"):
+        page.keyboard.press("ControlOrMeta+a")
+        page.keyboard.type(typed)
+        page.keyboard.press("Tab")
+    typed = {"close", "sing", "eat", "swim"}
+    expect(options(page).last).to_have_value("swim")
+    assert set(questions(page)["close"]) == typed
+
+    retype(page, "Your text", TEXT.replace("Please close the", "Always close the front"))
+    retype(page, "Your own words", "close, door")  # a listed word in an edited sentence
+    expect(word(page, "2 door")).to_be_visible()
+    assert set(questions(page)["close"]) == typed
+
+    retype(page, "Your text", TEXT.replace("close", "lock"))
+    expect(page.get_by_text('Edited, but not in this text: "close"')).to_be_visible()
+    retype(page, "Your text", TEXT)
+    expect(word(page, "1 close")).to_be_visible()
+    assert set(questions(page)["close"]) == typed
+
+
+def test_count_follows_the_clicks_and_says_when_the_edits_exceed_it(page, server):
+    page.goto(f"{server.url}/exercises?gaps=2")
+    count = page.get_by_role("spinbutton")
+    expect(options(page).first).to_be_visible()
+    before = questions(page)
+    first = next(iter(before))
+    for number, added in enumerate(["spring", "summer"], 3):
+        word(page, added).click()
+        expect(count).to_have_value(str(number))
+    assert before.items() <= questions(page).items()
+    word(page, f"2 {first}").click()
+    expect(count).to_have_value("3")
+    assert questions(page).keys() == before.keys() - {first} | {"spring", "summer"}
+
+    count.fill("1")
+    count.press("Enter")
+    expect(page.get_by_text("and asked for 1. All stay")).to_be_visible()
+    assert questions(page).keys() >= {"spring", "summer"}
+
+
+def test_sentence_that_a_release_emptied_gets_no_gap(page, server):
+    page.goto(f"{server.url}/models")
+    emptied = {"vocabulary\t0\tPlease close the door behind you.": []}
+    page.evaluate("edits => (localStorage['c2v-edits'] = JSON.stringify(edits))", emptied)
+    page.goto(f"{server.url}/exercises?own_words=door,bus")
+    retype(page, "Your text", TEXT)
+    expect(page.get_by_text('Left out by your edits or the number of gaps: "door"')).to_be_visible()
+
+
+def test_first_question_is_in_view_under_a_long_text_and_a_title_reaches_version_b(page, server):
+    page.set_viewport_size({"width": 1366, "height": 700})
+    page.goto(f"{server.url}/exercises?version=B")
+    retype(page, "Your text", "\n\n".join([EXAMPLE] * 4))
+    retype(page, "Title", "Unit 4")
+    expect(options(page).first).to_be_in_viewport(ratio=1)
+    assert "Unit 4 · Version B" in download(page, "Web page").decode()
