@@ -21,7 +21,7 @@ from c2v.text.english import everyday
 # The shares for a small word's leads in the slot and in the sentence, and a content word's misfit.
 LEVELS = {"easy": (0.97, 0.98, 0.996), "medium": (0.94, 0.96, 0.989), "hard": (0.84, 0.91, 0.973)}
 # The share that are further from the key than the options of a gap may be, on average.
-FURTHEST = {"medium": 0.61, "hard": 0.71}
+FURTHEST = {"medium": 0.73, "hard": 0.8}
 # The shares that pass each test of the advice. They are set to doubt 13.5% of TOEIC's tuning half.
 ADVICE = {"lead": 0.72, "lift": 0.48}
 

@@ -112,7 +112,7 @@ class Gapper:
         key = self.engine.vocab.ids.get(slot.word)
         if key and scores[key] < LEAST_FIT:  # a rough fit leaves out the rare rivals
             return False
-        is_usual = self.lexicon.of_same_form(slot.word, scores)[self.lexicon.row(slot.word)]
+        is_usual = self.lexicon.form_in(slot.word, scores)[1][self.lexicon.row(slot.word)]
         return self.kind == Kind.BANK or (bool(is_usual.all()) and _is_enough(*self.asked(slot)))
 
     def _asked(self, slot: Slot) -> tuple[Kind, list[Option]]:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from c2v.backend.arrays import Floats, unit
 from c2v.inference.engine import Engine
 from c2v.text import english, forms
-from c2v.text.english.grammar import LIGHT_VERBS, indefinite_article
+from c2v.text.english.grammar import indefinite_article
 
 _SIZE = 12_000  # rarer words would be strange to a pupil
 _AS_USUAL = 0.1  # two forms whose fitted shares of a word are as near as this are both usual
@@ -26,7 +26,7 @@ class Lexicon:
         self.rarity = np.zeros(len(vocab), np.float32)  # the log of each word's rank
         self.rarity[vocab.commonest] = np.log1p(np.arange(len(vocab.ids)))
         common = (vocab.words[index] for index in vocab.commonest[:_SIZE])
-        light = LIGHT_VERBS if vocab.is_english else []
+        light = forms.inflections("do") | forms.inflections("have") if vocab.is_english else ()
         content = [word for word in common if self.is_content(word) or word in light]
         self.words = [word for word in content if not {word, forms.lemma(word)} & _UNSUITABLE]
         self.ids = np.array(vocab.encode(self.words), np.int64)
@@ -63,8 +63,8 @@ class Lexicon:
         """A mask over `words`, which is empty if these are not among them."""
         return np.isin(self.ids, self.vocab.encode(words))
 
-    def of_same_form(self, word: str, scores: Floats) -> NDArray[np.bool_]:
-        """Which of `words` usually have the form that a word has in a slot with these scores.
+    def form_in(self, word: str, scores: Floats) -> tuple[str, NDArray[np.bool_]]:
+        """The form that a word has in a slot with these scores, and which `words` usually have it.
 
         The slot's other likely words vote on the form, and those of only one form count most.
         """
@@ -72,7 +72,7 @@ class Lexicon:
         votes = chances @ self._shares**2
         if own := self._forms(word):
             votes *= np.array([form in own for form in self._all])
-        return self._is_usual[:, votes.argmax()]
+        return self._all[votes.argmax()], self._is_usual[:, votes.argmax()]
 
     def usually(self, word: str, part: str) -> bool:
         """Whether one of `words` is usually a noun (NN) or a verb (VB), in any form."""

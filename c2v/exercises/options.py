@@ -16,7 +16,6 @@ from c2v.exercises import lexicon
 from c2v.exercises.kinds import Level
 from c2v.inference.engine import Engine, Trial
 from c2v.text import english
-from c2v.text.english.grammar import LIGHT_VERBS
 from c2v.text.sentence import Query, Slot
 from c2v.text.tokens import is_word
 from c2v.vocab import SPECIAL_TOKENS, UNKNOWN
@@ -25,8 +24,8 @@ _REACH = 6  # the neighbours on each side that can object to a word
 _FOR_DISTANCE = -0.3  # nats for each word between a gap and the one that decides it
 _TRIED = {2.0: 12, -4.0: 4}  # under each lift, so many of the nearest words are read in place
 # What a word's nearness gains, beside its cosine to the key:
-_FOR_LISTED = 0.14  # if the thesaurus has it
-_FOR_LIGHT = 0.15  # if both are light verbs
+_FOR_LISTED = 0.1  # if the thesaurus has it
+_FOR_CONFUSED = 0.25  # if learners mix the two up
 _FOR_LIFT = 0.015  # for each nat under 0: "prize" is near "cup", but not a cup of tea
 
 
@@ -44,13 +43,12 @@ def near_words(engine: Engine, slot: Slot, scores: Floats, level: Level) -> list
     lifts = (scores - engine.vocab.log_shares)[known.ids]
     nearness = known.vectors @ known.vectors_of([key])[0] + _FOR_LIFT * lifts.clip(max=0)
     nearness += _FOR_LISTED * known.row(*english.thesaurus(key).near)
-    nearness += _FOR_LIGHT * known.row(*LIGHT_VERBS) * (key in LIGHT_VERBS)
-    is_possible = (
-        known.of_same_form(slot.word, scores)
-        & ~known.row(*english.in_any_spelling(key), *map(str.lower, words))
-        & (known.rarity[known.ids] <= np.log(level.words))
-        & (nearness < level.nearest)
-    )
+    form, has_form = known.form_in(slot.word, scores)
+    is_confused = known.row(*english.confusables(key, form))
+    nearness += _FOR_CONFUSED * is_confused
+    is_possible = is_confused | (has_form & (known.rarity[known.ids] <= np.log(level.words)))
+    is_possible &= ~known.row(*english.in_any_spelling(key), *map(str.lower, words))
+    is_possible &= nearness < level.nearest
     if blank and (article := words[blank - 1].lower()) in ("a", "an"):
         is_possible &= known.articles == article
     tried = set()

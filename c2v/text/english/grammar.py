@@ -23,11 +23,6 @@ LINKING_WORDS = _groups(
     "and|or|so|but although though whereas|because|if when while|unless until|whether|despite"
     "|however|therefore"
 )
-# Those that take their meaning from a noun, as in "make a decision".
-LIGHT_VERBS = _words(
-    "do does did done doing get gets got getting give gives gave given giving have has had having "
-    "make makes made making put puts putting take takes took taken taking"
-)
 _NEGATIVE_PREFIXES = _words("anti dis il im in ir non un")
 AFFIXES = [*_NEGATIVE_PREFIXES, *_words("co de mis out pre re sub up able ful ish")]
 _NEGATION = re.compile(r"\b(no(t|r|ne|thing|body|where)?|never|neither|cannot|without|cant|wont)\b")
