@@ -1,8 +1,8 @@
 """Choosing the best gaps of a text.
 
 One pass tells how clearly each word's sentence points to it. The gaps are then taken one at a
-time, each as far from the others as a good one allows. A slot is passed over if it would give
-another gap away, or if too few options are clearly wrong in it.
+time, each as far from the others as a good one allows. Trying a slot's options is slow, so it is
+done only when the slot's turn comes, and the slot then takes its turn again by what they are worth.
 """
 
 import bisect

@@ -58,7 +58,7 @@ class Gapper:
             answer = self.engine.vocab.spellings.get(slot.word, answer.lower())  # no capital tells
         if kind == Kind.FORMATION:
             root = english.family(slot.word)[0].upper()
-            return Gap(slot.start, slot.end, slot.sentence.span, answer, [answer], [], root)
+            return Gap(slot.start, slot.end, slot.sentence.span, answer, [answer], [], root=root)
         if kind == Kind.VOCABULARY:  # a word that is often offered is given away
             offered = {choice.lower() for other in others for choice in other.choices}
             found = [option for option in found if option.word not in offered]
@@ -67,7 +67,7 @@ class Gapper:
         rest = [_like(option.word, slot.written) for option in surest_first[len(sure) :]]
         choices = [answer, *(sure + rest * insist)[:WRONG_OPTIONS]]
         self.dice(slot, "order").shuffle(choices)
-        return Gap(slot.start, slot.end, slot.sentence.span, answer, choices, sure)
+        return Gap(slot.start, slot.end, slot.sentence.span, answer, choices, sure, rest)
 
     def whole(self, word: Slot) -> Slot:
         """What becomes the gap when a word is asked for: in a tense, its auxiliaries too."""

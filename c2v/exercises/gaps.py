@@ -3,6 +3,7 @@
 import functools
 import random
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
@@ -20,6 +21,7 @@ class Gap(NamedTuple):
     answer: str
     choices: list[str]  # with the answer. If that is all, the pupil writes it
     ruled_out: list[str]  # all that the model has found wrong here, the most tempting first
+    doubtful: Sequence[str] = ()  # near words that the teacher may judge better
     root: str = ""  # from which the pupil forms the answer
     clue: tuple[int, int] | None = None  # the span of the words that decide it
 
@@ -57,8 +59,8 @@ class GappedText:
     def bank(self) -> list[str]:
         """A word bank's list, or else none. A new word leaves the others in their order."""
         words = [gap.answer for gap in self.gaps if self.kind == Kind.BANK]
-        seed = self.seed + (self.version == "B")
-        shuffled = sorted(words, key=lambda word: random.Random(f"{word} {seed}").random())
+        shuffled = sorted(words, key=lambda word: random.Random(f"{word} {self.seed}").random())
+        shuffled = shuffled[1:] + shuffled[:1] if self.version == "B" else shuffled
         return shuffled[::-1] if shuffled == words else shuffled
 
     @property
@@ -75,11 +77,10 @@ class GappedText:
         """In version B each key has another letter, so that neighbours cannot copy."""
         gaps = []
         for gap in self.gaps:
-            turn = random.Random(gap.start).randrange(1, max(2, len(gap.choices)))
+            turns = range(1, len(gap.choices)) if version == "B" else ()
+            turn = random.Random(gap.start).choice(turns or [0])
             gaps.append(gap._replace(choices=gap.choices[turn:] + gap.choices[:turn]))
-        return replace(
-            self, gaps=gaps if version == "B" else self.gaps, title=title, version=version
-        )
+        return replace(self, gaps=gaps, title=title, version=version)
 
     def feedback(self, gap: Gap) -> list[str]:
         """The answer in its phrase: what is before the deciding words, those, and what is after."""

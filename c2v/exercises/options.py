@@ -1,6 +1,6 @@
 """Wrong options for a content word: words of nearly its meaning, which its neighbours refuse.
 
-In "___ with stress", "handle" and "manage" are as good as "cope" until the reader comes to "with".
+In "he ___ on paying", "demanded" is as good as "insisted" until the reader comes to "on".
 A word's misfit is the strongest objection of a neighbour, less its lift: how much likelier it is in
 the slot than in text at large. The key's lead would not do, since "deep" leads "slow" by far
 before "breath", and both fit.
@@ -22,7 +22,7 @@ from c2v.vocab import SPECIAL_TOKENS, UNKNOWN
 
 _REACH = 6  # the neighbours on each side that can object to a word
 _FOR_DISTANCE = -0.3  # nats for each word between a gap and the one that decides it
-_TRIED = {2.0: 12, -4.0: 4}  # under each lift, so many of the nearest words are read in place
+_TRIED = {np.inf: 5, 2.0: 12, -4.0: 4}  # under each lift, so many of the nearest are read in place
 # What a word's nearness gains, beside its cosine to the key:
 _FOR_LISTED = 0.1  # if the thesaurus has it
 _FOR_CONFUSED = 0.25  # if learners mix the two up

@@ -7,7 +7,7 @@ function mounted({ data, parentElement, say }) {
     const letter = "ABCD"[place];
     const box = part(line.children[place] ?? add(line, "label", { textContent: `${letter}) ` }), "input");
     box.setAttribute("list", "others");
-    box.placeholder = "add an option";
+    Object.assign(box, { placeholder: "add an option", maxLength: 100 });
     box.ariaLabel = `Gap ${data.number}, option ${letter}`;
     box.disabled = choice === data.answer;
     const isTyping = box.matches(":focus") && box.value !== box.sent;

@@ -9,7 +9,6 @@ from typing import Any
 from rapidfuzz import fuzz
 
 from c2v.exercises.gapping import Gapper
-from c2v.exercises.kinds import NO_ARTICLE
 from c2v.text.sentence import Slot
 from c2v.ui import shelves
 
@@ -32,7 +31,8 @@ class Edits:
             for row in _stored()[key] or emptied:
                 start, end, answer, choices, *_ = row
                 if slot := self._anchor(sentence, start, end, int(copy)):
-                    self.choices[slot] = choices
+                    now = gapper.gap(slot).answer  # a bank, say, has dropped its capital
+                    self.choices[slot] = [now if one == answer else one for one in choices]
                     self._found[slot] = key, row
                 elif choices:
                     self.lost.append(answer)
@@ -45,7 +45,7 @@ class Edits:
         text, first = slot.sentence.text, slot.sentence.span[0]
         sentence = slot.sentence.written
         key = f"{self._gapper.kind}\t{text.count(sentence, 0, first)}\t{sentence}"
-        row = [slot.start - first, slot.end - first, slot.written or NO_ARTICLE, choices]
+        row = [slot.start - first, slot.end - first, self._gapper.gap(slot).answer, choices]
         _stored()[key] = [*_stored().get(key, []), row]
         self._found[slot] = key, row
         self.choices[slot] = choices

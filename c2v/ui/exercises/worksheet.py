@@ -112,7 +112,7 @@ def _question(
             "number": number,
             "answer": gap.answer,
             "choices": [*gap.choices, "", "", ""][: WRONG_OPTIONS + 1],
-            "others": [word for word in gap.ruled_out if word not in gap.choices],
+            "others": [word for word in (*gap.ruled_out, *gap.doubtful) if word not in gap.choices],
         }
         script = Path(__file__).with_stem("choices")
         components.mount(script, f"choices {gap[:2]}", data, on_message=swap)
