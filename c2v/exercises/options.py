@@ -16,6 +16,7 @@ from c2v.exercises import lexicon
 from c2v.exercises.kinds import Level
 from c2v.inference.engine import Engine, Trial
 from c2v.text import english
+from c2v.text.english.grammar import PREPOSITIONS
 from c2v.text.sentence import Query, Slot
 from c2v.text.tokens import is_word
 from c2v.vocab import SPECIAL_TOKENS, UNKNOWN
@@ -67,7 +68,10 @@ def objector(engine: Engine, slot: Slot, wrong: list[str]) -> tuple[int, int] | 
     places, against = objections(engine, slot.query, slot.word, wrong or [SPECIAL_TOKENS[UNKNOWN]])
     if not places or len(slot.words) > 1:
         return None
-    weights = against.mean(axis=0) + _FOR_DISTANCE * abs(np.array(places) - slot.first)
+    after = "".join(slot.sentence.words[slot.last : slot.last + 1])
+    distances = np.array(places) - slot.first
+    is_pattern = (distances == 1) & any(after in group for group in PREPOSITIONS)  # counts twice
+    weights = against.mean(axis=0) * (1 + is_pattern) + _FOR_DISTANCE * abs(distances)
     place = places[weights.argmax()]
     place -= not slot.words and place > slot.first  # a blank for no word has moved the rest on
     return next((w[:2] for w in slot.sentence.written_words() if w.first <= place < w.last), None)

@@ -303,6 +303,7 @@ def test_feedback_marks_the_word_that_decides(bundled):
     cases = [
         ("The committee consists of five members.", "consists", ["consists ", "of", ""]),
         ("He insisted on paying for the meal.", "insisted", ["insisted ", "on", ""]),
+        ("Many students find it hard to cope with stress.", "cope", ["cope ", "with", ""]),
         ("She soon fell asleep on the sofa.", "fell", ["fell ", "asleep", ""]),
         ("He has a credit card from that bank.", "card", ["", "credit", " card"]),
         ("We listened to the radio all evening.", "listened", ["listened ", "to", ""]),
