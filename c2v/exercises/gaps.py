@@ -59,7 +59,7 @@ class GappedText:
     def bank(self) -> list[str]:
         """A word bank's list, or else none. A new word leaves the others in their order."""
         words = [gap.answer for gap in self.gaps if self.kind == Kind.BANK]
-        shuffled = sorted(words, key=lambda word: random.Random(f"{word} {self.seed}").random())
+        shuffled = sorted(words, key=lambda word: random.Random(f"{word!a} {self.seed}").random())
         shuffled = shuffled[1:] + shuffled[:1] if self.version == "B" else shuffled
         return shuffled[::-1] if shuffled == words else shuffled
 

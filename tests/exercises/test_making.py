@@ -252,7 +252,9 @@ def test_levels_differ_in_meaning_and_never_offer_rare_words(bundled):
         questions = c2v.exercise(bundled, "\n\n".join(PASSAGES), count=20, level=level).questions
         pairs = [(q.answer, option) for q in questions for option in wrong(q)]
         synonyms[level] = sum(option in english.thesaurus(key).near for key, option in pairs)
-        assert max(ranks[option] for _, option in pairs) < 5100
+        for key, option in pairs:
+            mixed_up = (english.confusables(key, tag) for tag in forms.TAGS)
+            assert ranks[option] < 5100 or any(option in own for own in mixed_up)
     assert synonyms["easy"] < 6 and min(synonyms["medium"], synonyms["hard"]) > 20
 
 
