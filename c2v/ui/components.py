@@ -35,7 +35,7 @@ def mount(
 
     @show.errors(stop=False)
     def clicked() -> None:
-        value = held.in_widget(key).get("clicked")
+        value = (held.in_widget(key) or {}).get("clicked")  # the component may have gone
         if on_click and value is not None:
             on_click(value)
 
