@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike
 
 import c2v
 from c2v.exercises import lexicon
-from c2v.exercises.options import leads, objections
+from c2v.exercises.options import leads, misfits
 from c2v.text.english import everyday
 
 # The shares for a small word's leads in the slot and in the sentence, and a content word's misfit.
@@ -29,7 +29,7 @@ ADVICE = {"lead": 0.72, "lift": 0.48}
 def fit(model: c2v.Model) -> dict[str, dict[str, float]]:
     engine = model.engine.quick
     known = lexicon.of(engine)
-    in_slot, in_sentence, lifts, misfits, cosines = [], [], [], [], []
+    in_slot, in_sentence, lifts, refusals, cosines = [], [], [], [], []
     for sentence, (key, *others) in everyday.blanks("tune"):
         if key not in model:
             continue
@@ -42,8 +42,7 @@ def fit(model: c2v.Model) -> dict[str, dict[str, float]]:
         own_lifts = engine.slot_scores([query])[0, ids] - model.vocab.log_shares[ids]
         lifts += list(own_lifts)
         cosines += list(known.vectors_of(others) @ known.vectors_of([key])[0])
-        _, against = objections(engine, query, key, others)
-        misfits += list(against.max(axis=1, initial=0) - own_lifts)
+        refusals += list(misfits(engine, query, key, others, own_lifts))
 
     def under(measured: ArrayLike, share: float) -> float:
         return round(float(np.quantile(np.array(measured), share)), 1)
@@ -52,7 +51,7 @@ def fit(model: c2v.Model) -> dict[str, dict[str, float]]:
         level: {
             "in_slot": under(in_slot, first),
             "in_sentence": under(in_sentence, second),
-            "misfit": under(misfits, third),
+            "misfit": under(refusals, third),
         }
         for level, (first, second, third) in LEVELS.items()
     }

@@ -11,7 +11,7 @@ import itertools
 import math
 import statistics
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,6 +24,8 @@ from c2v.exercises.lexicon import Lexicon
 from c2v.progress import OnProgress
 from c2v.text import forms
 from c2v.text.sentence import Slot
+
+_Tricks = Callable[..., NDArray[np.float64]]
 
 _LEAST_TOKENS = 6  # in a gap's sentence
 _GUESSABLE = 0.25  # the share of keys after the first that a trick may find: as many as by chance
@@ -42,16 +44,19 @@ def best_gaps(gapper: Gapper, on_progress: OnProgress | None) -> Iterator[tuple[
     gaps: dict[Slot, Gap] = {}
     waiting: dict[Slot, Gap] = {}  # those that would make the sheet too easy to guess
     gains: dict[Slot, float] = {}  # by the options, once they have been tried
+    # A cache of the whole module would keep the lexicon, and so its model, alive.
+    tricks = functools.cache(functools.partial(_tricks, gapper.lexicon))
+    starts = [0]  # of the gaps so far. A reader needs the first words, too
+    words: Counter[str] = Counter()
+    kinds: Counter[Kind] = Counter()
 
     def worth(slot: Slot) -> float:
         """A slot gains by lying far from the gaps so far, and by being unlike them."""
         share = len(gapper.text) / (len(gaps) + 4)
-        starts = [0, *(other.start for other in gaps)]  # a reader needs the first words, too
         distance = min([abs(slot.start - start) for start in starts])
-        alike = [other.word for other in gaps].count(slot.word)
+        alike = words[slot.word]
         if gapper.kinds[1:]:
-            kind = gapper.asked(slot)[0] if slot in gains else gapper.places[slot][0]
-            alike += [gapper.asked(other)[0] for other in gaps].count(kind)
+            alike += kinds[gapper.asked(slot)[0] if slot in gains else gapper.places[slot][0]]
         merit = merits[slot] + gains.get(slot, 0)
         return merit + _FOR_ROOM * min(1, distance / share) + _FOR_REPEAT * alike
 
@@ -63,15 +68,18 @@ def best_gaps(gapper: Gapper, on_progress: OnProgress | None) -> Iterator[tuple[
         if gapper.kind == Kind.BANK and not _fit_only_their_own(gapper, [slot, *gaps]):
             continue
         gap = gapper.gap(slot, gaps.values())
-        if not (fair := _fair(gapper, gap, gaps.values())):
+        if not (fair := _fair(gapper, gap, gaps.values(), tricks)):
             waiting[slot] = gap
         elif (gain := _gain(gapper, slot, fair)) != gains.get(slot):
             gains[slot] = gain
             bisect.insort(left, slot, key=worth)  # to take its turn again
         elif gain > -math.inf:
             gaps[slot] = fair
+            starts.append(slot.start)
+            words[slot.word] += 1
+            kinds[gapper.asked(slot)[0]] += 1
             yield slot, fair
-            freed = [own for own in waiting if _fair(gapper, waiting[own], gaps.values())]
+            freed = [own for own in waiting if _fair(gapper, waiting[own], gaps.values(), tricks)]
             left = sorted(dict.fromkeys(left + freed), key=worth)
     if gapper.kind in GRAMMAR:  # one class has too few others
         yield from waiting.items()
@@ -135,21 +143,19 @@ def _fit_only_their_own(gapper: Gapper, slots: list[Slot]) -> bool:
     return True
 
 
-def _fair(gapper: Gapper, gap: Gap, taken: Collection[Gap]) -> Gap | None:
+def _fair(gapper: Gapper, gap: Gap, taken: Collection[Gap], tricks: _Tricks) -> Gap | None:
     """The gap with the nearest options that let no trick find too many of the sheet's keys."""
     if gap.root or gapper.kind == Kind.BANK:
         return gap
-    known = gapper.lexicon
-    found = sum(_tricks(known, own.answer, *own.choices) for own in taken if own.choices[1:])
+    found = sum(tricks(own.answer, *own.choices) for own in taken if own.choices[1:])
     allowed = 1 + _GUESSABLE * len(taken)
     for options in map(list, itertools.combinations(gap.ruled_out, WRONG_OPTIONS)):
-        if max(found + _tricks(known, gap.answer, gap.answer, *options)) <= allowed:
+        if max(found + tricks(gap.answer, gap.answer, *options)) <= allowed:
             choices = [one if one == gap.answer else options.pop() for one in gap.choices]
             return gap._replace(choices=choices)
     return None
 
 
-@functools.lru_cache(maxsize=2**14)
 def _tricks(known: Lexicon, answer: str, *choices: str) -> NDArray[np.float64]:
     """The chance that the longest, the rarest, the shortest or the commonest choice is the key."""
     sizes = np.array([(len(own), known.rarity_of(own.lower())) for own in choices])

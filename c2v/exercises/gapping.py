@@ -112,16 +112,18 @@ class Gapper:
         key = self.engine.vocab.ids.get(slot.word)
         if key and scores[key] < LEAST_FIT:  # a rough fit leaves out the rare rivals
             return False
-        is_usual = self.lexicon.form_in(slot.word, scores)[1][self.lexicon.row(slot.word)]
-        return self.kind == Kind.BANK or (bool(is_usual.all()) and _is_enough(*self.asked(slot)))
+        if self.kind == Kind.BANK:
+            return True
+        _, has_form = self.lexicon.form_in(slot.word, scores)
+        return bool(has_form[self.lexicon.row(slot.word)].all()) and _is_enough(*self.asked(slot))
 
     def _asked(self, slot: Slot) -> tuple[Kind, list[Option]]:
         """The first kind of question that a slot is good for, and its options."""
+        if self.kind == Kind.BANK:
+            return Kind.BANK, []
         vocab = self.engine.vocab
         is_small = vocab.is_english and slot.word in vocab.function_words
         usual = grammar.class_of(slot) if is_small or self.kinds[0] in GRAMMAR else Kind.VOCABULARY
-        if self.kind == Kind.BANK:
-            return Kind.BANK, []
         for kind in self.places.get(slot, [usual]):
             if kind == Kind.TENSES:
                 found = tenses.other_tenses(self.engine, slot, self.level)

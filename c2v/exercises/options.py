@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 from more_itertools import unique_everseen
+from numpy.typing import NDArray
 
 from c2v.backend.arrays import Floats, best
 from c2v.exercises import lexicon
@@ -58,15 +59,24 @@ def near_words(engine: Engine, slot: Slot, scores: Floats, level: Level) -> list
     rows = sorted(tried, key=lambda row: -nearness[row])
     rows = list(unique_everseen(rows, lambda row: min(english.in_any_spelling(known.words[row]))))
     pool = [known.words[row] for row in rows]
-    _, against = objections(engine, query, key, pool)
-    margins = against.max(axis=1, initial=0) - lifts[rows] - level.misfit
+    margins = misfits(engine, query, key, pool, lifts[rows]) - level.misfit
     return list(map(Option, pool, margins.tolist(), nearness[rows].tolist()))
+
+
+def misfits(
+    engine: Engine, query: Query, key: str, options: list[str], lifts: NDArray[np.float64]
+) -> NDArray[np.float64]:
+    """How surely each option is wrong, in nats."""
+    _, against = _objections(engine, query, key, options)
+    return against.max(axis=1, initial=0) - lifts
 
 
 def objector(engine: Engine, slot: Slot, wrong: list[str]) -> tuple[int, int] | None:
     """The span of the neighbour that objects most to some words, or to any but the slot's own."""
-    places, against = objections(engine, slot.query, slot.word, wrong or [SPECIAL_TOKENS[UNKNOWN]])
-    if not places or len(slot.words) > 1:
+    if len(slot.words) > 1:
+        return None
+    places, against = _objections(engine, slot.query, slot.word, wrong or [SPECIAL_TOKENS[UNKNOWN]])
+    if not places:
         return None
     after = "".join(slot.sentence.words[slot.last : slot.last + 1])
     distances = np.array(places) - slot.first
@@ -77,7 +87,7 @@ def objector(engine: Engine, slot: Slot, wrong: list[str]) -> tuple[int, int] | 
     return next((w[:2] for w in slot.sentence.written_words() if w.first <= place < w.last), None)
 
 
-def objections(
+def _objections(
     engine: Engine, query: Query, key: str, options: list[str]
 ) -> tuple[list[int], Floats]:
     """The neighbours' places, and the nats that each loses by each option: (options, places)."""

@@ -48,8 +48,8 @@ def clue(known: Lexicon, slot: Slot) -> tuple[int, int] | None:
 def other_tenses(engine: Engine, slot: Slot, level: Level) -> list[Option]:
     """The verb's other tenses, for the person that reads best. The nearest come first."""
     key = " ".join(slot.words)
-    trials = (options.leads(engine, slot.query, key, own)[1] for own in _persons(slot))
-    rivals, leads = min(zip(_persons(slot), trials, strict=True), key=lambda pair: pair[1].sum())
+    trials = ((own, options.leads(engine, slot.query, key, own)[1]) for own in _persons(slot))
+    rivals, leads = min(trials, key=lambda trial: trial[1].sum())
     if leads.min() > _NEAREST:
         return []
     has_date = bool(_DATES[_time(key)].search(slot.sentence.written))

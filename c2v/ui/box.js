@@ -6,10 +6,10 @@ class Box {
   isComposing = false; // an input method is at work, and the text is not yet what is meant
 
   constructor(parent, rows) {
-    this.frame = parent.appendChild(document.createElement("label"));
-    this.caption = this.frame.appendChild(document.createElement("span"));
-    this.field = this.frame.appendChild(document.createElement("div"));
-    const input = this.field.appendChild(document.createElement(rows > 1 ? "textarea" : "input"));
+    this.frame = add(parent, "label");
+    this.caption = add(this.frame, "span");
+    this.field = add(this.frame, "div");
+    const input = add(this.field, rows > 1 ? "textarea" : "input");
     this.input = Object.assign(input, { autocomplete: "off", dir: "auto", rows });
     input.oninput = (event) => this.changed(event.data?.length > 1 || /Paste/.test(event.inputType));
     input.onblur = () => this.send();

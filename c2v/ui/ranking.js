@@ -7,7 +7,7 @@ function mounted({ data, parentElement, setTriggerValue }) {
   list.style.setProperty("--colour", `var(--st-${data.colour}-color)`);
   while (list.children.length > data.rows.length) list.lastChild.remove();
   while (list.children.length < data.rows.length) {
-    list.appendChild(document.createElement("li")).innerHTML = ROW;
+    add(list, "li").innerHTML = ROW;
   }
   data.rows.forEach(({ label, length, note }, index) => {
     const row = list.children[index].firstChild;

@@ -23,7 +23,6 @@ def listed(name: str) -> frozenset[str]:
 
 OFFENSIVE = listed("offensive")
 FUNCTION_WORDS = listed("function_words")  # with the numbers
-_CONFUSABLES = list(map(str.split, (FOLDER / "confusables.txt").read_text("utf-8").splitlines()))
 Support = Callable[[Iterable[str], str], float]  # lowers a sense's costs, by its lemmas and tag
 
 
@@ -56,8 +55,15 @@ def thesaurus(word: str, *readings: tuple[str, ...], support: Support = lambda *
 def confusables(word: str, tag: str) -> list[str]:
     """For "said" as a VBD: "told", "spoke" and the other words that learners mix up with it."""
     own = forms.lemmas(word)
-    groups = [group for part, *group in _CONFUSABLES if part in tag and not own.isdisjoint(group)]
+    groups = [group for part, *group in _confusables() if part in tag and not own.isdisjoint(group)]
     return [form for group in groups for other in group for form in forms.inflected(other, tag)]
+
+
+@functools.cache
+def _confusables() -> list[list[str]]:
+    """Each group, after its part of speech."""
+    lines = (FOLDER / "confusables.txt").read_text(encoding="utf-8").splitlines()
+    return list(map(str.split, lines))
 
 
 def family(word: str) -> list[str]:

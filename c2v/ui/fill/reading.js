@@ -17,7 +17,7 @@ function mounted({ data, parentElement, setTriggerValue }) {
   const line = parentElement.querySelector("p");
   while (line.children.length > cells.length) line.lastChild.remove();
   while (line.children.length < cells.length) {
-    line.appendChild(document.createElement("span")).innerHTML = CELL;
+    add(line, "span").innerHTML = CELL;
   }
 
   cells.forEach((cell, index) => {

@@ -20,7 +20,7 @@ class Atlas {
   places = []; // of all the words, in pixels
 
   constructor(parent) {
-    const figure = parent.appendChild(document.createElement("figure"));
+    const figure = add(parent, "figure");
     figure.innerHTML = HTML;
     const parts = figure.querySelectorAll("canvas, button, input, p");
     const [canvas, closer, further, whole, slider, ...captions] = parts;

@@ -90,7 +90,7 @@ function ranking(length) {
 
 // Streamlit calls this again for a new theme too, which must not wind a picture back.
 function mounted({ data, parentElement, setTriggerValue }) {
-  const root = parentElement.querySelector("figure") ?? parentElement.appendChild(el("figure", ""));
+  const root = part(parentElement, "figure");
   const signature = JSON.stringify(data);
   if (root.signature === signature) return;
   root.signature = signature;
