@@ -1,5 +1,7 @@
 """The one exception that c2v raises on purpose, and the limits past which it does."""
 
+from collections.abc import Sequence
+
 MAX_SENTENCE_TOKENS = 1_000
 MAX_CHARACTERS = 100_000
 MAX_PROOFREAD_CHARACTERS = 2_000_000  # at one go
@@ -18,6 +20,11 @@ NEEDS_TRANSFORMERS = 'BERT needs the transformers library. Run: pip install ".[w
 
 class C2VError(ValueError):
     """Something the user can put right. The message names the cause and the way out."""
+
+
+def check_choice(name: str, value: object, allowed: Sequence[str]) -> None:
+    if value not in allowed:
+        raise C2VError(f"{name} is {value!r}. Choose from: {', '.join(allowed)}.")
 
 
 def quoted(text: str, width: int = 60) -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
-from c2v.errors import C2VError
+from c2v.errors import C2VError, check_choice
 
 DEVICES = ("auto", "cpu", "cuda", "mps")
 LOCAL_ADDRESSES = ("localhost", "127.0.0.1", "::1")  # at which no other machine reaches the app
@@ -168,8 +168,7 @@ class Settings:
 
 def _check(field: "dataclasses.Field[Any]", value: Any) -> None:
     if choices := field.metadata.get("choices"):
-        if value not in choices:
-            raise C2VError(f"{field.name} is {value!r}. Choose from: {', '.join(choices)}.")
+        check_choice(field.name, value, choices)
         return
     low, high = field.metadata["range"]
     whole = field.type is int

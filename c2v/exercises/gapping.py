@@ -8,7 +8,7 @@ from collections.abc import Collection, Sequence
 from more_itertools import map_reduce
 
 from c2v.api import Model
-from c2v.errors import C2VError
+from c2v.errors import C2VError, check_choice
 from c2v.exercises import grammar, lexicon, options, tenses
 from c2v.exercises.gaps import Gap, flowed, plain
 from c2v.exercises.kinds import GRAMMAR, LEVELS, NO_ARTICLE, PARTS, WRONG_OPTIONS, Kind, Level
@@ -142,11 +142,6 @@ def _is_enough(kind: Kind, found: list[Option]) -> bool:
     """Whether three options are clearly wrong. Where the pupil writes the word, all must be."""
     needed = len(found) if kind == Kind.FORMATION else WRONG_OPTIONS
     return sum(option.margin >= 0 for option in found) >= needed
-
-
-def check_choice(name: str, value: object, allowed: Sequence[str]) -> None:
-    if value not in allowed:
-        raise C2VError(f"{name} is {value!r}. Choose from: {', '.join(allowed)}.")
 
 
 def _like(word: str, written: str) -> str:

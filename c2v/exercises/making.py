@@ -7,9 +7,9 @@ from dataclasses import replace
 from more_itertools import sliding_window
 
 from c2v.api import Model
-from c2v.errors import C2VError
+from c2v.errors import C2VError, check_choice
 from c2v.exercises import choosing, marking
-from c2v.exercises.gapping import Gapper, check_choice
+from c2v.exercises.gapping import Gapper
 from c2v.exercises.gaps import Gap, old_blanks
 from c2v.exercises.kinds import MAX_GAPS, USUAL_GAPS, VERSIONS, Kind
 from c2v.exercises.sheet import Sheet

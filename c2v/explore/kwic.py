@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from c2v.errors import C2VError
+from c2v.errors import check_choice
 from c2v.explore.cards import SenseCard
 from c2v.explore.passages import Use
 from c2v.explore.points import Item, PointSet
@@ -40,8 +40,7 @@ def concordance(
 
     `sort` is by "sense", by the words to the "left" or the "right", or as in the "text".
     """
-    if sort not in tuple(Order):
-        raise C2VError(f"sort is {sort!r}. Choose from: {', '.join(Order)}.")
+    check_choice("sort", sort, [*Order])
     sense_of = {index: card.name for card in cards for index in card.members}
     by_sense = dict.fromkeys([*sense_of, *range(len(uses.items))])
     rows = in_order(uses.items, matching(uses.items, by_sense, search), Order(sort))
